@@ -1,1 +1,178 @@
-//! x
+//! The macros of the `ecs` crate, which re-exports them.
+//!
+//! Each is staged as parse, validate, expand. They emit declarations and constants; the logic is
+//! in `ecs`.
+
+mod bundle;
+mod component;
+mod errors;
+mod query_data;
+mod record;
+mod schedule;
+mod system_param;
+mod tokens;
+mod world;
+
+use proc_macro::TokenStream;
+
+/// Makes a type a component.
+///
+/// | `#[component(..)]` | What it does |
+/// |---|---|
+/// | `sparse` | Packs the values behind a lookup table, for a large component that few entities have. |
+/// | `soa` | Stores each field in its own array. For `Body` it declares the query terms `BodyRef` and `BodyMut`, and their slices `BodySlices` and `BodySlicesMut`. |
+/// | `track` | Enables `Added`, `Changed` and `Removed`. |
+/// | `immutable` | Forbids `&mut`, so that it changes only by insertion. |
+/// | `hooks` | Calls the type's `Hooks`. |
+/// | `requires(A, B = value)` | Inserts these with it where they are missing, by `Default` or from the value. |
+/// | `index` | Keeps an index by value for `Lookup`. Needs `Ord` and `Clone`, and implies `immutable`. |
+/// | `relation` | Makes it a link to the `Entity` in its only field, or in the one marked `#[component(target)]`. Implies `immutable`. |
+/// | `cascade` | With `relation`: despawning the target despawns the entity too. |
+///
+/// Every derive takes `#[ecs(crate = path)]` where the crate is not called `ecs`.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component, Default)]
+/// struct Position(f32);
+///
+/// #[derive(Component)]
+/// #[component(requires(Position))]
+/// struct Sprite;
+///
+/// world! { struct Game { components: [Position, Sprite] } }
+///
+/// let mut game = Game::new();
+/// let tree = game.spawn(Sprite);
+/// assert!(game.has::<Position>(tree));
+/// ```
+#[proc_macro_derive(Component, attributes(component, ecs))]
+pub fn derive_component(input: TokenStream) -> TokenStream {
+    derive(input, component::derive)
+}
+
+/// Makes a struct of components, bundles and `Option`s of these a bundle.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Health(u32);
+///
+/// #[derive(Bundle)]
+/// struct Monster {
+///     health: Health,
+///     name: Option<Name>,
+/// }
+///
+/// world! { struct Game { components: [Health, Name] } }
+///
+/// let mut game = Game::new();
+/// let rat = game.spawn(Monster { health: Health(5), name: None });
+/// assert!(game.has::<Health>(rat) && !game.has::<Name>(rat));
+/// ```
+#[proc_macro_derive(Bundle, attributes(ecs))]
+pub fn derive_bundle(input: TokenStream) -> TokenStream {
+    derive(input, bundle::derive)
+}
+
+/// Makes a struct of query terms a term, for a `Query` or for a per-entity system.
+///
+/// It has at most one lifetime, and its fields' types are as visible as it is. If it writes, then
+/// shared access to its query yields a twin with shared references. Writing is recognised by `mut`
+/// or a type that ends in `Mut`; say `#[query_data(mutable)]` where neither shows.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Health(u32);
+/// #[derive(Component)]
+/// struct Armour(u32);
+///
+/// #[derive(QueryData)]
+/// struct Victim<'w> {
+///     health: &'w mut Health,
+///     armour: Option<&'w Armour>,
+/// }
+///
+/// fn hurt(victim: Victim) {
+///     victim.health.0 -= 3 - victim.armour.map_or(0, |armour| armour.0);
+/// }
+///
+/// world! { struct Game { components: [Health, Armour] } }
+///
+/// let mut game = Game::new();
+/// game.spawn((Health(10), Armour(2)));
+/// game.run(hurt);
+/// assert_eq!(game.query::<Victim>().single().unwrap().health.0, 9);
+/// ```
+#[proc_macro_derive(QueryData, attributes(query_data, ecs))]
+pub fn derive_query_data(input: TokenStream) -> TokenStream {
+    derive(input, query_data::derive)
+}
+
+/// Makes a struct of system parameters a parameter. It has one lifetime, and may hold private types.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Default)]
+/// struct Log(Vec<String>);
+///
+/// #[derive(SystemParam)]
+/// struct Narrator<'w> {
+///     names: Query<'w, &'w Name>,
+///     log: ResMut<'w, Log>,
+/// }
+///
+/// fn roll_call(mut narrator: Narrator) {
+///     narrator.log.0.extend(narrator.names.iter().map(|name| format!("{name} is here")));
+/// }
+///
+/// world! { struct Game { components: [Name], resources: [Log] } }
+///
+/// let mut game = Game::new();
+/// game.spawn(Name::new("rat"));
+/// game.run(roll_call);
+/// assert_eq!(game.resource::<Log>().0, ["rat is here"]);
+/// ```
+#[proc_macro_derive(SystemParam, attributes(ecs))]
+pub fn derive_system_param(input: TokenStream) -> TokenStream {
+    derive(input, system_param::derive)
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn world(input: TokenStream) -> TokenStream {
+    finish(world::world(input.into()))
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn group(input: TokenStream) -> TokenStream {
+    finish(world::group(input.into()))
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn schedule(input: TokenStream) -> TokenStream {
+    finish(schedule::schedule(input.into()))
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn systems(input: TokenStream) -> TokenStream {
+    finish(schedule::systems(input.into()))
+}
+
+type Expansion = syn::Result<proc_macro2::TokenStream>;
+
+fn derive(input: TokenStream, expand: fn(&syn::DeriveInput) -> Expansion) -> TokenStream {
+    finish(syn::parse(input).and_then(|input| expand(&input)))
+}
+
+fn finish(expansion: Expansion) -> TokenStream {
+    expansion.unwrap_or_else(syn::Error::into_compile_error).into()
+}

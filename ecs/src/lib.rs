@@ -1,1 +1,99 @@
-//! x
+//! A compile-time Entity-Component-System.
+//!
+//! Derive [`Component`](macro@Component) on your types and list them in [`world!`]. Systems are
+//! plain functions, which [`schedule!`] calls directly. Nothing is looked up by type at run time,
+//! and wiring mistakes are compile errors.
+//!
+//! ```
+//! use ecs::prelude::*;
+//!
+//! #[derive(Component)]
+//! struct Position(f32);
+//! #[derive(Component)]
+//! struct Velocity(f32);
+//!
+//! world! { struct Game { components: [Position, Velocity] } }
+//!
+//! fn movement(position: &mut Position, velocity: &Velocity) {
+//!     position.0 += velocity.0;
+//! }
+//!
+//! schedule! { struct Frame for Game { movement } }
+//!
+//! let mut game = Game::new();
+//! let ball = game.spawn((Position(0.0), Velocity(2.0)));
+//! Frame::new().run(&mut game);
+//! assert_eq!(game.get::<Position>(ball).unwrap().0, 2.0);
+//! ```
+//!
+//! A world's methods are in [`World`], and a schedule's in [`Schedule`].
+
+#![no_std]
+
+extern crate alloc;
+// So that the derives work inside this crate.
+extern crate self as ecs;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod abilities;
+mod access;
+mod bits;
+mod builtin;
+mod component;
+mod diagnose;
+mod entity;
+mod error;
+mod guard;
+mod macros;
+#[cfg(feature = "parallel")]
+mod parallel;
+mod param;
+mod query;
+mod schedule;
+mod schema;
+mod signature;
+mod storage;
+mod store;
+mod system;
+mod tuples;
+mod world;
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+
+pub use builtin::{ChildOf, Name};
+pub use component::{Component, Indexed, Relation};
+pub use ecs_derive::{Bundle, Component, QueryData, SystemParam};
+pub use entity::Entity;
+pub use error::{Error, Rejected};
+#[cfg(feature = "parallel")]
+pub use parallel::{Fork, ParQuery, ParallelSchedule};
+pub use param::{SystemParam, SystemParamIn};
+pub use query::{
+    Added, Changed, Mut, Or, Query, QueryData, QueryFilter, QueryIter, ReadOnlyQueryData, Rest,
+    SliceData, Slices, With, WithDisabled, Without,
+};
+pub use schedule::{Planned, Schedule, SystemError, SystemInfo, SystemSet};
+pub use schema::{EventIn, In, Includes, ResourceIn, Schema};
+pub use signature::Signature;
+pub use storage::{Capacity, Matches, Sources, Tick};
+pub use store::{Bundle, ColumnStats, EntityBuilder, Spawned};
+pub use system::{
+    Commands, Context, Deferred, EventReader, EventWriter, Exclusive, Hooks, Local, Lookup,
+    Related, Removed, Res, ResMut, ViewMut,
+};
+pub use world::World;
+
+/// What most programs use: `use ecs::prelude::*`.
+pub mod prelude {
+    #[cfg(feature = "parallel")]
+    pub use crate::ParallelSchedule;
+    pub use crate::{
+        Added, Bundle, Changed, ChildOf, Commands, Component, Context, Deferred, Entity,
+        EntityBuilder, EventReader, EventWriter, Exclusive, Hooks, Local, Lookup, Mut, Name, Or,
+        Query, QueryData, Related, Removed, Res, ResMut, Schedule, SystemParam, ViewMut, With,
+        WithDisabled, Without, World, group, schedule, systems, world,
+    };
+}

@@ -1,1 +1,1 @@
-//! x
+//! Code that the examples share.

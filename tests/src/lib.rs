@@ -1,1 +1,1 @@
-//! x
+//! Fixtures that the integration tests share.

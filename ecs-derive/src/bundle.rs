@@ -1,0 +1,55 @@
+//! `#[derive(Bundle)]`.
+
+use quote::quote;
+use syn::{DeriveInput, parse_quote};
+
+use crate::Expansion;
+use crate::record::{Record, extended};
+
+pub fn derive(input: &DeriveInput) -> Expansion {
+    let record = Record::parse(input, "Bundle")?;
+    if let Some(lifetime) = input.generics.lifetimes().next() {
+        return Err(syn::Error::new_spanned(
+            lifetime,
+            "a bundle owns its components: remove the lifetime",
+        ));
+    }
+    let (ecs, name) = (&record.ecs, &input.ident);
+    let types: Vec<_> = record.fields.iter().map(|field| &field.ty).collect();
+    let members: Vec<_> = record.fields.members().collect();
+    let bundle = quote!(#ecs::Bundle<__W>);
+    let (parameters, where_clause) = extended(
+        &record.generics,
+        [parse_quote!(__W)],
+        types.iter().map(|ty| quote!(#ty: #bundle)),
+    );
+    let arguments = input.generics.split_for_impl().1;
+    Ok(quote! {
+        #[automatically_derived]
+        unsafe impl #parameters #bundle for #name #arguments #where_clause {
+            const ACCESS: #ecs::__private::Access =
+                #ecs::__private::Access::all(&[#(<#types as #bundle>::ACCESS),*]);
+            const UNIFORM: ::core::primitive::bool = true #(&& <#types as #bundle>::UNIFORM)*;
+
+            #[inline]
+            fn kind(&self) -> ::core::primitive::u64 {
+                0_u64 #(.wrapping_add(<#types as #bundle>::kind(&self.#members)))*
+            }
+
+            #[inline]
+            fn check(
+                &self,
+                __world: &#ecs::__private::Core,
+                __source: ::core::option::Option<#ecs::Entity>,
+            ) -> ::core::result::Result<(), #ecs::Error> {
+                #(<#types as #bundle>::check(&self.#members, __world, __source)?;)*
+                ::core::result::Result::Ok(())
+            }
+
+            #[inline]
+            fn unpack(self, __sink: &mut impl #ecs::__private::Sink<__W>) {
+                #(<#types as #bundle>::unpack(self.#members, __sink);)*
+            }
+        }
+    })
+}

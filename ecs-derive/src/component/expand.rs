@@ -1,0 +1,115 @@
+//! The implementations that make a type a component.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::parse_quote;
+
+use super::model::{Component, Requirement};
+use super::soa;
+use crate::record::extended;
+use crate::tokens::at;
+
+pub fn expand(component: &Component<'_>) -> TokenStream {
+    let Component { ecs, input, generics, options, .. } = component;
+    let (name, name_text) = (&input.ident, input.ident.to_string());
+    let (parameters, arguments, where_clause) = generics.split_for_impl();
+    let bool = quote!(::core::primitive::bool);
+
+    // Only what differs from the trait's defaults is written, since every item costs build time.
+    let form = if options.soa.is_some() {
+        Some(soa::form(component))
+    } else {
+        options.sparse.as_ref().map(|_| quote!(#ecs::__private::Form::Sparse))
+    };
+    let form = form.map(|form| quote!(const FORM: #ecs::__private::Form = #form;));
+    let mutable = (!options.is_mutable()).then(|| quote!(const MUTABLE: #bool = false;));
+    let tracked = options.track.as_ref().map(|_| quote!(const TRACKED: #bool = true;));
+    let wiring_items = if options.is_plain() {
+        quote!(
+            type Wiring = ();
+        )
+    } else {
+        quote!(type Wiring = Self; const PLAIN: #bool = false;)
+    };
+    let wiring = (!options.is_plain()).then(|| wiring(component));
+    let terms = options.soa.as_ref().map(|_| soa::terms(component));
+    quote! {
+        #[automatically_derived]
+        unsafe impl #parameters #ecs::Component for #name #arguments #where_clause {
+            const NAME: &'static ::core::primitive::str = #name_text;
+            #wiring_items
+            #form
+            #mutable
+            #tracked
+        }
+
+        #wiring
+        #terms
+    }
+}
+
+/// Implements `Wired` for every world that has what the hooks and requirements need.
+fn wiring(component: &Component<'_>) -> TokenStream {
+    let Component { ecs, input, generics, options, .. } = component;
+    let name = &input.ident;
+    let (parameters, arguments, where_clause) = generics.split_for_impl();
+    let world = || [parse_quote!(__W: #ecs::Schema)];
+    let mut needs: Vec<TokenStream> = Vec::new();
+    let mut steps = TokenStream::new();
+    let mut traits = TokenStream::new();
+
+    if !options.requires.is_empty() {
+        needs.extend(
+            options.requires.iter().map(|Requirement { ty, .. }| quote!(#ty: #ecs::In<__W>)),
+        );
+        let (parameters, where_clause) = extended(generics, world(), needs.clone());
+        let offers = options.requires.iter().map(|Requirement { ty, value }| match value {
+            Some(value) => quote!(__entity.require::<#ty>(|| #value);),
+            None => quote_spanned!(at(ty)=> __entity.require(<#ty as ::core::default::Default>::default);),
+        });
+        steps.extend(quote!(.requirements::<__W, Self>()));
+        traits.extend(quote! {
+            #[automatically_derived]
+            impl #parameters #ecs::__private::Requires<__W> for #name #arguments #where_clause {
+                fn supply(__entity: &mut #ecs::__private::Supply<'_, __W>) {
+                    #(#offers)*
+                }
+            }
+        });
+    }
+    if let Some(word) = &options.hooks {
+        needs.push(quote_spanned!(at(word)=> <Self as #ecs::Hooks>::Param<'static>: #ecs::SystemParamIn<__W>));
+        steps.extend(quote!(.hooks::<__W, Self>()));
+    }
+    if let Some(word) = &options.index {
+        steps.extend(quote!(.index::<Self>()));
+        traits.extend(quote_spanned! {at(word)=>
+            #[automatically_derived]
+            unsafe impl #parameters #ecs::Indexed for #name #arguments #where_clause {}
+        });
+    }
+    if let (Some(_), Some((member, field))) = (&options.relation, component.target()) {
+        let cascades = options.cascade.is_some();
+        let target = quote_spanned!(at(&field.ty)=> self.#member);
+        steps.extend(quote!(.relation::<Self>(#cascades)));
+        traits.extend(quote! {
+            #[automatically_derived]
+            unsafe impl #parameters #ecs::Relation for #name #arguments #where_clause {
+                fn target(&self) -> #ecs::Entity {
+                    #target
+                }
+            }
+        });
+    }
+
+    let (parameters, where_clause) = extended(generics, world(), needs);
+    quote! {
+        #traits
+
+        #[automatically_derived]
+        unsafe impl #parameters #ecs::__private::Wired<__W> for #name #arguments #where_clause {
+            const WIRING: ::core::option::Option<&'static #ecs::__private::Wiring> =
+                ::core::option::Option::Some(&#ecs::__private::Wiring::NONE #steps);
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! A component and its attributes, as they were written.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::meta::ParseNestedMeta;
+use syn::parse::ParseStream;
+use syn::{
+    Attribute, Data, DeriveInput, Expr, Field, Generics, Member, Path, Token, Type, parenthesized,
+};
+
+use crate::errors::Errors;
+use crate::record::with_static_types;
+use crate::tokens::{crate_path, display};
+
+pub struct Component<'a> {
+    pub ecs: TokenStream,
+    pub input: &'a DeriveInput,
+    /// The declared generics, with every type parameter `'static`.
+    pub generics: Generics,
+    pub options: Options,
+    /// The fields marked `#[component(target)]`.
+    pub marked_targets: Vec<(Member, &'a Field)>,
+}
+
+/// Each flag is the word that set it, for errors to point at.
+#[derive(Default)]
+pub struct Options {
+    pub sparse: Option<Path>,
+    pub soa: Option<Path>,
+    pub track: Option<Path>,
+    pub immutable: Option<Path>,
+    pub hooks: Option<Path>,
+    pub index: Option<Path>,
+    pub relation: Option<Path>,
+    pub cascade: Option<Path>,
+    pub requires: Vec<Requirement>,
+}
+
+pub struct Requirement {
+    pub ty: Type,
+    pub value: Option<Expr>,
+}
+
+impl<'a> Component<'a> {
+    pub fn parse(input: &'a DeriveInput, errors: &mut Errors) -> Self {
+        let mut options = Options::default();
+        for attribute in ours(&input.attrs) {
+            errors.take(attribute.parse_nested_meta(|meta| options.parse_one(&meta)));
+        }
+        let mut marked_targets = Vec::new();
+        for (member, field) in fields(input) {
+            for attribute in ours(&field.attrs) {
+                errors.take(attribute.parse_nested_meta(|meta| {
+                    if !meta.path.is_ident("target") {
+                        return Err(meta.error(
+                            "a field takes only `#[component(target)]`: put the rest on the type",
+                        ));
+                    }
+                    marked_targets.push((member.clone(), field));
+                    Ok(())
+                }));
+            }
+        }
+        if let Data::Enum(data) = &input.data {
+            for variant in &data.variants {
+                let on_fields = variant.fields.iter().flat_map(|field| ours(&field.attrs));
+                for attribute in ours(&variant.attrs).chain(on_fields) {
+                    errors.add(attribute, "put `#[component(..)]` on the enum itself");
+                }
+            }
+        }
+        let ecs = errors.take(crate_path(&input.attrs)).unwrap_or_else(|| quote!(::ecs));
+        Self { ecs, input, generics: with_static_types(&input.generics), options, marked_targets }
+    }
+
+    /// The field that a relation points with.
+    pub fn target(&self) -> Option<(Member, &'a Field)> {
+        let candidates =
+            if self.marked_targets.is_empty() { &fields(self.input) } else { &self.marked_targets };
+        if let [only] = &candidates[..] { Some(only.clone()) } else { None }
+    }
+}
+
+impl Options {
+    pub fn is_mutable(&self) -> bool {
+        self.immutable.is_none() && self.index.is_none() && self.relation.is_none()
+    }
+
+    pub fn is_plain(&self) -> bool {
+        self.hooks.is_none()
+            && self.index.is_none()
+            && self.relation.is_none()
+            && self.requires.is_empty()
+    }
+
+    fn parse_one(&mut self, meta: &ParseNestedMeta<'_>) -> syn::Result<()> {
+        let word = display(&meta.path);
+        let flag = match word.as_str() {
+            "sparse" => &mut self.sparse,
+            "soa" => &mut self.soa,
+            "track" => &mut self.track,
+            "immutable" => &mut self.immutable,
+            "hooks" => &mut self.hooks,
+            "index" => &mut self.index,
+            "relation" => &mut self.relation,
+            "cascade" => &mut self.cascade,
+            "requires" => {
+                let list;
+                parenthesized!(list in meta.input);
+                self.requires.extend(list.parse_terminated(Requirement::parse, Token![,])?);
+                return Ok(());
+            }
+            _ => {
+                return Err(meta.error(format_args!(
+                    "unknown component attribute `{word}`: expected `sparse`, `soa`, `track`, \
+                     `immutable`, `hooks`, `requires(..)`, `index`, `relation` or `cascade`"
+                )));
+            }
+        };
+        if !meta.input.is_empty() && !meta.input.peek(Token![,]) {
+            return Err(meta.error(format_args!("`{word}` takes no value")));
+        }
+        match flag.replace(meta.path.clone()) {
+            Some(_) => Err(meta.error(format_args!("`{word}` is given twice: remove one"))),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Requirement {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let ty = input.parse()?;
+        let value = input.parse::<Option<Token![=]>>()?.map(|_| input.parse()).transpose()?;
+        Ok(Self { ty, value })
+    }
+}
+
+fn ours(attributes: &[Attribute]) -> impl Iterator<Item = &Attribute> {
+    attributes.iter().filter(|attribute| attribute.path().is_ident("component"))
+}
+
+/// The fields of a struct. Other types have none.
+pub fn fields(input: &DeriveInput) -> Vec<(Member, &Field)> {
+    match &input.data {
+        Data::Struct(data) => data.fields.members().zip(&data.fields).collect(),
+        _ => Vec::new(),
+    }
+}

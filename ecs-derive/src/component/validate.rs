@@ -1,0 +1,71 @@
+//! Which attributes of a component go together.
+
+use syn::{Data, Fields, Meta};
+
+use super::model::Component;
+use crate::errors::Errors;
+
+pub fn check(component: &Component<'_>, errors: &mut Errors) {
+    soa_has_named_fields(component, errors);
+    soa_needs_no_reference(component, errors);
+    relation_has_one_target(component, errors);
+    relation_words_need_a_relation(component, errors);
+}
+
+fn soa_has_named_fields(component: &Component<'_>, errors: &mut Errors) {
+    let Some(soa) = &component.options.soa else { return };
+    let has_named_fields = matches!(
+        &component.input.data,
+        Data::Struct(data) if matches!(data.fields, Fields::Named(_)) && !data.fields.is_empty()
+    );
+    if !has_named_fields {
+        errors.add(soa, "`soa` needs a struct with named fields");
+    }
+    for attribute in &component.input.attrs {
+        if let Meta::List(list) = &attribute.meta
+            && list.path.is_ident("repr")
+            && list.tokens.to_string().contains("packed")
+        {
+            errors.add(attribute, "`soa` needs aligned fields: remove `packed`");
+        }
+    }
+}
+
+fn soa_needs_no_reference(component: &Component<'_>, errors: &mut Errors) {
+    let options = &component.options;
+    if options.soa.is_none() {
+        return;
+    }
+    for word in
+        [&options.sparse, &options.hooks, &options.index, &options.relation].into_iter().flatten()
+    {
+        errors.add(
+            word,
+            "this needs the value in one piece, and `soa` splits it: remove one of the two",
+        );
+    }
+}
+
+fn relation_has_one_target(component: &Component<'_>, errors: &mut Errors) {
+    if let Some(relation) = &component.options.relation
+        && component.target().is_none()
+    {
+        let message = "a relation is a struct with one `Entity` field, or with one marked `#[component(target)]`";
+        errors.add(relation, message);
+    }
+}
+
+fn relation_words_need_a_relation(component: &Component<'_>, errors: &mut Errors) {
+    if component.options.relation.is_some() {
+        return;
+    }
+    if let Some(cascade) = &component.options.cascade {
+        errors.add(
+            cascade,
+            "`cascade` applies to a relation: write `#[component(relation, cascade)]`",
+        );
+    }
+    for (_, field) in &component.marked_targets {
+        errors.add(field, "only a relation has a target: add `#[component(relation)]` to the type");
+    }
+}

@@ -1,0 +1,127 @@
+//! The output of `schedule!` and `systems!`.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+
+use super::model::Declaration;
+use super::steps::Scope;
+use crate::tokens::{located, rename_lifetime};
+
+pub fn systems(declaration: &Declaration, world: &Ident) -> TokenStream {
+    let Declaration { ecs, attributes, visibility, name, .. } = declaration;
+    let system_set = system_set(declaration, &quote!(#world: #ecs::World,));
+    quote! {
+        #(#attributes)*
+        #visibility struct #name;
+
+        #system_set
+    }
+}
+
+pub fn schedule(declaration: &Declaration) -> TokenStream {
+    let Declaration { ecs, attributes, visibility, name, world, context, .. } = declaration;
+    let private = quote!(#ecs::__private);
+    let system_set = system_set(declaration, &quote!());
+    let context = context.as_ref().map_or_else(|| quote!(()), |context| quote!(#context));
+    let checks = checks(declaration);
+    quote! {
+        #(#attributes)*
+        #visibility struct #name {
+            state: #private::ScheduleState<#name>,
+        }
+
+        const _: () = {
+            #system_set
+
+            const __WORLD: &#private::WorldInfo = <#world as #ecs::Schema>::INFO;
+            const __STEPS: &[#private::Step] = <#name as #ecs::SystemSet<#world, #context>>::STEPS;
+            const __NODES: &[#private::Node] = &#private::flatten::<{ #private::node_count(__STEPS) }>(__STEPS);
+            #checks
+
+            unsafe impl #ecs::Planned for #name {
+                type World = #world;
+                type Failure = #private::Failure<{ #private::may_fail(__NODES) }>;
+                type Output = <Self::Failure as #private::RunOutput>::Output;
+                const NODES: &'static [#private::Node] = __NODES;
+                const GRAPH: #private::Graph<'static> = #private::GraphBuilder::finish(
+                    &#private::GraphBuilder::<{ __NODES.len() }, { #private::edge_bound(__NODES) }>
+                        ::new::<{ #private::key_count(__WORLD) }>(__NODES, __WORLD),
+                );
+
+                fn state(&self) -> &#private::ScheduleState<Self> {
+                    &self.state
+                }
+
+                fn state_mut(&mut self) -> &mut #private::ScheduleState<Self> {
+                    &mut self.state
+                }
+            }
+
+            impl #name {
+                /// The systems in written order, with the signatures that they require and exclude.
+                pub const SYSTEMS: &'static [#ecs::SystemInfo<#world>] =
+                    &#private::system_infos::<#world, { #private::system_count(__NODES) }>(__NODES);
+
+                /// A schedule whose systems have not run yet.
+                #[must_use]
+                pub fn new() -> Self {
+                    Self { state: ::core::default::Default::default() }
+                }
+            }
+
+            impl ::core::default::Default for #name {
+                fn default() -> Self {
+                    Self::new()
+                }
+            }
+        };
+    }
+}
+
+/// Implements `SystemSet`: for the declared context, or else for any, so that it nests anywhere.
+fn system_set(declaration: &Declaration, world_parameter: &TokenStream) -> TokenStream {
+    let Declaration { ecs, name, world, context, where_clause, steps, .. } = declaration;
+    let (parameters, context) = match context {
+        Some(context) => {
+            let context = rename_lifetime(quote!(#context), &format_ident!("_"), "__context");
+            (quote!('__context, #world_parameter), context)
+        }
+        None => (quote!(#world_parameter __Context: ?::core::marker::Sized), quote!(__Context)),
+    };
+    let scope = Scope { ecs, world: quote!(#world), context: context.clone() };
+    let (described, calls) = (scope.describe(steps, false), scope.run(steps));
+    quote! {
+        unsafe impl<#parameters> #ecs::SystemSet<#world, #context> for #name #where_clause {
+            const STEPS: &'static [#ecs::__private::Step] = #described;
+
+            fn run_steps(
+                __runner: &mut #ecs::__private::Runner<'_>,
+            ) -> ::core::result::Result<(), #ecs::SystemError> {
+                #calls
+                ::core::result::Result::Ok(())
+            }
+        }
+    }
+}
+
+/// A constant for each step, so that `cargo check` shows a mistake at that step.
+fn checks(Declaration { ecs, steps, .. }: &Declaration) -> TokenStream {
+    let (variants, checks): (Vec<_>, Vec<_>) = (steps.iter().enumerate())
+        .map(|(position, step)| {
+            let (cfg, variant) = (&step.attributes, format_ident!("Step{position}"));
+            let ecs = located(ecs, step.span);
+            let check = quote_spanned! {step.span=>
+                #(#cfg)*
+                const _: () = #ecs::__private::check_step(
+                    &__STEPS[__StepIndex::#variant as ::core::primitive::usize],
+                    __WORLD,
+                );
+            };
+            (quote!(#(#cfg)* #variant), check)
+        })
+        .unzip();
+    quote! {
+        enum __StepIndex { #(#variants),* }
+        #(#checks)*
+    }
+}

@@ -1,0 +1,111 @@
+//! The two forms of a list of steps: a constant that describes them, and the calls that run them.
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{quote, quote_spanned};
+use syn::ExprPath;
+
+use super::model::{Action, Step};
+use crate::tokens::{at, display, located};
+
+/// What the steps are checked against.
+pub struct Scope<'a> {
+    pub ecs: &'a TokenTree,
+    pub world: TokenStream,
+    pub context: TokenStream,
+}
+
+impl Scope<'_> {
+    /// Expands to the same tokens in both forms, so that the compiler reports a mistake once.
+    fn system(&self, path: &ExprPath) -> TokenStream {
+        let span = path.path.segments.last().map_or_else(|| at(path), |last| at(&last.ident));
+        let ecs = located(self.ecs, span);
+        let (world, context) = (located(&self.world, span), located(&self.context, span));
+        quote_spanned!(span=> #ecs::__private::system::<#world, #context, _, _>(#path))
+    }
+
+    fn set(&self, path: &ExprPath) -> TokenStream {
+        let Self { ecs, world, context } = self;
+        quote!(<#path as #ecs::SystemSet<#world, #context>>)
+    }
+
+    /// A slice of `Step`s.
+    pub fn describe(&self, steps: &[Step], is_batched: bool) -> TokenStream {
+        let steps = steps.iter().map(|step| {
+            let (attributes, step) = (&step.attributes, self.describe_one(step, is_batched));
+            quote!(#(#attributes)* #step)
+        });
+        quote!(&[#(#steps),*])
+    }
+
+    fn describe_one(&self, step: &Step, is_batched: bool) -> TokenStream {
+        let (ecs, name) = (self.ecs, step.name());
+        let (new, is_batched) =
+            (quote!(#ecs::__private::Step), is_batched || step.parallel.is_some());
+        let mut tokens = match &step.action {
+            Action::System(path) => {
+                let system = self.system(path);
+                if is_batched {
+                    quote!(#new::batched_system(#name, #system))
+                } else {
+                    quote!(#new::system(#name, #system))
+                }
+            }
+            Action::Nested(path) => {
+                let set = self.set(path);
+                quote!(#new::group(#name, #set::STEPS))
+            }
+            Action::Block(steps) => {
+                let steps = self.describe(steps, false);
+                quote!(#new::group(#name, #steps))
+            }
+            Action::Fuse(members) => {
+                let members = self.describe(members, is_batched);
+                quote!(#new::fuse(#name, #members))
+            }
+            Action::Flush => quote!(#new::FLUSH),
+        };
+        if let Some(parallel) = &step.parallel {
+            let settings = parallel.settings.iter().map(|(name, value)| quote!(.#name(#value)));
+            tokens.extend(quote!(.parallel(#ecs::__private::Split::DEFAULT #(#settings)*)));
+        }
+        // The first condition is outermost, so that conditions run in written order.
+        for condition in step.conditions.iter().rev() {
+            let (name, system) = (display(condition), self.system(condition));
+            tokens = quote!(#new::condition(#name, #system, &[#tokens]));
+        }
+        if !step.after.is_empty() {
+            let names = step.after.iter().map(display);
+            tokens.extend(quote!(.after(&[#(#names),*])));
+        }
+        tokens
+    }
+
+    /// Statements that drive `__runner`, one call for each node of the description.
+    pub fn run(&self, steps: &[Step]) -> TokenStream {
+        steps.iter().map(|step| self.run_one(step)).collect()
+    }
+
+    fn run_one(&self, step: &Step) -> TokenStream {
+        let mut tokens = match &step.action {
+            Action::System(path) if step.parallel.is_none() => {
+                let system = self.system(path);
+                quote!(__runner.system(#system)?;)
+            }
+            Action::System(_) | Action::Fuse(_) | Action::Flush => quote!(__runner.step()?;),
+            Action::Nested(path) => {
+                let set = self.set(path);
+                quote!(__runner.enter(); #set::run_steps(__runner)?;)
+            }
+            Action::Block(steps) => {
+                let steps = self.run(steps);
+                quote!(__runner.enter(); #steps)
+            }
+        };
+        for condition in step.conditions.iter().rev() {
+            let system = self.system(condition);
+            tokens = quote!(if __runner.condition(#system)? { #tokens });
+        }
+        let attributes = &step.attributes;
+        if attributes.is_empty() { tokens } else { quote!(#(#attributes)* { #tokens }) }
+    }
+}

@@ -1,0 +1,64 @@
+//! The rules for steps that their syntax shows. The library checks those that need types.
+
+use std::collections::HashSet;
+
+use super::model::{Action, Declaration, Step};
+use crate::errors::Errors;
+use crate::tokens::display;
+
+pub fn check(declaration: &mut Declaration, errors: &mut Errors) {
+    for attribute in
+        declaration.attributes.extract_if(.., |attribute| attribute.path().is_ident("cfg"))
+    {
+        errors.add(
+            attribute,
+            "put `#[cfg]` on the macro call, so that it covers all that is generated",
+        );
+    }
+    check_steps(&declaration.steps, &mut HashSet::new(), errors);
+}
+
+fn check_steps(steps: &[Step], earlier: &mut HashSet<String>, errors: &mut Errors) {
+    for step in steps {
+        attributes_are_cfg(step, errors);
+        after_names_an_earlier_step(step, earlier, errors);
+        parallel_has_entities_to_split(step, errors);
+        fuse_holds_plain_systems(step, errors);
+        check_steps(step.inside(), earlier, errors);
+        earlier.insert(step.name());
+    }
+}
+
+fn attributes_are_cfg(step: &Step, errors: &mut Errors) {
+    for attribute in step.attributes.iter().filter(|attribute| !attribute.path().is_ident("cfg")) {
+        errors.add(attribute, "a step takes only `#[cfg]`");
+    }
+}
+
+fn after_names_an_earlier_step(step: &Step, earlier: &HashSet<String>, errors: &mut Errors) {
+    for path in step.after.iter().filter(|path| !earlier.contains(&display(path))) {
+        let (target, name) = (display(path), step.name());
+        errors.add(path, format!("`{target}` is not listed before `{name}`: steps run in written order, so list it first, spelt the same"));
+    }
+}
+
+fn parallel_has_entities_to_split(step: &Step, errors: &mut Errors) {
+    if let Some(parallel) = &step.parallel
+        && !matches!(step.action, Action::System(_) | Action::Fuse(_))
+    {
+        errors.add(&parallel.word, "`parallel` applies to a per-entity system or a `fuse`");
+    }
+}
+
+fn fuse_holds_plain_systems(step: &Step, errors: &mut Errors) {
+    let Action::Fuse(members) = &step.action else { return };
+    for member in members {
+        let is_modified =
+            !member.conditions.is_empty() || !member.after.is_empty() || member.parallel.is_some();
+        if is_modified || !matches!(member.action, Action::System(_)) {
+            let message =
+                "`fuse` holds only the names of per-entity systems: put modifiers after its braces";
+            errors.take::<()>(Err(syn::Error::new(member.span, message)));
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! `#[derive(SystemParam)]`.
+
+use quote::{ToTokens, quote};
+use syn::{DeriveInput, GenericParam};
+
+use crate::Expansion;
+use crate::record::{Record, extended, world_and_context};
+
+pub fn derive(input: &DeriveInput) -> Expansion {
+    let record = Record::parse(input, "SystemParam")?;
+    let (ecs, name) = (&record.ecs, &input.ident);
+    let (private, name_text) = (quote!(#ecs::__private), name.to_string());
+    let (parameters, arguments, where_clause) = record.generics.split_for_impl();
+    let (fields, item_fields) =
+        (record.borrowing("static", record.tuple()), record.borrowing("__item", record.tuple()));
+    let item_arguments = record.borrowing("__item", arguments.to_token_stream());
+    let item =
+        quote!(unsafe { <#item_fields as #ecs::SystemParam>::item::<'__item>(__block.0, __slot) });
+    let assemble = record.assemble(name, &item);
+    let param_in = quote!(#ecs::SystemParamIn<__W, __C>);
+    let (world_parameters, world_where_clause) =
+        extended(&record.generics, world_and_context(), [quote!(#fields: #param_in)]);
+
+    // Two wrappers with private fields keep private types out of the public implementation.
+    let mut hidden = record.generics.clone();
+    hidden.params =
+        hidden.params.into_iter().filter(|p| !matches!(p, GenericParam::Lifetime(_))).collect();
+    let (hidden_parameters, hidden_arguments, hidden_where_clause) = hidden.split_for_impl();
+    let hidden_parameters = record.borrowing("static", hidden_parameters);
+    let hidden_where_clause = record.borrowing("static", hidden_where_clause);
+
+    Ok(quote! {
+        const _: () = {
+            pub struct __Block #hidden_parameters (#private::BlockOf<#fields>) #hidden_where_clause;
+            pub struct __State #hidden_parameters (<#fields as #ecs::SystemParam>::State) #hidden_where_clause;
+
+            #[automatically_derived]
+            impl #hidden_parameters ::core::clone::Clone for __Block #hidden_arguments #hidden_where_clause {
+                fn clone(&self) -> Self {
+                    *self
+                }
+            }
+
+            #[automatically_derived]
+            impl #hidden_parameters ::core::marker::Copy for __Block #hidden_arguments #hidden_where_clause {}
+
+            #[automatically_derived]
+            impl #hidden_parameters #private::State for __State #hidden_arguments #hidden_where_clause {
+                fn new() -> Self {
+                    Self(#private::State::new())
+                }
+            }
+
+            #[automatically_derived]
+            unsafe impl #parameters #ecs::SystemParam for #name #arguments #where_clause {
+                type Item<'__item> = #name #item_arguments;
+                type State = __State #hidden_arguments;
+                type Fetch = #private::Constant<__Block #hidden_arguments>;
+
+                #[inline(always)]
+                unsafe fn item<'__item>(
+                    __block: #private::BlockOf<Self>,
+                    __slot: ::core::primitive::usize,
+                ) -> Self::Item<'__item> {
+                    #assemble
+                }
+            }
+
+            #[automatically_derived]
+            unsafe impl #world_parameters #param_in for #name #arguments #world_where_clause {
+                const ACCESS: #private::Access =
+                    #private::Access::of_struct(#name_text, <#fields as #param_in>::ACCESS);
+
+                #[inline]
+                unsafe fn fetch(__env: &#private::Env, __state: *mut Self::State) -> Self::Fetch {
+                    #private::Constant(__Block(unsafe {
+                        #private::fetch_once::<__W, __C, #fields>(__env, &raw mut (*__state).0)
+                    }))
+                }
+
+                unsafe fn batch(__env: &#private::Env, __phase: #private::Batching) {
+                    unsafe { <#fields as #param_in>::batch(__env, __phase) }
+                }
+            }
+        };
+    })
+}

@@ -1,0 +1,56 @@
+//! The output of `group!`.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::members::{Members, Owner};
+use super::model::Declaration;
+
+pub fn expand(declaration: &Declaration) -> TokenStream {
+    let Declaration { ecs, attributes, visibility, name, components, .. } = declaration;
+    let private = quote!(#ecs::__private);
+    let members = Members { declaration, owner: Owner::Group };
+    let (items, shared_value) = (members.items(), members.shared_value());
+    let (component_rows, shared_rows) = (members.component_rows(), members.shared_rows());
+    let ability_rows = members.ability_rows();
+
+    // A `where` clause cannot carry `#[cfg]`, so it names each component's wiring by an alias.
+    let aliases: Vec<_> =
+        (0..components.len()).map(|position| format_ident!("__Wiring{position}")).collect();
+    let alias_items = components.iter().zip(&aliases).map(|(entry, alias)| {
+        let (ty, present, absent) = (&entry.ty, entry.cfg(), entry.cfg_absent());
+        quote! {
+            #present type #alias = <#ty as #ecs::Component>::Wiring;
+            #absent type #alias = ();
+        }
+    });
+
+    quote! {
+        #(#attributes)*
+        #visibility struct #name;
+
+        const _: () = {
+            #items
+            #(#alias_items)*
+
+            unsafe impl #private::Group for #name {
+                type Shared = __Shared;
+                type Components = __Components;
+                const COMPONENT_COUNT: ::core::primitive::usize = __ComponentIndex::End as ::core::primitive::usize;
+                const SHARED: &'static [#private::SharedInfo] = #shared_rows;
+                const ABILITIES: &'static [#private::Abilities] = #ability_rows;
+
+                fn shared() -> __Shared {
+                    #shared_value
+                }
+            }
+
+            unsafe impl<__W> #private::GroupIn<__W> for #name
+            where
+                #(#aliases: #private::Wired<__W>,)*
+            {
+                const COMPONENTS: &'static [#private::ComponentInfo] = #component_rows;
+            }
+        };
+    }
+}

@@ -1,0 +1,235 @@
+//! What worlds and groups both generate for the types that they list.
+//!
+//! Indices are the discriminants of an enum whose variants carry the entries' `#[cfg]`, so the
+//! compiler does the counting.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::{GenericArgument, PathArguments, Type};
+
+use super::model::{Declaration, Entry};
+use crate::tokens::{at, display, located};
+
+/// Whose members these are.
+#[derive(Clone, Copy)]
+pub enum Owner {
+    World,
+    /// A group, in any world `__W` that includes it.
+    Group,
+}
+
+pub struct Members<'a> {
+    pub declaration: &'a Declaration,
+    pub owner: Owner,
+}
+
+/// The variant that numbers an entry, and the field that holds it.
+pub fn names(list: &str, position: usize) -> (Ident, Ident) {
+    (format_ident!("{list}{position}"), format_ident!("{}{position}", list.to_lowercase()))
+}
+
+/// One piece of output for each entry of a list, under the entry's `#[cfg]`.
+pub fn each(
+    entries: &[Entry],
+    list: &str,
+    mut expand: impl FnMut(&Entry, Ident, Ident) -> TokenStream,
+) -> Vec<TokenStream> {
+    let expand = |(position, entry): (usize, &Entry)| {
+        let (variant, field) = names(list, position);
+        let (cfg, tokens) = (entry.cfg(), expand(entry, variant, field));
+        quote!(#cfg #tokens)
+    };
+    entries.iter().enumerate().map(expand).collect()
+}
+
+impl Members<'_> {
+    /// The path of `ecs`, with errors shown at `entry`.
+    fn ecs_at(&self, entry: &Entry) -> TokenStream {
+        located(&self.declaration.ecs, at(&entry.ty))
+    }
+
+    fn world(&self) -> TokenStream {
+        let name = &self.declaration.name;
+        match self.owner {
+            Owner::World => quote!(#name),
+            Owner::Group => quote!(__W),
+        }
+    }
+
+    /// A group's members are named through it, since two groups may use the same name.
+    pub fn listed_name(&self, entry: &Entry) -> String {
+        match self.owner {
+            Owner::World => display(&entry.ty),
+            Owner::Group => format!("{}::{}", self.declaration.name, display(&entry.ty)),
+        }
+    }
+
+    /// The enums that number the entries, the structs that hold them, and the impls that say where.
+    pub fn items(&self) -> TokenStream {
+        let Declaration { ecs, components, resources, events, groups, .. } = self.declaration;
+        let variants = |entries, list| each(entries, list, |_, variant, _| quote!(#variant));
+        let (component_variants, group_variants) =
+            (variants(components, "Component"), variants(groups, "Group"));
+        let (resource_variants, event_variants) =
+            (variants(resources, "Resource"), variants(events, "Event"));
+        let fields = |entries, list, wrap: &dyn Fn(&Type) -> TokenStream| {
+            each(entries, list, |entry, _, field| {
+                let ty = wrap(&entry.ty);
+                quote!(#field: #ty)
+            })
+        };
+        let group = quote!(#ecs::__private::Group);
+        let component_fields = fields(components, "Component", &|ty| quote!(#ty));
+        let group_components = fields(groups, "Group", &|ty| quote!(<#ty as #group>::Components));
+        let resource_fields = fields(resources, "Resource", &|ty| quote!(#ty));
+        let event_fields = fields(events, "Event", &|ty| quote!(#ecs::__private::Channel<#ty>));
+        let group_shared = fields(groups, "Group", &|ty| quote!(<#ty as #group>::Shared));
+        let places = self.places();
+        quote! {
+            use #ecs::__private::Lacks as _;
+
+            enum __ComponentIndex { #(#component_variants,)* End }
+            enum __SharedIndex { #(#resource_variants,)* #(#event_variants,)* End }
+            enum __GroupIndex { #(#group_variants,)* End }
+
+            pub struct __Components { #(#component_fields,)* #(#group_components,)* }
+            pub struct __Shared { #(#resource_fields,)* #(#event_fields,)* #(#group_shared,)* }
+
+            #places
+        }
+    }
+
+    fn places(&self) -> TokenStream {
+        let Declaration { ecs, name, components, resources, events, .. } = self.declaration;
+        let (world, usize) = (self.world(), quote!(::core::primitive::usize));
+        let [generics, first_component, first_index, first_offset] = match self.owner {
+            Owner::World => Default::default(),
+            Owner::Group => {
+                let includes = quote!(<__W as #ecs::Includes<#name>>);
+                [
+                    quote!(<__W: #ecs::Includes<#name>>),
+                    quote!(#includes::FIRST_COMPONENT +),
+                    quote!(#includes::FIRST_SHARED.index +),
+                    quote!(#includes::FIRST_SHARED.offset +),
+                ]
+            }
+        };
+        let components = each(components, "Component", |entry, variant, _| {
+            let (ecs, ty) = (self.ecs_at(entry), &entry.ty);
+            quote_spanned! {at(ty)=>
+                unsafe impl #generics #ecs::In<#world> for #ty {
+                    const INDEX: #usize = #first_component __ComponentIndex::#variant as #usize;
+                }
+            }
+        });
+        let shared =
+            |entry: &Entry, place: TokenStream, ty: &Type, variant: Ident, field: Ident| {
+                let ecs = self.ecs_at(entry);
+                quote_spanned! {at(&entry.ty)=>
+                    unsafe impl #generics #ecs::#place<#world> for #ty {
+                        const PLACE: #ecs::__private::Place = #ecs::__private::Place {
+                            index: #first_index __SharedIndex::#variant as #usize,
+                            offset: #first_offset ::core::mem::offset_of!(__Shared, #field),
+                        };
+                    }
+                }
+            };
+        let resources = each(resources, "Resource", |entry, variant, field| {
+            match (self.owner, inside_option(&entry.ty)) {
+                (Owner::Group, Some(inner)) => {
+                    let place = shared(entry, quote!(__private::OptionIn), inner, variant, field);
+                    // The library takes this for `core`'s `Option`, so a namesake must not compile.
+                    let (cfg, ty) = (entry.cfg(), &entry.ty);
+                    quote! {
+                        #place
+                        #cfg const _: ::core::marker::PhantomData<*mut ::core::option::Option<#inner>> =
+                            ::core::marker::PhantomData::<*mut #ty>;
+                    }
+                }
+                _ => shared(entry, quote!(ResourceIn), &entry.ty, variant, field),
+            }
+        });
+        let events = each(events, "Event", |entry, variant, field| {
+            shared(entry, quote!(EventIn), &entry.ty, variant, field)
+        });
+        quote!(#(#components)* #(#resources)* #(#events)*)
+    }
+
+    /// The `ComponentInfo` of each component.
+    pub fn component_rows(&self) -> TokenStream {
+        let world = self.world();
+        let rows = each(&self.declaration.components, "Component", |entry, _, _| {
+            let (ecs, ty, name) = (self.ecs_at(entry), &entry.ty, self.listed_name(entry));
+            quote_spanned! {at(ty)=>
+                #ecs::__private::component_info::<#world, #ty>(#name, #ecs::__private::Probe::<#ty>::THREAD_SAFE)
+            }
+        });
+        quote!(&[#(#rows),*])
+    }
+
+    /// The `Abilities` of each component.
+    pub fn ability_rows(&self) -> TokenStream {
+        let ecs = &self.declaration.ecs;
+        let rows = each(&self.declaration.components, "Component", |Entry { ty, .. }, _, _| {
+            let probe = quote!(#ecs::__private::Probe::<#ty>);
+            quote!(#ecs::__private::Abilities::new(#probe::CLONE, #probe::DEBUG, #probe::FORM, #probe::COPY))
+        });
+        quote!(&[#(#rows),*])
+    }
+
+    /// The `SharedInfo` of each resource and event.
+    pub fn shared_rows(&self) -> TokenStream {
+        let Declaration { ecs, resources, events, .. } = self.declaration;
+        let row = |entry: &Entry, _, _| {
+            let (ty, name) = (&entry.ty, self.listed_name(entry));
+            quote!(#ecs::__private::SharedInfo { name: #name, thread_safe: #ecs::__private::Probe::<#ty>::THREAD_SAFE })
+        };
+        let (resources, events) = (each(resources, "Resource", row), each(events, "Event", row));
+        quote!(&[#(#resources,)* #(#events,)*])
+    }
+
+    /// The expression that builds `__Shared`. Arguments are moved last, so that values can use them.
+    pub fn shared_value(&self) -> TokenStream {
+        let Declaration { ecs, resources, events, groups, .. } = self.declaration;
+        let values = each(resources, "Resource", |entry, _, field| {
+            let (ecs, ty) = (self.ecs_at(entry), &entry.ty);
+            match (&entry.argument, &entry.value) {
+                (Some(argument), _) => quote!(#field: #argument),
+                (_, Some(value)) => quote!(#field: #value),
+                _ => {
+                    quote_spanned!(at(ty)=> #field: <#ty as #ecs::__private::DefaultResource>::start())
+                }
+            }
+        });
+        let mut values: Vec<_> = values.into_iter().zip(resources).collect();
+        values.sort_by_key(|(_, entry)| entry.argument.is_some());
+        let values = values.into_iter().map(|(value, _)| value);
+        let channels = each(events, "Event", |entry, _, field| match entry.keep() {
+            Some(Ok(keep)) => quote!(#field: #ecs::__private::Channel::new(#keep)),
+            _ => {
+                quote!(#field: #ecs::__private::Channel::new(#ecs::__private::Channel::<()>::DEFAULT_KEEP))
+            }
+        });
+        let groups = each(
+            groups,
+            "Group",
+            |Entry { ty, .. }, _, field| quote!(#field: <#ty as #ecs::__private::Group>::shared()),
+        );
+        quote!(__Shared { #(#channels,)* #(#groups,)* #(#values,)* })
+    }
+}
+
+/// The `T` of a type that is spelt `Option<T>`.
+fn inside_option(ty: &Type) -> Option<&Type> {
+    let path = match ty {
+        Type::Path(path) => &path.path,
+        Type::Group(group) => return inside_option(&group.elem),
+        _ => return None,
+    };
+    let last = path.segments.last().filter(|segment| segment.ident == "Option")?;
+    let PathArguments::AngleBracketed(arguments) = &last.arguments else { return None };
+    match arguments.args.first()? {
+        GenericArgument::Type(inner) => Some(inner),
+        _ => None,
+    }
+}

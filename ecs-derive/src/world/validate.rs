@@ -1,0 +1,96 @@
+//! The rules for the lists of a world or a group.
+//!
+//! What breaks a rule is reported and taken out, so that the rest expands and its uses do not fail.
+
+use std::collections::HashSet;
+
+use super::model::{Declaration, Entry};
+use crate::errors::Errors;
+use crate::tokens::display;
+
+pub fn mend(declaration: &mut Declaration, errors: &mut Errors) {
+    let Declaration { attributes, components, resources, events, groups, .. } = declaration;
+    for attribute in attributes.extract_if(.., |attribute| attribute.path().is_ident("cfg")) {
+        errors.add(
+            attribute,
+            "put `#[cfg]` on the macro call, so that it covers all that is generated",
+        );
+    }
+    for list in [&mut *components, events, groups] {
+        only_resources_have_values(list, errors);
+    }
+    one_source_for_each_resource(resources, errors);
+    keep_is_a_number(events, errors);
+    for (list, noun, allowed) in [
+        (components, "component", &[][..]),
+        (resources, "resource", &[]),
+        (events, "event", &["keep"]),
+        (groups, "group", &[]),
+    ] {
+        attributes_are_known(list, noun, allowed, errors);
+        nothing_is_listed_twice(list, noun, errors);
+    }
+}
+
+pub fn mend_group(group: &mut Declaration, errors: &mut Errors) {
+    for entry in group.groups.drain(..) {
+        errors.add(entry.ty, "a group cannot include another: list both in the world");
+    }
+    for entry in group.resources.extract_if(.., |entry| entry.argument.is_some()) {
+        errors.add(
+            entry.argument,
+            "a group has no constructor: use `Default`, `= value` or an `Option`",
+        );
+    }
+}
+
+fn only_resources_have_values(list: &mut [Entry], errors: &mut Errors) {
+    for entry in list {
+        if let Some(argument) = entry.argument.take() {
+            errors.add(argument, "only a resource can be passed to `new`: list the type alone");
+        }
+        if let Some(value) = entry.value.take() {
+            errors.add(value, "only a resource has a starting value: list the type alone");
+        }
+    }
+}
+
+fn one_source_for_each_resource(resources: &mut [Entry], errors: &mut Errors) {
+    for entry in resources.iter_mut().filter(|entry| entry.argument.is_some()) {
+        if let Some(value) = entry.value.take() {
+            errors.add(
+                value,
+                "this resource is passed to `new`: remove either its name or its value",
+            );
+        }
+    }
+}
+
+fn keep_is_a_number(events: &[Entry], errors: &mut Errors) {
+    for keep in events.iter().filter_map(Entry::keep) {
+        errors.take(keep);
+    }
+}
+
+fn attributes_are_known(list: &[Entry], noun: &str, allowed: &[&str], errors: &mut Errors) {
+    let expected: String = allowed.iter().map(|name| format!(", `{name}`")).collect();
+    for attribute in list.iter().flat_map(|entry| &entry.attributes) {
+        if !["cfg", "doc"].iter().chain(allowed).any(|name| attribute.path().is_ident(name)) {
+            let name = display(attribute.path());
+            errors.add(attribute, format!("unknown attribute `{name}` on this {noun}: expected `cfg`{expected} or a doc comment"));
+        }
+    }
+}
+
+/// Catches repeats that are spelt alike. The compiler catches the rest as conflicting impls.
+fn nothing_is_listed_twice(list: &mut Vec<Entry>, noun: &str, errors: &mut Errors) {
+    let mut seen = HashSet::new();
+    for entry in
+        list.extract_if(.., |entry| !seen.insert((display(&entry.ty), entry.cfg().to_string())))
+    {
+        errors.add(
+            &entry.ty,
+            format!("the {noun} `{}` is listed twice: remove one", display(&entry.ty)),
+        );
+    }
+}

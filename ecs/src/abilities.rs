@@ -1,0 +1,120 @@
+//! Finding out at compile time which optional traits a concrete type has.
+//!
+//! An inherent constant wins over a trait's, but only where its bounds hold. So
+//! `Probe::<T>::CLONE` is a function for a `T` that is `Clone`, and `None` for any other.
+
+use alloc::boxed::Box;
+use core::fmt;
+use core::marker::PhantomData;
+use core::mem::MaybeUninit;
+
+use crate::component::{Component, Form};
+use crate::storage::{Entry, Placement};
+
+/// What can be done with a component beyond storing it.
+#[derive(Clone, Copy)]
+pub struct Abilities {
+    pub(crate) clone: Option<CloneFn>,
+    pub(crate) debug: Option<DebugFn>,
+}
+
+/// Clones the value in a slot into a new `Box`.
+type CloneFn = unsafe fn(Entry, slot: usize) -> *mut u8;
+type DebugFn = unsafe fn(Entry, slot: usize, &mut fmt::Formatter<'_>) -> fmt::Result;
+
+impl Abilities {
+    /// Takes what the probe found for a component.
+    pub const fn new(
+        clone: Option<CloneFn>,
+        debug: Option<DebugFn>,
+        form: Form,
+        is_copy: bool,
+    ) -> Self {
+        // A reference to scattered fields needs a copy, which only `Copy` makes harmless.
+        if matches!(form, Form::Fields(_)) && !is_copy {
+            return Self { clone: None, debug: None };
+        }
+        Self { clone, debug }
+    }
+}
+
+/// Asks questions about `T`.
+pub struct Probe<T>(PhantomData<T>);
+
+/// The answers for a type that lacks the trait in question.
+pub trait Lacks {
+    /// Whether the type is `Send` and `Sync`.
+    const THREAD_SAFE: bool = false;
+    /// Whether the type is `Copy`.
+    const COPY: bool = false;
+    /// How it is stored. Asked here so that a missing derive is not reported once more.
+    const FORM: Form = Form::Dense;
+    /// Its `Clone`.
+    const CLONE: Option<CloneFn> = None;
+    /// Its `Debug`.
+    const DEBUG: Option<DebugFn> = None;
+}
+
+impl<T> Lacks for Probe<T> {}
+
+impl<T: Send + Sync> Probe<T> {
+    /// See [`Lacks`].
+    pub const THREAD_SAFE: bool = true;
+}
+
+impl<T: Copy> Probe<T> {
+    /// See [`Lacks`].
+    pub const COPY: bool = true;
+}
+
+impl<T: Component> Probe<T> {
+    /// See [`Lacks`].
+    pub const FORM: Form = T::FORM;
+}
+
+impl<T: Component + Clone> Probe<T> {
+    /// See [`Lacks`].
+    pub const CLONE: Option<CloneFn> = Some(clone::<T>);
+}
+
+impl<T: Component + fmt::Debug> Probe<T> {
+    /// See [`Lacks`].
+    pub const DEBUG: Option<DebugFn> = Some(debug::<T>);
+}
+
+unsafe fn clone<T: Component + Clone>(entry: Entry, slot: usize) -> *mut u8 {
+    // SAFETY: the caller names a present slot of `T`'s column.
+    Box::into_raw(Box::new(unsafe { with_value(entry, slot, T::clone) })).cast()
+}
+
+unsafe fn debug<T: Component + fmt::Debug>(
+    entry: Entry,
+    slot: usize,
+    f: &mut fmt::Formatter<'_>,
+) -> fmt::Result {
+    // SAFETY: the caller names a present slot of `T`'s column.
+    unsafe { with_value(entry, slot, |value: &T| value.fmt(f)) }
+}
+
+/// Shows `read` the value in a slot, however it is stored.
+///
+/// # Safety
+///
+/// The slot of this entry of `T`'s column is present, and not being written. If `T` is stored
+/// field by field, it is `Copy`.
+pub(crate) unsafe fn with_value<T: Component, R>(
+    entry: Entry,
+    slot: usize,
+    read: impl FnOnce(&T) -> R,
+) -> R {
+    // SAFETY: the caller's promise.
+    unsafe {
+        if const { matches!(T::FORM, Form::Fields(_)) } {
+            let mut copy = MaybeUninit::<T>::uninit();
+            const { Placement::of::<T>() }.read(entry.data, slot, copy.as_mut_ptr().cast());
+            read(copy.assume_init_ref())
+        } else {
+            read(&*entry.value::<T>(slot))
+        }
+    }
+}

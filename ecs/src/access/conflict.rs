@@ -1,0 +1,129 @@
+//! Finding two uses that cannot be live together.
+
+use super::{Access, Mode, Placed, Presence, Traits, Use};
+
+/// Two uses in conflict, in written order.
+#[derive(Clone, Copy)]
+pub(crate) struct Clash {
+    pub(crate) first: Placed,
+    pub(crate) second: Placed,
+}
+
+impl Clash {
+    /// Whether both are terms on the same entity.
+    pub(crate) const fn is_in_one_query(&self) -> bool {
+        match (self.first.query, self.second.query) {
+            (Some((_, first)), Some((_, second))) => first == second,
+            (None, None) => true,
+            _ => false,
+        }
+    }
+}
+
+/// The first conflict among the uses of one system, query or bundle.
+pub(crate) const fn clash_within(access: &Access) -> Option<Clash> {
+    if !access.has(Traits::SUSPECT) {
+        return None;
+    }
+    let mut later = 1;
+    while later < access.len() {
+        let second = access.get(later);
+        let mut earlier = 0;
+        while earlier < later {
+            let clash = Clash { first: access.get(earlier), second };
+            if aliases(clash.first.what, second.what) && !is_kept_apart(access, &clash) {
+                return Some(clash);
+            }
+            earlier += 1;
+        }
+        later += 1;
+    }
+    None
+}
+
+/// The first pair of uses whose order matters across entities, which rules out fusing the two
+/// systems.
+pub(crate) const fn clash_between(first: &Access, second: &Access) -> Option<Clash> {
+    let mut pair = 0;
+    while pair < first.len() * second.len() {
+        let clash = Clash {
+            first: first.get(pair / second.len()),
+            second: second.get(pair % second.len()),
+        };
+        if depends(clash.first.what, clash.second.what)
+            && !(is_own_term(&clash.first) && is_own_term(&clash.second))
+        {
+            return Some(clash);
+        }
+        pair += 1;
+    }
+    None
+}
+
+/// Whether the use reaches only the entity that a per-entity system is called for.
+const fn is_own_term(placed: &Placed) -> bool {
+    placed.query.is_none() && placed.what.presence().is_some()
+}
+
+/// Whether holding both at once could alias.
+const fn aliases(a: Use, b: Use) -> bool {
+    excludes(a, b) || excludes(b, a)
+}
+
+const fn excludes(writer: Use, other: Use) -> bool {
+    match (writer, other) {
+        (Use::Component(a, Mode::Restructure), Use::Component(b, _))
+        | (Use::Component(a, Mode::Write), Use::Component(b, Mode::Read | Mode::Write))
+        | (
+            Use::WriteResource(a) | Use::Send(a),
+            Use::ReadShared(b) | Use::WriteResource(b) | Use::Send(b),
+        ) => a == b,
+        (Use::Context, Use::Context) => true,
+        (Use::World, other) => !matches!(other, Use::Local | Use::Context),
+        _ => false,
+    }
+}
+
+/// Whether swapping the two could change a result.
+const fn depends(a: Use, b: Use) -> bool {
+    match (a, b) {
+        (Use::Component(a, Mode::Write), Use::Component(b, Mode::Marks))
+        | (Use::Component(a, Mode::Marks), Use::Component(b, Mode::Write)) => a == b,
+        (Use::Ids, Use::Ids) => true,
+        _ => aliases(a, b),
+    }
+}
+
+/// Whether filters prove that two terms never meet on one entity.
+const fn is_kept_apart(system: &Access, clash: &Clash) -> bool {
+    const fn terms<'a>(system: &'a Access, placed: &Placed) -> &'a Access {
+        match placed.query {
+            Some((terms, _)) => terms,
+            None => system,
+        }
+    }
+    if clash.is_in_one_query()
+        || clash.first.what.presence().is_none()
+        || clash.second.what.presence().is_none()
+    {
+        return false;
+    }
+    let (first, second) = (terms(system, &clash.first), terms(system, &clash.second));
+    let mut position = 0;
+    while position < first.len() {
+        let placed = first.get(position);
+        if let (true, None, Some((component, presence))) =
+            (placed.certain, placed.query, placed.what.presence())
+        {
+            let opposite = match presence {
+                Presence::Required => Presence::Excluded,
+                Presence::Excluded => Presence::Required,
+            };
+            if second.demands(component, opposite) {
+                return true;
+            }
+        }
+        position += 1;
+    }
+    false
+}

@@ -1,0 +1,149 @@
+//! The compile errors that const evaluation raises, and their wording.
+
+use crate::access::{Access, Clash, Mode, Use, clash_within};
+use crate::component::{Component, Misuse, Need};
+use crate::storage::WorldInfo;
+
+/// Fails the build with the parts joined into one message.
+#[track_caller]
+pub(crate) const fn refuse(parts: &[&[&str]]) -> ! {
+    let mut text = [0; 2048];
+    let (mut len, mut phrase) = (0, 0);
+    while phrase < parts.len() {
+        let mut words = parts[phrase];
+        while let [word, rest @ ..] = words {
+            if len + word.len() <= text.len() {
+                let (_, unused) = text.split_at_mut(len);
+                unused.split_at_mut(word.len()).0.copy_from_slice(word.as_bytes());
+                len += word.len();
+            }
+            words = rest;
+        }
+        phrase += 1;
+    }
+    match str::from_utf8(text.split_at(len).0) {
+        Ok(message) => panic!("{}", message),
+        Err(_) => unreachable!(),
+    }
+}
+
+/// A use as its author would have written it.
+pub(crate) const fn spell(what: Use, world: &WorldInfo) -> [&'static str; 3] {
+    match what {
+        Use::Component(index, mode) => {
+            let (before, after) = match mode {
+                Mode::Read => ("`&", "`"),
+                Mode::Write => ("`&mut ", "`"),
+                Mode::With => ("`With<", ">`"),
+                Mode::Without => ("`Without<", ">`"),
+                Mode::Marks => ("a change filter on `", "`"),
+                Mode::Structure => ("the index, links or removals of `", "`"),
+                Mode::Restructure => ("`ViewMut<", ">`"),
+            };
+            [before, world.components[index].name, after]
+        }
+        Use::ReadShared(index) => ["read access to `", world.shared[index].name, "`"],
+        Use::WriteResource(index) => ["`ResMut<", world.shared[index].name, ">`"],
+        Use::Send(index) => ["`EventWriter<", world.shared[index].name, ">`"],
+        Use::Entity => ["`Entity`", "", ""],
+        Use::Local => ["a `Local` or a reader", "", ""],
+        Use::Queue => ["commands", "", ""],
+        Use::Ids => ["`Commands`", "", ""],
+        Use::Context => ["`Context`", "", ""],
+        Use::World => ["`Exclusive`", "", ""],
+    }
+}
+
+/// Refuses a call that needs of `T` what its attributes rule out.
+#[track_caller]
+pub(crate) const fn require<T: Component>(need: Need) {
+    if let Some(Misuse(words)) = need.unmet_by::<T>() {
+        refuse(&[&["this call "], &words]);
+    }
+}
+
+/// Refuses a system, query or hook whose uses are mistaken or conflict. `subject` says which it is.
+#[track_caller]
+pub(crate) const fn check_access(subject: &[&str], access: &Access, world: &WorldInfo) {
+    if let Some(Misuse(words)) = access.misuse() {
+        refuse(&[subject, &[" "], &words]);
+    }
+    if let Some(clash) = clash_within(access) {
+        let (first, second) = (spell(clash.first.what, world), spell(clash.second.what, world));
+        refuse(&[
+            subject,
+            &[" asks for both "],
+            &first,
+            &[" and "],
+            &second,
+            &[": ", remedy(&clash)],
+        ]);
+    }
+}
+
+const fn remedy(clash: &Clash) -> &'static str {
+    match (clash.first.what, clash.second.what) {
+        (Use::World, _) | (_, Use::World) => "reach everything through `Exclusive` instead",
+        (Use::Component(_, Mode::Restructure), _) | (_, Use::Component(_, Mode::Restructure)) => {
+            "a view needs its column to itself, so use the view alone, or `Commands`"
+        }
+        (Use::Component(..), _) if !clash.is_in_one_query() => {
+            "one entity could match both, so keep them apart with `With` and `Without`, or use one query"
+        }
+        (Use::Send(_), Use::ReadShared(_)) | (Use::ReadShared(_), Use::Send(_)) => {
+            "read and send in two systems"
+        }
+        _ => "keep only one, since write access can read too",
+    }
+}
+
+/// Refuses a bundle that has a component twice.
+#[track_caller]
+pub(crate) const fn check_bundle(access: &Access, world: &WorldInfo) {
+    if let Some(clash) = clash_within(access)
+        && let Use::Component(index, _) = clash.first.what
+    {
+        let name = world.components[index].name;
+        refuse(&[&[
+            "this bundle has `",
+            name,
+            "` twice: an entity holds one of each, so remove one",
+        ]]);
+    }
+}
+
+/// Refuses a world in which a hook asks for what it cannot have.
+#[track_caller]
+pub const fn check_hooks(world: &WorldInfo) {
+    let mut component = 0;
+    while component < world.components.len() {
+        let info = &world.components[component];
+        if let Some(wiring) = info.wiring
+            && let Some(hook) = wiring.hook
+        {
+            let subject = ["the `Hooks` of `", info.name, "`"];
+            check_access(&subject, hook.access, world);
+            let mut position = 0;
+            while position < hook.access.len() {
+                let placed = hook.access.get(position);
+                let allowed = match placed.what {
+                    Use::Component(index, Mode::Write) if index == component => false,
+                    Use::Component(_, Mode::Restructure)
+                    | Use::Local
+                    | Use::Context
+                    | Use::World => false,
+                    Use::Component(_, Mode::Structure) => true,
+                    Use::Component(..) | Use::Entity => placed.query.is_some(),
+                    _ => true,
+                };
+                if !allowed {
+                    let advice = ": a hook takes resources, event writers, commands, lookups, and \
+                                  queries that do not write its own component";
+                    refuse(&[&subject, &[" cannot take "], &spell(placed.what, world), &[advice]]);
+                }
+                position += 1;
+            }
+        }
+        component += 1;
+    }
+}

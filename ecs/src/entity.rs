@@ -1,0 +1,86 @@
+//! Entity handles.
+
+use core::fmt;
+use core::num::NonZeroU32;
+
+/// Slots in a block: one for each bit of a presence mask.
+pub(crate) const BLOCK: usize = 64;
+
+/// A handle to an entity: a slot and the generation of its occupant.
+///
+/// Once the entity is despawned the handle is stale for good. It never reaches the slot's next
+/// occupant. `Option<Entity>` is as small as `Entity`.
+///
+/// A handle does not know its world. In another world it is either stale or names some
+/// unrelated entity.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Entity {
+    index: u32,
+    generation: NonZeroU32,
+}
+
+impl Entity {
+    /// A handle that is alive in no world.
+    pub const PLACEHOLDER: Self = Self::new(u32::MAX, NonZeroU32::MAX);
+
+    #[inline(always)]
+    pub(crate) const fn new(index: u32, generation: NonZeroU32) -> Self {
+        Self { index, generation }
+    }
+
+    /// The slot. No two live entities share one, and queries visit entities in slot order.
+    #[inline(always)]
+    pub const fn index(self) -> u32 {
+        self.index
+    }
+
+    /// Which of the slot's occupants this is, counted from 1.
+    #[inline(always)]
+    pub const fn generation(self) -> u32 {
+        self.generation.get()
+    }
+
+    /// The handle as one number: the generation in the high half, the index in the low half.
+    #[inline]
+    pub const fn to_bits(self) -> u64 {
+        (self.generation.get() as u64) << 32 | self.index as u64
+    }
+
+    /// The inverse of [`to_bits`](Self::to_bits). `None` if the generation is zero.
+    #[inline]
+    pub const fn from_bits(bits: u64) -> Option<Self> {
+        match NonZeroU32::new((bits >> 32) as u32) {
+            Some(generation) => Some(Self::new(bits as u32, generation)),
+            None => None,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn block(self) -> usize {
+        self.index as usize / BLOCK
+    }
+
+    /// The position within the block.
+    #[inline(always)]
+    pub(crate) const fn slot(self) -> usize {
+        self.index as usize % BLOCK
+    }
+
+    /// The entity's bit in its block's masks.
+    #[inline(always)]
+    pub(crate) const fn bit(self) -> u64 {
+        1 << self.slot()
+    }
+}
+
+impl fmt::Debug for Entity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl fmt::Display for Entity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}v{}", self.index, self.generation)
+    }
+}

@@ -1,0 +1,89 @@
+//! The ways in which an operation on a world can be refused.
+
+use core::fmt;
+
+use crate::entity::Entity;
+
+/// Why an operation was refused. The world is as it was before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The entity was despawned, or never belonged to this world.
+    NoSuchEntity(Entity),
+    /// The entity does not match the query.
+    Mismatch(Entity),
+    /// The entity was asked for twice where each access must be exclusive.
+    Aliased(Entity),
+    /// One match was expected, and there is none.
+    NoMatch,
+    /// One match was expected, and there are more.
+    SeveralMatches,
+    /// The link would make `entity` its own ancestor.
+    Cycle {
+        /// The entity that was to hold the link.
+        entity: Entity,
+        /// The entity that it would point at.
+        target: Entity,
+    },
+    /// The entity has a component that cannot be cloned.
+    NotClone {
+        /// The component's name.
+        component: &'static str,
+    },
+    /// The world has no free slot left.
+    EntitiesFull,
+    /// The system has used up the command buffer of a fixed-capacity world.
+    CommandsFull,
+    /// This frame has used up the event buffer of a fixed-capacity world.
+    EventsFull,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoSuchEntity(entity) => write!(f, "entity {entity} is not alive"),
+            Self::Mismatch(entity) => write!(f, "entity {entity} does not match the query"),
+            Self::Aliased(entity) => write!(f, "entity {entity} was asked for twice"),
+            Self::NoMatch => f.write_str("no entity matches the query"),
+            Self::SeveralMatches => f.write_str("more than one entity matches the query"),
+            Self::Cycle { entity, target } => {
+                write!(f, "linking entity {entity} to {target} would form a cycle")
+            }
+            Self::NotClone { component } => write!(f, "component `{component}` cannot be cloned"),
+            Self::EntitiesFull => f.write_str("the world has no room for another entity"),
+            Self::CommandsFull => f.write_str("the command buffer is full"),
+            Self::EventsFull => f.write_str("the event buffer is full"),
+        }
+    }
+}
+
+impl core::error::Error for Error {}
+
+/// A refused operation, with the value that it was given.
+#[non_exhaustive]
+pub struct Rejected<T> {
+    /// Why it was refused.
+    pub error: Error,
+    /// The value, untouched.
+    pub value: T,
+}
+
+impl<T> fmt::Debug for Rejected<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rejected").field("error", &self.error).finish_non_exhaustive()
+    }
+}
+
+impl<T> fmt::Display for Rejected<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.error.fmt(f)
+    }
+}
+
+impl<T> core::error::Error for Rejected<T> {}
+
+impl<T> From<Rejected<T>> for Error {
+    fn from(rejected: Rejected<T>) -> Self {
+        rejected.error
+    }
+}

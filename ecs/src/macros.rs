@@ -1,0 +1,192 @@
+//! The function-like macros. They pass `$crate` on, so they work when this crate is renamed.
+
+/// Declares a world: a struct with a column for each component, its resources and its events.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Position(f32);
+/// #[derive(Component)]
+/// struct Timer<T>(u32, T);
+/// struct Burn;
+///
+/// #[derive(Default)]
+/// struct Score(u32);
+/// struct Gravity(f32);
+/// struct Seed(u64);
+/// struct Dice(u64);
+/// struct Target(Entity);
+/// struct Hit;
+///
+/// world! {
+///     /// Everything in the game.
+///     pub struct Game {
+///         components: [Position, Timer<Burn>, #[cfg(debug_assertions)] Name],
+///         resources: [
+///             Score,                   // starts as its `Default`
+///             Gravity = Gravity(9.8),  // starts as this value
+///             seed: Seed,              // is passed to `new`
+///             Dice = Dice(seed.0 + 1), // may use what is passed
+///             Option<Target>,          // comes and goes
+///         ],
+///         events: [#[keep(100_000)] Hit],
+///     }
+/// }
+///
+/// let game = Game::new(Seed(7));
+/// assert_eq!(game.resource::<Dice>().0, 8);
+/// const _: () = assert!(Game::index_of::<Timer<Burn>>() == 1);
+/// ```
+///
+/// Every list is optional. `groups: [..]` includes what a library has put in a
+/// [`group!`](crate::group!). Any entry may carry `#[cfg]`.
+///
+/// The struct has the methods of [`World`](crate::World), and these items:
+///
+/// | Item | What it is |
+/// |---|---|
+/// | `new(..)` | An empty world. There is a `Default` too if it takes no arguments. |
+/// | `with_fixed_capacity(capacity, ..)` | One that allocates a [`Capacity`](crate::Capacity) up front. |
+/// | `COMPONENT_COUNT` | The number of components. |
+/// | `index_of::<T>()` | A component's position: in listed order, then group by group. |
+/// | `signature_of::<B>()` | The components of a bundle, as a constant. |
+/// | `GameSignature`, beside `Game` | The world's [`Signature`](crate::Signature) type. |
+#[macro_export]
+macro_rules! world {
+    ($($declaration:tt)*) => {
+        $crate::__private::world! { $crate $($declaration)* }
+    };
+}
+
+/// Declares a named group of components, resources and events, which a world includes by that name.
+///
+/// The types must be the crate's own, may be private, and each belongs to one group. A resource
+/// starts as its `Default`, or as `= value`.
+///
+/// ```
+/// mod physics {
+///     use ecs::{Includes, prelude::*};
+///
+///     #[derive(Component)]
+///     pub struct Height(pub f32);
+///     struct Gravity(f32);
+///
+///     group! { pub struct Physics { components: [Height], resources: [Gravity = Gravity(2.0)] } }
+///
+///     fn fall(height: &mut Height, gravity: Res<Gravity>) {
+///         height.0 -= gravity.0;
+///     }
+///
+///     systems! { pub struct Step for W where W: Includes<Physics> { fall } }
+/// }
+///
+/// use ecs::prelude::*;
+///
+/// world! { struct Game { groups: [physics::Physics] } }
+/// schedule! { struct Frame for Game { physics::Step } }
+///
+/// let mut game = Game::new();
+/// let apple = game.spawn(physics::Height(5.0));
+/// Frame::new().run(&mut game);
+/// assert_eq!(game.get::<physics::Height>(apple).unwrap().0, 3.0);
+/// ```
+#[macro_export]
+macro_rules! group {
+    ($($declaration:tt)*) => {
+        $crate::__private::group! { $crate $($declaration)* }
+    };
+}
+
+/// Declares a schedule: a struct that calls systems in written order.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Position(f32);
+/// #[derive(Component)]
+/// struct Velocity(f32);
+/// #[derive(Default)]
+/// struct Paused(bool);
+///
+/// world! { struct Game { components: [Position, Velocity], resources: [Paused] } }
+///
+/// fn launch(mut commands: Commands<Game>) {
+///     commands.spawn((Position(0.0), Velocity(0.0)));
+/// }
+/// fn accelerate(velocity: &mut Velocity) {
+///     velocity.0 += 1.0;
+/// }
+/// fn advance(position: &mut Position, velocity: &Velocity) {
+///     position.0 += velocity.0;
+/// }
+/// fn playing(paused: Res<Paused>) -> bool {
+///     !paused.0
+/// }
+///
+/// schedule! { struct Physics for Game { fuse { accelerate, advance } } }
+/// schedule! { struct Frame for Game { launch, flush, Physics.run_if(playing) } }
+///
+/// let mut game = Game::new();
+/// Frame::new().run(&mut game);
+/// assert_eq!(game.query::<&Position>().single()?.0, 1.0);
+/// const _: () = assert!(Frame::SYSTEMS[1].required().has::<Velocity>());
+/// # Ok::<(), ecs::Error>(())
+/// ```
+///
+/// | Step | What it does |
+/// |---|---|
+/// | `name`, `path::name::<T>` | Runs a system. |
+/// | `Name`, with a capital | Runs another schedule or a [`systems!`](crate::systems!), as if written here. |
+/// | `{ a, b }` | Groups steps. |
+/// | `flush` | Applies the queued commands. |
+/// | `fuse { a, b }` | Runs per-entity systems over one tile of entities at a time, while it is in cache. |
+/// | `step.run_if(condition)` | Runs the step if that system returns true. |
+/// | `step.after(earlier)` | In a parallel run, waits for an earlier step although no types conflict. |
+/// | `step.parallel()` | In a parallel run, spreads a per-entity system or a `fuse` over threads. It takes `batch_size = slots` and `threshold = entities`, which is compared with the size of the world. |
+///
+/// `struct Render for Game with Canvas<'_> { .. }` declares a [`Context`](crate::Context).
+///
+/// The struct has `new`, `Default`, the methods of [`Schedule`](crate::Schedule), and the constant
+/// `SYSTEMS`, a list of [`SystemInfo`](crate::SystemInfo). It is `Send`.
+#[macro_export]
+macro_rules! schedule {
+    ($($declaration:tt)*) => {
+        $crate::__private::schedule! { $crate $($declaration)* }
+    };
+}
+
+/// Declares a set of systems that names no world, which a schedule includes by its name.
+///
+/// `for W` introduces a name for the world, and the `where` clause says what the systems need of
+/// it: groups by [`Includes`](crate::Includes), single types by [`In`](crate::In),
+/// [`ResourceIn`](crate::ResourceIn) and [`EventIn`](crate::EventIn). The steps are those of
+/// [`schedule!`](crate::schedule!), and may be private. See [`group!`](crate::group!) too.
+///
+/// ```
+/// use ecs::{In, prelude::*};
+///
+/// fn christen<W: World>(all: Query<Entity, Without<Name>>, mut commands: Deferred<W>)
+/// where
+///     Name: In<W>,
+/// {
+///     all.iter().for_each(|entity| commands.insert(entity, Name::new("anonymous")));
+/// }
+///
+/// systems! { pub struct Naming for W where Name: In<W> { christen::<W> } }
+///
+/// world! { struct Game { components: [Name] } }
+/// schedule! { struct Frame for Game { Naming } }
+///
+/// let mut game = Game::new();
+/// let stranger = game.spawn(());
+/// Frame::new().run(&mut game);
+/// assert!(game.has::<Name>(stranger));
+/// ```
+#[macro_export]
+macro_rules! systems {
+    ($($declaration:tt)*) => {
+        $crate::__private::systems! { $crate $($declaration)* }
+    };
+}

@@ -1,0 +1,271 @@
+//! How query data finds its values.
+
+use core::marker::PhantomData;
+use core::mem::MaybeUninit;
+use core::ptr;
+
+use crate::component::{Component, Form};
+use crate::entity::{BLOCK, Entity};
+use crate::param::{Env, Fetch};
+use crate::schema::In;
+use crate::storage::{Column, ColumnView, EntityView, Entry, Marks, Placement};
+
+/// Reads a column.
+pub struct Read<T> {
+    column: ColumnView,
+    values: PhantomData<*mut T>,
+}
+
+/// Writes a column. If `MARKS`, a visit counts as a change.
+pub struct Write<T, const MARKS: bool = true> {
+    read: Read<T>,
+    tick: u64,
+}
+
+/// One block of a column that is being written.
+#[derive(Clone, Copy)]
+pub struct WriteBlock {
+    /// The block itself.
+    pub entry: Entry,
+    pub(super) tick: u64,
+}
+
+impl<T> Clone for Read<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Read<T> {}
+
+impl<T, const MARKS: bool> Clone for Write<T, MARKS> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T, const MARKS: bool> Copy for Write<T, MARKS> {}
+
+// SAFETY: it leads only to `&T`.
+unsafe impl<T: Sync> Send for Read<T> {}
+// SAFETY: as above.
+unsafe impl<T: Sync> Sync for Read<T> {}
+// SAFETY: it leads to `&mut T`.
+unsafe impl<T: Send, const MARKS: bool> Send for Write<T, MARKS> {}
+
+impl<T> Read<T> {
+    #[inline(always)]
+    pub(crate) fn new(column: &Column) -> Self {
+        Self { column: column.view(), values: PhantomData }
+    }
+
+    /// # Safety
+    ///
+    /// `env` is of a `W` in which the column's structure may be read.
+    #[inline(always)]
+    pub unsafe fn of<W>(env: &Env) -> Self
+    where
+        T: In<W>,
+    {
+        // SAFETY: the caller's promise.
+        Self::new(unsafe { &*env.column(T::INDEX) })
+    }
+}
+
+impl<T, const MARKS: bool> Write<T, MARKS> {
+    #[inline(always)]
+    pub(crate) fn new(column: &Column, tick: u64) -> Self {
+        Self { read: Read::new(column), tick }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Read::of`].
+    #[inline(always)]
+    pub unsafe fn of<W>(env: &Env) -> Self
+    where
+        T: In<W>,
+    {
+        // SAFETY: the caller's promise.
+        Self::new(unsafe { &*env.column(T::INDEX) }, env.tick)
+    }
+
+    /// The same column, to be read.
+    #[inline(always)]
+    pub fn read_only(self) -> Read<T> {
+        self.read
+    }
+}
+
+impl WriteBlock {
+    /// # Safety
+    ///
+    /// This is a block of `T` that has values.
+    #[inline(always)]
+    pub(super) unsafe fn marks<T: Component>(self) -> Option<*mut Marks> {
+        // SAFETY: the caller's promise.
+        unsafe { const { Placement::of::<T>() }.marks(self.entry.data) }
+    }
+}
+
+/// Whether a block of `T` is an array of 64 values that is worth telling the optimiser about.
+const fn is_array<T: Component>() -> bool {
+    matches!(T::FORM, Form::Dense) && size_of::<T>() != 0
+}
+
+// SAFETY: the summary and the masks are the column's own, and only live entities have values.
+unsafe impl<T: Component> Fetch for Read<T> {
+    type Block = Entry;
+    const NARROWS: bool = true;
+
+    #[inline(always)]
+    unsafe fn candidates(&self, tile: usize) -> u64 {
+        // SAFETY: nothing inserts into the column while it is being read.
+        unsafe { self.column.summary(tile) }
+    }
+
+    #[inline(always)]
+    unsafe fn open(&self, block: usize) -> (u64, Entry) {
+        // SAFETY: as above.
+        let entry = unsafe { self.column.entry(block) };
+        (entry.mask, entry)
+    }
+
+    #[inline(always)]
+    unsafe fn isolate<R>(block: Entry, work: impl FnOnce(Entry) -> R) -> R {
+        #[inline(always)]
+        fn lend<T, R>(values: &[T; BLOCK], work: impl FnOnce(Entry) -> R) -> R {
+            work(Entry { mask: !0, data: ptr::from_ref(values).cast_mut().cast() })
+        }
+        if const { is_array::<T>() } {
+            // Called through a pointer, it stays a function until the backend has seen the reference.
+            let lend: fn(&[T; BLOCK], _) -> R = lend;
+            // SAFETY: all 64 values are present, and may be read.
+            lend(unsafe { &*block.data.cast() }, work)
+        } else {
+            work(block)
+        }
+    }
+}
+
+// SAFETY: as for `Read`.
+unsafe impl<T: Component, const MARKS: bool> Fetch for Write<T, MARKS> {
+    type Block = WriteBlock;
+    const NARROWS: bool = true;
+
+    #[inline(always)]
+    unsafe fn candidates(&self, tile: usize) -> u64 {
+        // SAFETY: nothing inserts into the column while it is being written.
+        unsafe { self.read.column.summary(tile) }
+    }
+
+    #[inline(always)]
+    unsafe fn open(&self, block: usize) -> (u64, WriteBlock) {
+        // SAFETY: as above.
+        let entry = unsafe { self.read.column.entry(block) };
+        (entry.mask, WriteBlock { entry, tick: self.tick })
+    }
+
+    #[inline(always)]
+    unsafe fn visit(block: WriteBlock, slots: u64) {
+        if const { MARKS && T::TRACKED } {
+            // SAFETY: the block has values, and no other thread touches its marks.
+            unsafe {
+                if let Some(marks) = block.marks::<T>() {
+                    (*marks).changed.mark(slots, block.tick);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn isolate<R>(block: WriteBlock, work: impl FnOnce(WriteBlock) -> R) -> R {
+        #[inline(always)]
+        fn lend<T, R>(
+            values: &mut [MaybeUninit<T>; BLOCK],
+            tick: u64,
+            work: impl FnOnce(WriteBlock) -> R,
+        ) -> R {
+            work(WriteBlock { entry: Entry { mask: !0, data: values.as_mut_ptr().cast() }, tick })
+        }
+        // Without `MARKS`, items reach past the values to the marks.
+        if const { MARKS && size_of::<T>() != 0 && !matches!(T::FORM, Form::Sparse) } {
+            // Called through a pointer, it stays a function until the backend has seen the reference.
+            let lend: fn(&mut [MaybeUninit<T>; BLOCK], u64, _) -> R = lend;
+            // SAFETY: whole or field by field, these bytes are 64 values that may be written.
+            lend(unsafe { &mut *block.entry.data.cast() }, block.tick, work)
+        } else {
+            work(block)
+        }
+    }
+}
+
+/// `len` values of one field of a component that is stored field by field, from `slot` on.
+///
+/// # Safety
+///
+/// The component has an `F` at `offset`, and these slots of `entry` are present.
+#[inline(always)]
+pub unsafe fn field<F>(entry: Entry, offset: usize, slot: usize, len: usize) -> *mut [F] {
+    debug_assert!(!entry.mask >> slot & crate::bits::lowest(len) == 0);
+    // SAFETY: the field's array lies where its struct, scaled by 64, has the field.
+    ptr::slice_from_raw_parts_mut(
+        unsafe { entry.data.add(offset * BLOCK).cast::<F>().add(slot) },
+        len,
+    )
+}
+
+/// Makes the handles of visited entities.
+#[derive(Clone, Copy)]
+pub struct Handles(pub(crate) EntityView);
+
+/// The handles of one block.
+#[derive(Clone, Copy)]
+pub struct HandleBlock {
+    entities: EntityView,
+    first: usize,
+}
+
+impl HandleBlock {
+    /// # Safety
+    ///
+    /// The slot is alive.
+    #[inline(always)]
+    pub(super) unsafe fn get(self, slot: usize) -> Entity {
+        // SAFETY: the caller's promise.
+        unsafe { self.entities.handle(self.first + slot) }
+    }
+}
+
+// SAFETY: it rules nothing out, and does not claim to narrow.
+unsafe impl Fetch for Handles {
+    type Block = HandleBlock;
+
+    #[inline(always)]
+    unsafe fn open(&self, block: usize) -> (u64, HandleBlock) {
+        (!0, HandleBlock { entities: self.0, first: block * BLOCK })
+    }
+}
+
+/// Fetches `F` where it matches, and matches everywhere.
+#[derive(Clone, Copy)]
+pub struct Optional<F>(pub(super) F);
+
+// SAFETY: it rules nothing out, and does not claim to narrow.
+unsafe impl<F: Fetch> Fetch for Optional<F> {
+    type Block = (u64, F::Block);
+
+    #[inline(always)]
+    unsafe fn open(&self, block: usize) -> (u64, Self::Block) {
+        // SAFETY: the caller's promise.
+        (!0, unsafe { self.0.open(block) })
+    }
+
+    #[inline(always)]
+    unsafe fn visit((present, block): Self::Block, slots: u64) {
+        if slots & present != 0 {
+            // SAFETY: these slots are in the inner mask.
+            unsafe { F::visit(block, slots & present) };
+        }
+    }
+}

@@ -1,0 +1,286 @@
+//! The `Query` that systems and worlds hand out.
+
+use core::fmt;
+use core::marker::PhantomData;
+use core::ptr::NonNull;
+
+use super::data::QueryData;
+use super::filter::QueryFilter;
+use super::iter::{QueryIter, visit};
+use super::kernel::fold_matches;
+use super::matcher::{ALL_BLOCKS, Matcher};
+use crate::access::Access;
+use crate::entity::Entity;
+use crate::error::Error;
+use crate::param::{BlockOf, Constant, Env, SystemParam, SystemParamIn};
+use crate::storage::Tick;
+
+/// The entities that have the data `D` and pass the filter `F`.
+///
+/// Methods that take `&self` yield shared references even where `D` has `&mut`.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Position(f32);
+/// #[derive(Component)]
+/// struct Velocity(f32);
+/// #[derive(Component)]
+/// struct Frozen;
+///
+/// world! { struct Game { components: [Position, Velocity, Frozen] } }
+///
+/// fn movement(mut movers: Query<(&mut Position, &Velocity), Without<Frozen>>) {
+///     movers.for_each(|(position, velocity)| position.0 += velocity.0);
+/// }
+///
+/// let mut game = Game::new();
+/// game.spawn((Position(0.0), Velocity(2.0)));
+/// game.spawn((Position(0.0), Velocity(5.0), Frozen));
+/// game.run(movement);
+/// assert_eq!(game.query::<&Position>().iter().map(|p| p.0).sum::<f32>(), 2.0);
+/// ```
+pub struct Query<'w, D: QueryData, F: QueryFilter = ()> {
+    pub(crate) matcher: Matcher<(D::Fetch, F::Fetch)>,
+    borrow: PhantomData<(&'w (), NotSend)>,
+}
+
+/// Keeps a query on its system's thread: disjoint queries share the marks of a block.
+struct NotSend(PhantomData<*const ()>);
+
+// SAFETY: it holds nothing.
+unsafe impl Sync for NotSend {}
+
+/// An item with shared references in place of exclusive ones.
+pub(super) type ReadItem<'a, D> = <<D as QueryData>::ReadOnly as SystemParam>::Item<'a>;
+
+impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
+    /// # Safety
+    ///
+    /// The matcher's access is granted for `'w`, and its terms do not conflict.
+    #[inline(always)]
+    pub(crate) unsafe fn new(matcher: Matcher<(D::Fetch, F::Fetch)>) -> Self {
+        Self { matcher, borrow: PhantomData }
+    }
+
+    /// # Safety
+    ///
+    /// `env` is of a `W`, in which the query's access is granted for `'w`.
+    #[inline(always)]
+    pub(crate) unsafe fn of<W>(env: &Env) -> Self
+    where
+        (D, F): SystemParamIn<W, Fetch = (D::Fetch, F::Fetch)>,
+    {
+        // SAFETY: the caller's promise. Query terms have no state to point at.
+        unsafe {
+            Self::new(Matcher::new(
+                <(D, F)>::fetch(env, NonNull::dangling().as_ptr()),
+                env.entities(),
+            ))
+        }
+    }
+
+    /// The same query with shared references, to hand to a helper that must not write.
+    #[inline(always)]
+    pub fn as_readonly(&self) -> Query<'_, D::ReadOnly, F> {
+        let Matcher { fetch: (data, filter), entities } = self.matcher;
+        // SAFETY: it only reads, and nothing writes through `self` while that is borrowed.
+        unsafe { Query::new(Matcher::new((D::read_only(data), filter), entities)) }
+    }
+
+    /// The items, with shared references.
+    #[inline(always)]
+    pub fn iter(&self) -> QueryIter<'_, D::ReadOnly, F> {
+        self.as_readonly().into_iter()
+    }
+
+    /// The items.
+    #[inline(always)]
+    pub fn iter_mut(&mut self) -> QueryIter<'_, D, F> {
+        // SAFETY: `self` stays borrowed exclusively.
+        unsafe { QueryIter::new(self.matcher, ALL_BLOCKS) }
+    }
+
+    /// Calls `each` with every item. Full blocks run as vectorised loops.
+    #[inline]
+    pub fn for_each<'a>(&'a mut self, mut each: impl FnMut(D::Item<'a>)) {
+        // SAFETY: `self` stays borrowed exclusively, and each match is visited once.
+        unsafe {
+            fold_matches(
+                self.matcher,
+                self.matcher.cursor(ALL_BLOCKS),
+                (),
+                #[inline(always)]
+                move |(), (block, _), slot| each(D::item(block, slot)),
+            );
+        }
+    }
+
+    /// The entity's item with shared references, if it is alive and matches.
+    #[inline(always)]
+    pub fn get(&self, entity: Entity) -> Option<ReadItem<'_, D>> {
+        self.as_readonly().into_item(entity)
+    }
+
+    /// The entity's item, if it is alive and matches.
+    #[inline(always)]
+    pub fn get_mut(&mut self, entity: Entity) -> Option<D::Item<'_>> {
+        // SAFETY: `self` stays borrowed exclusively.
+        unsafe { Query::<D, F>::new(self.matcher) }.into_item(entity)
+    }
+
+    #[inline(always)]
+    pub(crate) fn into_item(self, entity: Entity) -> Option<D::Item<'w>> {
+        let (block, _) = self.matcher.find(entity)?;
+        // SAFETY: the slot matches, and the query is used up.
+        Some(unsafe { visit::<D>(block, entity.slot()) })
+    }
+
+    /// The items of several entities at once.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Aliased`] if an entity is named twice, [`Error::Mismatch`] if one does not match.
+    pub fn get_disjoint_mut<const N: usize>(
+        &mut self,
+        entities: [Entity; N],
+    ) -> Result<[D::Item<'_>; N], Error> {
+        for (position, &entity) in entities.iter().enumerate() {
+            if !self.contains(entity) {
+                return Err(Error::Mismatch(entity));
+            }
+            if entities[..position].contains(&entity) {
+                return Err(Error::Aliased(entity));
+            }
+        }
+        Ok(entities.map(|entity| {
+            // SAFETY: `self` stays borrowed exclusively, and the entities are distinct.
+            let item = unsafe { Query::<D, F>::new(self.matcher) }.into_item(entity);
+            item.expect("every entity was found to match")
+        }))
+    }
+
+    /// The only item, with shared references.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoMatch`] or [`Error::SeveralMatches`].
+    pub fn single(&self) -> Result<ReadItem<'_, D>, Error> {
+        self.as_readonly().into_single()
+    }
+
+    /// The only item.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoMatch`] or [`Error::SeveralMatches`].
+    pub fn single_mut(&mut self) -> Result<D::Item<'_>, Error> {
+        // SAFETY: `self` stays borrowed exclusively.
+        unsafe { Query::<D, F>::new(self.matcher) }.into_single()
+    }
+
+    fn into_single(self) -> Result<D::Item<'w>, Error> {
+        let mut cursor = self.matcher.cursor(ALL_BLOCKS);
+        let (_, mask, (block, _)) = self.matcher.next_block(&mut cursor).ok_or(Error::NoMatch)?;
+        if !mask.is_power_of_two() || self.matcher.next_block(&mut cursor).is_some() {
+            return Err(Error::SeveralMatches);
+        }
+        // SAFETY: the slot matches, and the query is used up.
+        Ok(unsafe { visit::<D>(block, mask.trailing_zeros() as usize) })
+    }
+
+    /// Whether the entity is alive and matches.
+    #[inline]
+    pub fn contains(&self, entity: Entity) -> bool {
+        self.matcher.find(entity).is_some()
+    }
+
+    /// The number of matches, counted on the masks alone.
+    pub fn count(&self) -> usize {
+        self.matcher.count(self.matcher.cursor(ALL_BLOCKS))
+    }
+
+    /// Whether nothing matches.
+    pub fn is_empty(&self) -> bool {
+        self.matcher.next_block(&mut self.matcher.cursor(ALL_BLOCKS)).is_none()
+    }
+
+    /// Makes [`Added`](crate::Added) and [`Changed`](crate::Changed) look for what happened after
+    /// `tick`. Otherwise they look back to the system's last run, or outside a system to the
+    /// world's creation.
+    #[must_use]
+    pub fn since(mut self, tick: Tick) -> Self {
+        F::set_since(&mut self.matcher.fetch.1, tick.0);
+        self
+    }
+}
+
+impl<'w, D: QueryData, F: QueryFilter> IntoIterator for Query<'w, D, F> {
+    type Item = D::Item<'w>;
+    type IntoIter = QueryIter<'w, D, F>;
+
+    #[inline(always)]
+    fn into_iter(self) -> Self::IntoIter {
+        // SAFETY: the query is used up.
+        unsafe { QueryIter::new(self.matcher, ALL_BLOCKS) }
+    }
+}
+
+impl<'a, D: QueryData, F: QueryFilter> IntoIterator for &'a Query<'_, D, F> {
+    type Item = ReadItem<'a, D>;
+    type IntoIter = QueryIter<'a, D::ReadOnly, F>;
+
+    #[inline(always)]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<'a, D: QueryData, F: QueryFilter> IntoIterator for &'a mut Query<'_, D, F> {
+    type Item = D::Item<'a>;
+    type IntoIter = QueryIter<'a, D, F>;
+
+    #[inline(always)]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter_mut()
+    }
+}
+
+impl<D: QueryData, F: QueryFilter> fmt::Debug for Query<'_, D, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Query").field("count", &self.count()).finish()
+    }
+}
+
+/// A query before it is given its lifetime.
+#[derive(Clone, Copy)]
+pub struct QuerySource<F>(Matcher<F>);
+
+// SAFETY: the item is the query that was fetched.
+unsafe impl<D: QueryData, F: QueryFilter> SystemParam for Query<'_, D, F> {
+    type Item<'w> = Query<'w, D, F>;
+    type State = ();
+    type Fetch = Constant<QuerySource<(D::Fetch, F::Fetch)>>;
+
+    #[inline(always)]
+    unsafe fn item<'w>(source: BlockOf<Self>, _: usize) -> Self::Item<'w> {
+        // SAFETY: the caller's promise.
+        unsafe { Query::new(source.0) }
+    }
+}
+
+// SAFETY: the access is that of the terms.
+unsafe impl<W, C: ?Sized, D, F> SystemParamIn<W, C> for Query<'_, D, F>
+where
+    D: QueryData + SystemParamIn<W>,
+    F: QueryFilter + SystemParamIn<W>,
+{
+    const ACCESS: Access = Access::query(&<(D, F) as SystemParamIn<W>>::ACCESS);
+
+    #[inline(always)]
+    unsafe fn fetch(env: &Env, _: *mut ()) -> Self::Fetch {
+        // SAFETY: the caller's promise.
+        Constant(QuerySource(unsafe { Self::of::<W>(env) }.matcher))
+    }
+}

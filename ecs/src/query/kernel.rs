@@ -1,0 +1,79 @@
+//! The tuned loop behind `for_each`, `fold` and per-entity systems.
+
+use super::matcher::{BlockCursor, Matcher};
+use crate::entity::BLOCK;
+use crate::param::Fetch;
+
+/// Folds `step` over the block and slot of each match from `cursor` on, in slot order.
+///
+/// The loop is compiled twice on x86-64. Both do the same operations in the same order, and Rust
+/// never fuses floating-point operations, so they give the same bits.
+///
+/// # Safety
+///
+/// No item of these matches is live, and no other thread visits their blocks to write.
+#[inline(always)]
+pub(crate) unsafe fn fold_matches<F: Fetch, A>(
+    matcher: Matcher<F>,
+    cursor: BlockCursor,
+    init: A,
+    step: impl FnMut(A, F::Block, usize) -> A,
+) -> A {
+    if cfg!(all(feature = "std", target_arch = "x86_64", not(target_feature = "avx2")))
+        && matcher.entities.avx2
+    {
+        // SAFETY: the caller's promise, and the flag is set only if the processor has the features.
+        return unsafe { fold_avx2(matcher, cursor, init, step) };
+    }
+    // SAFETY: the caller's promise.
+    unsafe { fold(matcher, cursor, init, step) }
+}
+
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,bmi1,bmi2,popcnt"))]
+#[inline]
+unsafe fn fold_avx2<F: Fetch, A>(
+    matcher: Matcher<F>,
+    cursor: BlockCursor,
+    init: A,
+    step: impl FnMut(A, F::Block, usize) -> A,
+) -> A {
+    // SAFETY: the caller's promise.
+    unsafe { fold(matcher, cursor, init, step) }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+unsafe fn fold<F: Fetch, A>(
+    matcher: Matcher<F>,
+    mut cursor: BlockCursor,
+    mut state: A,
+    mut step: impl FnMut(A, F::Block, usize) -> A,
+) -> A {
+    while let Some((_, mut mask, block)) = matcher.next_block(&mut cursor) {
+        // SAFETY: the mask is the block's and is not empty, and the rest is the caller's promise.
+        unsafe { F::visit(block, mask) };
+        if mask == !0 {
+            let step = &mut step;
+            // SAFETY: every slot matches, and is visited once.
+            state = unsafe {
+                F::isolate(
+                    block,
+                    #[inline(always)]
+                    move |block| {
+                        let mut slot = 0;
+                        while slot < BLOCK {
+                            state = step(state, block, slot);
+                            slot += 1;
+                        }
+                        state
+                    },
+                )
+            };
+        } else {
+            while mask != 0 {
+                state = step(state, block, mask.trailing_zeros() as usize);
+                mask &= mask - 1;
+            }
+        }
+    }
+    state
+}

@@ -1,0 +1,247 @@
+//! Running one node of a schedule.
+
+use core::marker::PhantomData;
+use core::ops::Range;
+use core::ptr::{self, NonNull};
+use core::time::Duration;
+
+use super::node::Node;
+use super::routine::{Outcome, SystemError};
+use super::state::{NodeState, Progress, Stopwatch};
+use super::step::{Action, Split};
+use crate::param::{Batching, Env};
+use crate::query::ALL_BLOCKS;
+use crate::storage::RawWorld;
+use crate::system::Session;
+
+/// Blocks that fused systems finish before going on. 1,024 entities of a few components each stay
+/// in a core's own cache, and are enough to pay for the calls.
+const TILE: usize = 16;
+
+/// Consecutive blocks, cut into batches of equal size.
+#[derive(Clone)]
+pub(crate) struct Batches {
+    pub(crate) blocks: Range<usize>,
+    /// Blocks in a batch, at least one.
+    pub(crate) size: usize,
+}
+
+impl Batches {
+    pub(crate) fn whole(blocks: Range<usize>) -> Self {
+        Self { size: blocks.len().max(1), blocks }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.blocks.len().div_ceil(self.size)
+    }
+
+    pub(crate) fn get(&self, batch: usize) -> Range<usize> {
+        let start = self.blocks.start + batch * self.size;
+        start..start.saturating_add(self.size).min(self.blocks.end)
+    }
+}
+
+/// A way of running batches.
+pub(crate) trait Spread {
+    /// Cuts up `blocks`, which hold about so many `entities`.
+    fn plan(split: Split, entities: usize, blocks: Range<usize>) -> Batches;
+
+    /// Calls `batch` once with each number below `count`.
+    ///
+    /// # Safety
+    ///
+    /// The calls may be made at once, on any threads.
+    unsafe fn run(count: usize, batch: &dyn Fn(usize));
+}
+
+/// Runs everything as one batch, on the calling thread.
+pub(super) struct OneThread;
+
+impl Spread for OneThread {
+    fn plan(_: Split, _: usize, blocks: Range<usize>) -> Batches {
+        Batches::whole(blocks)
+    }
+
+    unsafe fn run(count: usize, batch: &dyn Fn(usize)) {
+        (0..count).for_each(batch);
+    }
+}
+
+/// A schedule and a world, borrowed for one run.
+pub(crate) struct Executor<'r> {
+    pub(crate) session: Session<'r>,
+    pub(crate) nodes: &'static [Node],
+    states: *mut NodeState,
+    stopwatch: Option<Stopwatch>,
+    borrow: PhantomData<&'r mut Progress>,
+}
+
+impl<'r> Executor<'r> {
+    /// Starts where `progress` had got to.
+    ///
+    /// # Safety
+    ///
+    /// The schedule was checked for this world, and `context` points at a `&mut` of its context.
+    #[inline]
+    pub(crate) unsafe fn new(
+        progress: &'r mut Progress,
+        world: RawWorld<'r>,
+        context: *mut u8,
+    ) -> Self {
+        let Progress { nodes, lane_count, stopwatch, .. } = *progress;
+        let steps = core::mem::take(&mut progress.next)..nodes.len();
+        if stopwatch.is_some() && steps.start == 0 {
+            progress.states.iter_mut().for_each(|state| state.time = Duration::ZERO);
+        }
+        let session = Session::new(world, steps, lane_count, context);
+        Self {
+            session,
+            nodes,
+            states: progress.states.as_mut_ptr(),
+            stopwatch,
+            borrow: PhantomData,
+        }
+    }
+
+    /// What the system at `node` runs with.
+    ///
+    /// # Safety
+    ///
+    /// `node` exists. Other threads use it only if it has no state, and do not [`end`](Self::end) it.
+    #[inline(always)]
+    pub(super) unsafe fn prepare(&self, node: usize) -> (Env, *mut u8) {
+        debug_assert!(node < self.nodes.len());
+        // SAFETY: the caller's promise. The state is borrowed exclusively only if there is one.
+        unsafe {
+            let state = self.states.add(node);
+            let env =
+                self.session.env(node, self.nodes.get_unchecked(node).lane, (*state).last_run);
+            match (*state).params {
+                Some(ref mut params) => (env, ptr::from_mut(&mut **params).cast()),
+                None => (env, NonNull::dangling().as_ptr()),
+            }
+        }
+    }
+
+    /// Records that the system at `node` has run.
+    ///
+    /// # Safety
+    ///
+    /// `node` exists, and no other thread is using it.
+    #[inline(always)]
+    pub(super) unsafe fn end(&self, node: usize) {
+        // SAFETY: the caller's promise.
+        unsafe { (*self.states.add(node)).last_run = self.session.tick(node) };
+    }
+
+    /// Runs a node, but not those inside it unless they are fused. Says whether they should run.
+    ///
+    /// # Safety
+    ///
+    /// Nothing that conflicts with the node runs meanwhile, and it is not a barrier unless called
+    /// by [`run_alone`](Self::run_alone).
+    pub(crate) unsafe fn run<S: Spread>(&self, node: usize) -> Result<bool, SystemError> {
+        let step = self.nodes[node].step;
+        let mut outcome = Ok(true);
+        let mut work = || match step.action {
+            // SAFETY: the caller's promise, and the schedule was checked.
+            Action::Fuse => unsafe {
+                self.run_tiled::<S>(node + 1..self.nodes[node].end, step.split)
+            },
+            // SAFETY: as above.
+            Action::System(_) if step.split.is_some() => unsafe {
+                self.run_tiled::<S>(node..node + 1, step.split)
+            },
+            // SAFETY: as above.
+            Action::System(routine) | Action::Condition(routine) => unsafe {
+                let (env, state) = self.prepare(node);
+                outcome = (routine.run)(&env, state, ALL_BLOCKS);
+                self.end(node);
+            },
+            Action::Group | Action::Flush => {}
+        };
+        match self.stopwatch {
+            // SAFETY: the node is this thread's.
+            Some(stopwatch) => unsafe { (*self.states.add(node)).time = stopwatch(&mut work) },
+            None => work(),
+        }
+        self.blame(node, outcome)
+    }
+
+    /// Runs any node, as [`run`](Self::run) does, while nothing else runs.
+    pub(crate) fn run_alone<S: Spread>(&mut self, node: usize) -> Result<bool, SystemError> {
+        let is_barrier = self.nodes[node].is_barrier();
+        if is_barrier {
+            self.session.flush(node);
+        }
+        // SAFETY: `self` is exclusive.
+        let verdict = unsafe { self.run::<S>(node) };
+        if is_barrier {
+            self.session.resume(node);
+        }
+        verdict
+    }
+
+    /// The node to run after `node`, given its verdict.
+    #[inline]
+    pub(crate) fn successor(&self, node: usize, verdict: bool) -> usize {
+        let Node { step, end, .. } = self.nodes[node];
+        if verdict && !matches!(step.action, Action::Fuse) { node + 1 } else { end }
+    }
+
+    #[inline(always)]
+    pub(super) fn blame(&self, node: usize, outcome: Outcome) -> Result<bool, SystemError> {
+        outcome.map_err(|error| SystemError { system: self.nodes[node].step.name, error })
+    }
+
+    /// Runs per-entity systems that cannot fail, over one range of blocks at a time.
+    ///
+    /// # Safety
+    ///
+    /// As for [`run`](Self::run). The systems were checked to be fit for fusing, and if there is a
+    /// `split`, for running in parallel.
+    unsafe fn run_tiled<S: Spread>(&self, members: Range<usize>, split: Option<Split>) {
+        let (entities, blocks) = self.session.extent();
+        let run_blocks = |blocks: Range<usize>, batch| {
+            let size = if members.len() == 1 { blocks.len().max(1) } else { TILE };
+            let tiles = Batches { blocks, size };
+            for tile in 0..tiles.count() {
+                for node in members.clone() {
+                    if let Some(routine) = self.nodes[node].step.routine() {
+                        // SAFETY: the caller's promise, and no other batch has these blocks.
+                        let outcome = unsafe {
+                            let (env, state) = self.prepare(node);
+                            (routine.run)(&Env { batch, ..env }, state, tiles.get(tile))
+                        };
+                        debug_assert!(outcome.is_ok());
+                    }
+                }
+            }
+        };
+        let batch_phase = |phase| {
+            for node in members.clone() {
+                // SAFETY: the caller's promise, and no batch is running.
+                self.nodes[node]
+                    .step
+                    .batch
+                    .inspect(|batch| unsafe { batch(&self.prepare(node).0, phase) });
+            }
+        };
+        match split {
+            Some(split) => {
+                let batches = S::plan(split, entities, 0..blocks);
+                batch_phase(Batching::Fork(batches.count()));
+                // SAFETY: the systems were checked, and each batch has its own blocks and buffers.
+                unsafe {
+                    S::run(batches.count(), &|batch| run_blocks(batches.get(batch), Some(batch)))
+                };
+                batch_phase(Batching::Join);
+            }
+            None => run_blocks(0..blocks, None),
+        }
+        for node in members {
+            // SAFETY: the batches are over.
+            unsafe { self.end(node) };
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! What a schedule keeps between runs.
+
+use alloc::boxed::Box;
+use core::fmt;
+use core::marker::PhantomData;
+use core::time::Duration;
+
+use super::node::Node;
+use super::traits::Planned;
+use crate::access::Traits;
+use crate::param::State;
+
+/// Measures a call.
+pub(crate) type Stopwatch = fn(&mut dyn FnMut()) -> Duration;
+
+/// What one node keeps.
+pub(crate) struct NodeState {
+    pub(crate) last_run: u64,
+    pub(crate) params: Option<Box<dyn State>>,
+    pub(crate) time: Duration,
+}
+
+/// The state of any schedule.
+pub(crate) struct Progress {
+    pub(crate) nodes: &'static [Node],
+    pub(crate) states: Box<[NodeState]>,
+    pub(crate) lane_count: usize,
+    /// Where a run that is being stepped through has got to.
+    pub(crate) next: usize,
+    /// Set if times are wanted.
+    pub(crate) stopwatch: Option<Stopwatch>,
+}
+
+/// The state of the schedule `S`. It is typed so that two schedules cannot trade theirs.
+pub struct ScheduleState<S>(pub(crate) Progress, PhantomData<fn(S) -> S>);
+
+impl<S: Planned> Default for ScheduleState<S> {
+    fn default() -> Self {
+        Self(Progress::new(S::NODES), PhantomData)
+    }
+}
+
+impl<S> fmt::Debug for ScheduleState<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.0.nodes.iter().map(|node| node.step.name)).finish()
+    }
+}
+
+impl Progress {
+    fn new(nodes: &'static [Node]) -> Self {
+        let states = nodes.iter().map(|node| {
+            let new_state = node.step.routine().and_then(|routine| routine.new_state);
+            NodeState { last_run: 0, params: new_state.map(|new| new()), time: Duration::ZERO }
+        });
+        let lane_count = nodes.iter().filter(|node| node.has(Traits::QUEUES)).count();
+        Self { nodes, states: states.collect(), lane_count, next: 0, stopwatch: None }
+    }
+}

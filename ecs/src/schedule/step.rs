@@ -1,0 +1,110 @@
+//! A schedule as it was written: a tree of steps.
+
+use super::routine::{Routine, Runnable};
+use crate::param::{Batching, Env};
+
+/// When and how finely a loop over entities is spread over threads. Results never depend on it.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "only threads read it"))]
+pub struct Split {
+    /// Slots in a batch. Without it there are a few batches for each thread.
+    pub(crate) batch_size: Option<usize>,
+    /// Fewer entities than this stay on one thread.
+    pub(crate) threshold: usize,
+}
+
+impl Split {
+    /// What applies unless something else is asked for.
+    pub const DEFAULT: Self = Self { batch_size: None, threshold: 1024 };
+
+    /// Sets the slots in a batch.
+    pub const fn batch_size(self, slots: usize) -> Self {
+        Self { batch_size: Some(slots), ..self }
+    }
+
+    /// Sets the number of entities below which the loop stays on one thread.
+    pub const fn threshold(self, entities: usize) -> Self {
+        Self { threshold: entities, ..self }
+    }
+}
+
+/// What a step does.
+#[derive(Clone, Copy)]
+pub(crate) enum Action {
+    System(&'static Routine),
+    /// Runs the steps inside it if the system returns true.
+    Condition(&'static Routine),
+    /// Runs the steps inside it.
+    Group,
+    /// Runs the systems inside it tile by tile.
+    Fuse,
+    Flush,
+}
+
+/// One item of a `schedule!` or `systems!`.
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub(crate) name: &'static str,
+    pub(crate) action: Action,
+    pub(crate) inside: &'static [Step],
+    /// The names of earlier steps that must be over first.
+    pub(crate) after: &'static [&'static str],
+    pub(crate) split: Option<Split>,
+    /// Set on each system that runs in batches, and only there, so that no other compiles it.
+    pub(crate) batch: Option<unsafe fn(&Env, Batching)>,
+}
+
+impl Step {
+    /// Applies the queued commands.
+    pub const FLUSH: Self = Self::new("flush", Action::Flush, &[]);
+
+    const fn new(name: &'static str, action: Action, inside: &'static [Self]) -> Self {
+        Self { name, action, inside, after: &[], split: None, batch: None }
+    }
+
+    /// Runs a system.
+    pub const fn system<S: Runnable>(name: &'static str, _system: S) -> Self {
+        Self::new(name, Action::System(S::ROUTINE), &[])
+    }
+
+    /// Runs a system that is split into batches, alone or as a part of a `fuse`.
+    pub const fn batched_system<S: Runnable>(name: &'static str, system: S) -> Self {
+        Self { batch: Some(S::batch), ..Self::system(name, system) }
+    }
+
+    /// Runs `inside` if the system returns true.
+    pub const fn condition<S: Runnable>(
+        name: &'static str,
+        _system: S,
+        inside: &'static [Self],
+    ) -> Self {
+        Self::new(name, Action::Condition(S::ROUTINE), inside)
+    }
+
+    /// Runs `inside`.
+    pub const fn group(name: &'static str, inside: &'static [Self]) -> Self {
+        Self::new(name, Action::Group, inside)
+    }
+
+    /// Runs the systems `inside` tile by tile.
+    pub const fn fuse(name: &'static str, inside: &'static [Self]) -> Self {
+        Self::new(name, Action::Fuse, inside)
+    }
+
+    /// Waits for the earlier steps with these names.
+    pub const fn after(self, after: &'static [&'static str]) -> Self {
+        Self { after, ..self }
+    }
+
+    /// Spreads the entities over threads.
+    pub const fn parallel(self, split: Split) -> Self {
+        Self { split: Some(split), ..self }
+    }
+
+    pub(crate) const fn routine(&self) -> Option<&'static Routine> {
+        match self.action {
+            Action::System(routine) | Action::Condition(routine) => Some(routine),
+            Action::Group | Action::Fuse | Action::Flush => None,
+        }
+    }
+}

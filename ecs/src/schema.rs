@@ -1,0 +1,252 @@
+//! The traits through which `world!` and `group!` say what a world holds, and where.
+
+use core::array;
+
+use crate::component::Component;
+use crate::signature::Bits;
+use crate::storage::{Column, ComponentInfo, SharedInfo, Wiring, WorldInfo};
+
+/// The shape of a world, implemented by [`world!`](crate::world!). Its methods are in
+/// [`World`](crate::World), which is the bound to write in generic code.
+///
+/// # Safety
+///
+/// Only `world!` may implement this trait. The type is a transparent wrapper of its `Store`, and
+/// the hidden items agree with its `In`, `ResourceIn` and `EventIn` implementations.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a world",
+    note = "declare worlds with `world! {{ .. }}`"
+)]
+pub unsafe trait Schema: Sized + 'static {
+    /// The number of component types.
+    const COMPONENT_COUNT: usize;
+
+    /// The integer or array inside this world's [`Signature`](crate::Signature).
+    type Bits: Bits;
+
+    /// `[Column; COMPONENT_COUNT]`.
+    #[doc(hidden)]
+    type Columns: Columns;
+
+    /// A struct of the resources and event channels.
+    #[doc(hidden)]
+    type Shared;
+
+    /// A struct of the components. It is never built, but lends the world its auto traits.
+    #[doc(hidden)]
+    type Components;
+
+    #[doc(hidden)]
+    const INFO: &'static WorldInfo;
+
+    /// By component. Apart from `INFO`, so that only programs that use it compile it.
+    #[doc(hidden)]
+    const ABILITIES: &'static [crate::abilities::Abilities];
+}
+
+/// A component of the world `W`.
+///
+/// A library states that it needs a component from elsewhere with `where Position: In<W>`.
+///
+/// # Safety
+///
+/// Only `world!` and `group!` may implement this trait.
+#[diagnostic::on_unimplemented(
+    message = "the world `{W}` has no component `{Self}`",
+    label = "needs the component `{Self}`",
+    note = "list `{Self}` under `components` in the `world!` that declares `{W}`"
+)]
+pub unsafe trait In<W>: Component {
+    /// The component's column, and its bit in a signature.
+    const INDEX: usize;
+}
+
+/// A resource of the world `W`.
+///
+/// # Safety
+///
+/// Only `world!` and `group!` may implement this trait.
+#[diagnostic::on_unimplemented(
+    message = "the world `{W}` has no resource `{Self}`",
+    label = "needs the resource `{Self}`",
+    note = "list `{Self}` under `resources` in the `world!` that declares `{W}`"
+)]
+pub unsafe trait ResourceIn<W>: Sized + 'static {
+    #[doc(hidden)]
+    const PLACE: Place;
+}
+
+/// An event type of the world `W`.
+///
+/// # Safety
+///
+/// Only `world!` and `group!` may implement this trait.
+#[diagnostic::on_unimplemented(
+    message = "the world `{W}` has no event `{Self}`",
+    label = "needs the event `{Self}`",
+    note = "list `{Self}` under `events` in the `world!` that declares `{W}`"
+)]
+pub unsafe trait EventIn<W>: Sized + 'static {
+    #[doc(hidden)]
+    const PLACE: Place;
+}
+
+/// Stands in for `Option<Self>: ResourceIn<W>`, which the orphan rule forbids a group to write.
+///
+/// # Safety
+///
+/// Only `group!` may implement this trait.
+pub unsafe trait OptionIn<W>: Sized + 'static {
+    /// Where the `Option` is.
+    const PLACE: Place;
+}
+
+// SAFETY: `group!` gave the place of this very type.
+#[diagnostic::do_not_recommend]
+unsafe impl<W, T: OptionIn<W>> ResourceIn<W> for Option<T> {
+    const PLACE: Place = T::PLACE;
+}
+
+/// Where a resource or an event channel is.
+#[derive(Clone, Copy)]
+pub struct Place {
+    /// Its row in the world's table.
+    pub index: usize,
+    /// Its offset in the world's `Shared`.
+    pub offset: usize,
+}
+
+/// A world that includes the group `G`. This is the bound that a library's systems need.
+///
+/// # Safety
+///
+/// Only `world!` may implement this trait.
+#[diagnostic::on_unimplemented(
+    message = "the world `{Self}` does not include the group `{G}`",
+    note = "list `{G}` under `groups` in the `world!` that declares `{Self}`"
+)]
+pub unsafe trait Includes<G>: Schema {
+    /// The index of the group's first component.
+    #[doc(hidden)]
+    const FIRST_COMPONENT: usize;
+
+    /// The index of the group's first resource or event, and the offset of its `Shared`.
+    #[doc(hidden)]
+    const FIRST_SHARED: Place;
+}
+
+/// What a group is in any world.
+///
+/// # Safety
+///
+/// Only `group!` may implement this trait.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a group",
+    note = "declare groups with `group! {{ .. }}`"
+)]
+pub unsafe trait Group: 'static {
+    /// As in [`Schema`].
+    type Shared;
+    /// As in [`Schema`].
+    type Components;
+    /// As in [`Schema`].
+    const COMPONENT_COUNT: usize;
+    /// The group's rows of [`WorldInfo::shared`].
+    const SHARED: &'static [SharedInfo];
+    /// As in [`Schema`].
+    const ABILITIES: &'static [crate::abilities::Abilities];
+
+    /// Builds the resources and event channels.
+    fn shared() -> Self::Shared;
+}
+
+/// A group whose hooks and requirements the world `W` can meet.
+///
+/// # Safety
+///
+/// Only `group!` may implement this trait.
+pub unsafe trait GroupIn<W>: Group {
+    /// The group's rows of [`WorldInfo::components`].
+    const COMPONENTS: &'static [ComponentInfo];
+}
+
+/// The hooks, requirements, index and relation of a component in the world `W`.
+///
+/// # Safety
+///
+/// Only `#[derive(Component)]` may implement this trait.
+pub unsafe trait Wired<W> {
+    /// `None` for a plain component.
+    const WIRING: Option<&'static Wiring>;
+}
+
+// SAFETY: it asks for nothing to be done.
+unsafe impl<W> Wired<W> for () {
+    const WIRING: Option<&'static Wiring> = None;
+}
+
+/// The row of `T` in the table of `W`.
+pub const fn component_info<W, T>(name: &'static str, thread_safe: bool) -> ComponentInfo
+where
+    T: Component<Wiring: Wired<W>>,
+{
+    ComponentInfo::new::<T>(name, thread_safe, <T::Wiring as Wired<W>>::WIRING)
+}
+
+/// A resource that can be listed without a value.
+#[diagnostic::on_unimplemented(
+    message = "the resource `{Self}` has no starting value",
+    label = "does not implement `Default`",
+    note = "derive `Default`, list it as `{Self} = value`, or list it as `name: {Self}` to pass one to `new`"
+)]
+pub trait DefaultResource {
+    /// The starting value.
+    fn start() -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Default> DefaultResource for T {
+    fn start() -> Self {
+        Self::default()
+    }
+}
+
+/// The array of a world's columns.
+pub trait Columns {
+    /// Empty columns, which have allocated nothing.
+    fn new(components: &'static [ComponentInfo]) -> Self;
+}
+
+impl<const N: usize> Columns for [Column; N] {
+    fn new(components: &'static [ComponentInfo]) -> Self {
+        array::from_fn(|index| Column::new(index, &components[index]))
+    }
+}
+
+/// The sum of the first `count` sizes.
+pub const fn sum_of_first(sizes: &[usize], count: usize) -> usize {
+    let (mut sum, mut position) = (0, 0);
+    while position < count {
+        sum += sizes[position];
+        position += 1;
+    }
+    sum
+}
+
+/// Joins the tables of a world and its groups, which have `N` rows in all.
+pub const fn concat<T: Copy, const N: usize>(mut tables: &[&[T]]) -> [T; N] {
+    let mut joined = [core::mem::MaybeUninit::<T>::uninit(); N];
+    let mut filled = 0;
+    while let [table, rest @ ..] = tables {
+        let mut row = 0;
+        while row < table.len() {
+            joined[filled + row].write(table[row]);
+            row += 1;
+        }
+        filled += row;
+        tables = rest;
+    }
+    assert!(filled == N);
+    // SAFETY: all `N` rows were written.
+    unsafe { joined.as_ptr().cast::<[T; N]>().read() }
+}

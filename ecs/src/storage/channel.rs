@@ -1,0 +1,109 @@
+//! The buffer behind one type of event.
+
+use alloc::collections::{VecDeque, vec_deque};
+use alloc::vec::Vec;
+
+use super::clock::Clock;
+
+/// Recent events, numbered from the first ever sent. Readers keep their own cursors.
+///
+/// An event is dropped once it is neither among the newest `keep` nor from one of the last two
+/// frames that sent any.
+pub struct Channel<E> {
+    outbox: Outbox<E>,
+    /// The number of the oldest event that is left.
+    first: u64,
+    /// The number of the first event of `frame`.
+    burst: u64,
+    frame: Option<u64>,
+    keep: usize,
+}
+
+/// Where a writer puts events.
+pub(crate) struct Outbox<E> {
+    pub(crate) events: VecDeque<E>,
+    /// The length at which `try_send` refuses.
+    pub(crate) limit: usize,
+    /// One for each batch of a parallel loop, empty between loops.
+    batches: Vec<Outbox<E>>,
+}
+
+impl<E> Channel<E> {
+    /// How many events are kept unless the world says otherwise.
+    pub const DEFAULT_KEEP: usize = 4096;
+
+    /// A channel that keeps at least the newest `keep` events.
+    pub const fn new(keep: usize) -> Self {
+        Self { outbox: Outbox::new(), first: 0, burst: 0, frame: None, keep }
+    }
+
+    fn end(&self) -> u64 {
+        self.first + self.outbox.events.len() as u64
+    }
+
+    /// Readies the channel for this frame's events.
+    #[inline]
+    pub(crate) fn outbox(&mut self, clock: &Clock) -> &mut Outbox<E> {
+        if self.frame != Some(clock.frame) {
+            self.start_frame(clock);
+        }
+        &mut self.outbox
+    }
+
+    fn start_frame(&mut self, clock: &Clock) {
+        self.frame = Some(clock.frame);
+        let end = self.end();
+        if end > self.burst {
+            let oldest_kept = self.burst.min(end.saturating_sub(self.keep as u64));
+            self.burst = end;
+            while self.first < oldest_kept {
+                self.first += 1;
+                self.outbox.events.pop_front();
+            }
+        }
+        if let Some(per_frame) = clock.events_per_frame {
+            let events = &mut self.outbox.events;
+            let most = self.keep.max(per_frame).saturating_add(per_frame);
+            events.reserve_exact(most.saturating_sub(events.len()));
+            self.outbox.limit = events.len() + per_frame;
+        }
+    }
+
+    /// The events that a reader at `cursor` has not seen, and the number of the first.
+    pub(crate) fn unread(&self, cursor: u64) -> (u64, vec_deque::Iter<'_, E>) {
+        // A cursor past the end belongs to another world, so none of these events were seen.
+        let start = if cursor > self.end() { self.first } else { cursor.max(self.first) };
+        (start, self.outbox.events.range((start - self.first) as usize..))
+    }
+
+    /// The outbox of one batch, without borrowing the others.
+    ///
+    /// # Safety
+    ///
+    /// The channel's outbox is forked into more than `batch` batches.
+    pub(crate) unsafe fn batch(channel: *const Self, batch: usize) -> *mut Outbox<E> {
+        // SAFETY: the caller's promise. The batches lie outside the `Vec` that is borrowed here.
+        unsafe { (*channel).outbox.batches.as_ptr().add(batch).cast_mut() }
+    }
+}
+
+impl<E> Outbox<E> {
+    const fn new() -> Self {
+        Self { events: VecDeque::new(), limit: usize::MAX, batches: Vec::new() }
+    }
+
+    /// Readies `count` empty outboxes, and returns the first.
+    pub(crate) fn fork(&mut self, count: usize) -> *mut Self {
+        // Only a loop that panicked leaves events behind.
+        self.batches.iter_mut().for_each(|batch| batch.events.clear());
+        self.batches.resize_with(count.max(self.batches.len()), Self::new);
+        self.batches.as_mut_ptr()
+    }
+
+    /// Appends the batches' events, in batch order.
+    pub(crate) fn join(&mut self) {
+        for batch in &mut self.batches {
+            self.events.append(&mut batch.events);
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! The counters that date changes and events.
+
+/// A moment in a world's history, from [`World::checkpoint`](crate::World::checkpoint).
+///
+/// Ticks have 64 bits: at one per nanosecond they last for five centuries, so they never wrap.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Tick(pub(crate) u64);
+
+/// A world's time.
+#[derive(Clone, Copy)]
+pub(crate) struct Clock {
+    /// What a change is marked with. Later than the last run of every system.
+    pub(crate) tick: u64,
+    /// The number of outermost runs, which is what ages events.
+    pub(crate) frame: u64,
+    /// Whether a run is under way, so that one started from inside it is no new frame.
+    pub(crate) running: bool,
+    /// How many events of one type a frame has room for, in a fixed-capacity world.
+    pub(crate) events_per_frame: Option<usize>,
+}
+
+impl Clock {
+    pub(super) const START: Self =
+        Self { tick: 1, frame: 0, running: false, events_per_frame: None };
+}

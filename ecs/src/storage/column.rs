@@ -1,0 +1,490 @@
+//! The values of one component, addressed by slot.
+
+use alloc::boxed::Box;
+use core::mem::MaybeUninit;
+use core::ptr::{self, NonNull};
+
+use super::channel::Channel;
+use super::clock::Clock;
+use super::entities::Entities;
+use super::index::{Index, ValueIndex};
+use super::info::ComponentInfo;
+use super::placement::Placement;
+use super::pool::Pool;
+use super::region::Carver;
+use super::relations::Relations;
+use super::table::Table;
+use crate::bits::Ones;
+use crate::component::{Component, Form, Indexed};
+use crate::entity::{BLOCK, Entity};
+use crate::guard::{Guard, finish_despite_panic};
+
+/// One block of a column.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    /// The slots that hold a value.
+    pub(crate) mask: u64,
+    /// The block's memory. It has some exactly when `mask` is not zero.
+    pub(crate) data: *mut u8,
+}
+
+impl Entry {
+    const EMPTY: Self = Self { mask: 0, data: ptr::null_mut() };
+
+    /// The address of a value that is stored in one piece.
+    ///
+    /// # Safety
+    ///
+    /// This is an entry of `T`'s column, and `slot` holds a value.
+    #[inline(always)]
+    pub(crate) unsafe fn value<T: Component>(self, slot: usize) -> *mut T {
+        debug_assert!(self.mask >> slot & 1 != 0);
+        // SAFETY: the caller's promise.
+        unsafe {
+            if const { matches!(Placement::of::<T>().form, Form::Sparse) } {
+                *self.data.cast::<*mut T>().add(slot)
+            } else {
+                self.data.cast::<T>().add(slot)
+            }
+        }
+    }
+}
+
+/// What a column needs from its world to insert or remove a value.
+#[derive(Clone, Copy)]
+pub(crate) struct Edit<'w> {
+    pub(crate) entities: &'w Entities,
+    pub(crate) clock: &'w Clock,
+}
+
+/// The parts that only some columns need.
+pub(super) struct Extras {
+    sparse_values: Pool,
+    removals: Channel<Entity>,
+    pub(super) relations: Relations,
+    pub(super) index: Option<Box<dyn Index>>,
+}
+
+/// A type-erased column. Only live entities have values in it, and a value never moves.
+///
+/// Methods that take a `Placement` must be given the column's own.
+pub struct Column {
+    entries: Table<Entry>,
+    /// One bit for each entry that has values.
+    summary: Table<u64>,
+    blocks: Pool,
+    extras: Option<Box<Extras>>,
+    info: &'static ComponentInfo,
+    component: usize,
+}
+
+impl Column {
+    pub(crate) fn new(component: usize, info: &'static ComponentInfo) -> Self {
+        let (entries, summary) = (Table::new(), Table::new());
+        Self { entries, summary, blocks: Pool::new(), extras: None, info, component }
+    }
+
+    /// Takes room for a value in every slot from the carver's region.
+    ///
+    /// # Safety
+    ///
+    /// The column is empty, and the region outlives it.
+    pub(super) unsafe fn fix(&mut self, slots: usize, clock: &Clock, carver: &mut Carver<'_>) {
+        let (placement, blocks) = (&self.info.placement, slots.div_ceil(BLOCK));
+        // SAFETY: the caller's promise, and these are the layouts that the pools always get.
+        unsafe {
+            self.entries.fix(blocks, carver);
+            self.summary.fix(blocks.div_ceil(BLOCK), carver);
+            self.blocks.fix(placement.block, blocks, carver);
+            if let Form::Sparse = placement.form {
+                self.extras_mut().sparse_values.fix(placement.packed, slots, carver);
+            }
+            if self.info.relation().is_some() {
+                self.extras_mut().relations.fix(slots, carver);
+            }
+        }
+        if placement.marks_offset.is_some() {
+            self.extras_mut().removals.outbox(clock);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn info(&self) -> &'static ComponentInfo {
+        self.info
+    }
+
+    #[inline(always)]
+    pub(crate) fn view(&self) -> ColumnView {
+        ColumnView {
+            entries: self.entries.rows(),
+            summary: self.summary.rows(),
+            blocks: self.entries.len(),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn entry(&self, block: usize) -> Entry {
+        // SAFETY: the tables cannot move while `self` is borrowed.
+        unsafe { self.view().entry(block) }
+    }
+
+    /// Whether the entity's slot has a value. The generation is not looked at.
+    #[inline(always)]
+    pub(crate) fn has(&self, entity: Entity) -> bool {
+        self.entry(entity.block()).mask & entity.bit() != 0
+    }
+
+    /// The block in which `entity` has a value, unless the handle is stale.
+    #[inline(always)]
+    pub(crate) fn find(&self, entity: Entity, entities: &Entities) -> Option<Entry> {
+        let entry = self.entry(entity.block());
+        if entry.mask & entity.bit() != 0 && entities.is_current(entity) {
+            Some(entry)
+        } else {
+            None
+        }
+    }
+
+    /// The address of the slot's value, which must be stored in one piece.
+    pub(crate) fn address(&self, entity: Entity) -> Option<*const u8> {
+        let (placement, data) = (&self.info.placement, self.entry(entity.block()).data);
+        assert!(!matches!(placement.form, Form::Fields(_)));
+        // SAFETY: the slot has a value.
+        self.has(entity).then(|| unsafe { placement.address(data, entity.slot()) }.cast_const())
+    }
+
+    /// The number of values.
+    pub(crate) fn len(&self) -> usize {
+        self.entries.iter().map(|entry| entry.mask.count_ones() as usize).sum()
+    }
+
+    /// The memory held for values, masks and links.
+    pub(crate) fn bytes(&self) -> usize {
+        let extras =
+            self.extras.as_ref().map_or(0, |e| e.sparse_values.bytes() + e.relations.bytes());
+        self.entries.bytes() + self.summary.bytes() + self.blocks.bytes() + extras
+    }
+
+    pub(super) fn extras_mut(&mut self) -> &mut Extras {
+        let new_index = self.info.wiring.and_then(|wiring| wiring.new_index);
+        self.extras.get_or_insert_with(|| {
+            Box::new(Extras {
+                sparse_values: Pool::new(),
+                removals: Channel::new(Channel::<Entity>::DEFAULT_KEEP),
+                relations: Relations::new(),
+                index: new_index.map(|new_index| new_index()),
+            })
+        })
+    }
+
+    pub(crate) fn removals(&self) -> Option<&Channel<Entity>> {
+        Some(&self.extras.as_ref()?.removals)
+    }
+
+    pub(crate) fn relations(&self) -> Option<&Relations> {
+        Some(&self.extras.as_ref()?.relations)
+    }
+
+    /// # Safety
+    ///
+    /// This is `T`'s column.
+    pub(crate) unsafe fn index<T: Indexed>(&self) -> Option<&ValueIndex<T>> {
+        let index: &dyn Index = self.extras.as_ref()?.index.as_deref()?;
+        // SAFETY: the derive wires an indexed `T` to a `ValueIndex<T>`.
+        Some(unsafe { &*ptr::from_ref(index).cast() })
+    }
+
+    /// Moves `value` in, and returns the value that it replaces.
+    ///
+    /// # Safety
+    ///
+    /// This is `T`'s column, and `entity` is alive.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) unsafe fn insert<T: Component>(
+        &mut self,
+        entity: Entity,
+        value: T,
+        edit: Edit<'_>,
+    ) -> Option<T> {
+        let mut value = MaybeUninit::new(value);
+        // SAFETY: the caller's promise. After a replacement `value` holds the old value.
+        unsafe {
+            let replaced =
+                self.put(&const { Placement::of::<T>() }, entity, value.as_mut_ptr().cast(), edit);
+            if replaced { Some(value.assume_init()) } else { None }
+        }
+    }
+
+    /// Moves the slot's value out.
+    ///
+    /// # Safety
+    ///
+    /// This is `T`'s column.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) unsafe fn remove<T: Component>(
+        &mut self,
+        entity: Entity,
+        clock: &Clock,
+    ) -> Option<T> {
+        let placement = &const { Placement::of::<T>() };
+        let entry = self.entry(entity.block());
+        if entry.mask & entity.bit() == 0 {
+            return None;
+        }
+        let mut value = MaybeUninit::<T>::uninit();
+        // SAFETY: the slot has a `T`, which `vacate` forgets.
+        unsafe {
+            placement.read(entry.data, entity.slot(), value.as_mut_ptr().cast());
+            self.vacate(placement, entity, clock);
+            Some(value.assume_init())
+        }
+    }
+
+    /// Moves the bytes of `value` in. If the slot had a value, leaves that in `value` and returns
+    /// true.
+    ///
+    /// # Safety
+    ///
+    /// `entity` is alive, and `value` points at a value of this component.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) unsafe fn put(
+        &mut self,
+        placement: &Placement,
+        entity: Entity,
+        value: *mut u8,
+        edit: Edit<'_>,
+    ) -> bool {
+        debug_assert!(edit.entities.contains(entity));
+        let (block, slot) = (entity.block(), entity.slot());
+        // SAFETY: `open` gives the block memory, and a slot has a value exactly if its bit is set.
+        unsafe {
+            let entry = self.open(placement, block, edit.entities);
+            if entry.mask & entity.bit() != 0 {
+                placement.swap(entry.data, slot, value);
+                if let Some(marks) = placement.marks(entry.data) {
+                    (*marks).changed.mark(entity.bit(), edit.clock.tick);
+                }
+                return true;
+            }
+            self.fill(placement, entry.data, slot, value);
+            self.commit(placement, block, entity.bit(), edit.clock.tick);
+        }
+        false
+    }
+
+    /// Prepares for `blocks` more blocks to be opened.
+    pub(crate) fn expect(&mut self, blocks: usize) {
+        self.blocks.expect(self.info.placement.block, blocks);
+    }
+
+    /// Gives the block memory if it has none.
+    ///
+    /// # Safety
+    ///
+    /// A value is committed to the block before the column is used in any other way.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) unsafe fn open(
+        &mut self,
+        placement: &Placement,
+        block: usize,
+        entities: &Entities,
+    ) -> Entry {
+        let entry = self.entry(block);
+        if entry.mask != 0 {
+            return entry;
+        }
+        debug_assert_eq!(placement.block, self.info.placement.block);
+        Entry { mask: 0, data: self.allocate(block, entities) }
+    }
+
+    fn allocate(&mut self, block: usize, entities: &Entities) -> *mut u8 {
+        let placement = &self.info.placement;
+        if block >= self.entries.len() {
+            self.summary.grow(block / BLOCK + 1, || 0);
+            self.entries.grow(block + 1, || Entry::EMPTY);
+        }
+        entities.note_component(block, self.component);
+        // SAFETY: the pool always gets this layout, and all-zero marks are valid.
+        let data = unsafe {
+            let data = self.blocks.take(placement.block).as_ptr();
+            if let Some(marks) = placement.marks(data) {
+                marks.write_bytes(0, 1);
+            }
+            data
+        };
+        self.entries[block].data = data;
+        self.summary[block / BLOCK] |= 1 << (block % BLOCK);
+        data
+    }
+
+    /// Moves the bytes of `value` into an empty slot, which stays absent until it is committed.
+    ///
+    /// # Safety
+    ///
+    /// `data` is the memory of an open block, and `value` points at a value of this component.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) unsafe fn fill(
+        &mut self,
+        placement: &Placement,
+        data: *mut u8,
+        slot: usize,
+        value: *const u8,
+    ) {
+        // SAFETY: the caller's promise, and the pool always gets this layout.
+        unsafe {
+            if let Form::Sparse = placement.form {
+                let packed = self.extras_mut().sparse_values.take(placement.packed);
+                data.cast::<NonNull<u8>>().add(slot).write(packed);
+            }
+            placement.write(data, slot, value);
+        }
+    }
+
+    /// Makes filled slots present.
+    ///
+    /// # Safety
+    ///
+    /// `slots` of the open `block` have been filled, and belong to live entities.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) unsafe fn commit(
+        &mut self,
+        placement: &Placement,
+        block: usize,
+        slots: u64,
+        tick: u64,
+    ) {
+        debug_assert!(self.entries[block].mask & slots == 0 && slots != 0);
+        // SAFETY: an open block has an entry and memory.
+        unsafe {
+            let entry = &mut *self.entries.rows().add(block);
+            entry.mask |= slots;
+            if let Some(marks) = placement.marks(entry.data) {
+                (*marks).added.mark(slots, tick);
+                (*marks).changed.mark(slots, tick);
+            }
+        }
+    }
+
+    /// Makes the slot absent without dropping its value.
+    ///
+    /// # Safety
+    ///
+    /// The slot is present.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    unsafe fn vacate(&mut self, placement: &Placement, entity: Entity, clock: &Clock) {
+        debug_assert!(self.has(entity));
+        let block = entity.block();
+        // SAFETY: a present slot has an entry, and memory from the pools.
+        unsafe {
+            let entry = self.entries.rows().add(block);
+            let (mask, data) = ((*entry).mask & !entity.bit(), (*entry).data);
+            (*entry).mask = mask;
+            if let Form::Sparse = placement.form {
+                let packed = data.cast::<NonNull<u8>>().add(entity.slot()).read();
+                self.extras_mut().sparse_values.give_back(placement.packed, packed);
+            }
+            if mask == 0 {
+                self.blocks.give_back(placement.block, NonNull::new_unchecked(data));
+                *self.summary.rows().add(block / BLOCK) &= !(1 << (block % BLOCK));
+            }
+        }
+        if placement.marks_offset.is_some() {
+            self.extras_mut().removals.outbox(clock).events.push_back(entity);
+        }
+    }
+
+    /// Drops the slot's value, if it has one. The slot is absent afterwards even if that panics.
+    #[inline]
+    pub(super) fn discard(&mut self, entity: Entity, clock: &Clock) {
+        let (info, entry) = (self.info, self.entry(entity.block()));
+        if entry.mask & entity.bit() == 0 {
+            return;
+        }
+        // SAFETY: the slot is present, and is vacated right after its value is dropped.
+        unsafe {
+            let _vacate = Guard::new(self, |column| column.vacate(&info.placement, entity, clock));
+            drop_slot(info, entry.data, entity.slot());
+        }
+    }
+
+    /// Drops every value.
+    pub(crate) fn clear(&mut self, edit: Edit<'_>) {
+        finish_despite_panic(self, |column| {
+            for tile in 0..column.summary.len() {
+                for block in Ones(column.summary[tile]).map(|bit| tile * BLOCK + bit) {
+                    for slot in Ones(column.entries[block].mask) {
+                        column.discard(edit.entities.handle(block * BLOCK + slot), edit.clock);
+                    }
+                }
+            }
+        });
+    }
+}
+
+/// # Safety
+///
+/// The slot of this block of `info`'s component holds a value, which is not used again.
+#[inline]
+unsafe fn drop_slot(info: &ComponentInfo, data: *mut u8, slot: usize) {
+    let Some(drop_value) = info.drop_value else { return };
+    // SAFETY: the caller's promise.
+    unsafe {
+        match info.drop_fields {
+            Some(drop_fields) => drop_fields(data, slot),
+            None => drop_value(info.placement.address(data, slot)),
+        }
+    }
+}
+
+impl Drop for Column {
+    fn drop(&mut self) {
+        let info = self.info;
+        if info.drop_value.is_none() {
+            return;
+        }
+        finish_despite_panic(&mut self.entries, |entries| {
+            for entry in entries.iter_mut() {
+                for slot in Ones(entry.mask) {
+                    entry.mask &= !(1 << slot);
+                    // SAFETY: the slot had a value, and is no longer in the mask.
+                    unsafe { drop_slot(info, entry.data, slot) };
+                }
+            }
+        });
+    }
+}
+
+/// A column's tables as a query holds them. Valid until something is inserted into the column.
+#[derive(Clone, Copy)]
+pub(crate) struct ColumnView {
+    entries: *const Entry,
+    summary: *const u64,
+    blocks: usize,
+}
+
+// SAFETY: a view only reads masks and addresses. Its users answer for the values.
+unsafe impl Send for ColumnView {}
+// SAFETY: as above.
+unsafe impl Sync for ColumnView {}
+
+impl ColumnView {
+    /// # Safety
+    ///
+    /// The view is still valid.
+    #[inline(always)]
+    pub(crate) unsafe fn entry(self, block: usize) -> Entry {
+        // SAFETY: the block is in range.
+        if block < self.blocks { unsafe { *self.entries.add(block) } } else { Entry::EMPTY }
+    }
+
+    /// Which of the 64 blocks of `tile` have values.
+    ///
+    /// # Safety
+    ///
+    /// The view is still valid.
+    #[inline(always)]
+    pub(crate) unsafe fn summary(self, tile: usize) -> u64 {
+        // SAFETY: every entry has a summary bit.
+        if tile * BLOCK < self.blocks { unsafe { *self.summary.add(tile) } } else { 0 }
+    }
+}

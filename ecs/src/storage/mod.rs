@@ -1,0 +1,41 @@
+//! The type-erased half of a world: slots, columns and buffers.
+//!
+//! Nothing here is generic over a world, so it is compiled once however many components there
+//! are. `docs/architecture.md` lists the invariants.
+
+mod channel;
+mod clock;
+mod column;
+mod core;
+mod edit;
+mod entities;
+mod index;
+mod info;
+mod kinds;
+mod link;
+mod marks;
+mod placement;
+mod pool;
+mod queue;
+mod region;
+mod relations;
+mod slots;
+mod table;
+
+pub use self::core::{Capacity, Core, RawWorld};
+pub use channel::Channel;
+pub(crate) use channel::Outbox;
+pub(crate) use clock::Clock;
+pub use clock::Tick;
+pub use column::{Column, Entry};
+pub(crate) use column::{ColumnView, Edit};
+pub(crate) use entities::{Entities, EntityView};
+pub use index::Matches;
+pub(crate) use index::ValueIndex;
+pub use info::{ComponentInfo, SharedInfo, Wiring, WorldInfo};
+pub(crate) use info::{Hook, HookCall};
+pub(crate) use marks::Marks;
+pub(crate) use placement::Placement;
+pub(crate) use queue::Queue;
+pub(crate) use region::Region;
+pub use relations::Sources;

@@ -1,0 +1,127 @@
+//! A buffer of deferred changes.
+
+use alloc::vec::Vec;
+use core::mem::MaybeUninit;
+use core::ptr::NonNull;
+
+use crate::guard::finish_despite_panic;
+
+/// Comes before each closure. Neither is aligned.
+#[derive(Clone, Copy)]
+struct Header {
+    /// Moves the closure out, and calls it with the world's address or else drops it.
+    consume: unsafe fn(closure: *const u8, world: Option<NonNull<u8>>),
+    size: usize,
+}
+
+/// Closures of any type, packed into one buffer that is reused from frame to frame.
+pub(crate) struct Queue {
+    bytes: Vec<MaybeUninit<u8>>,
+    /// Records before this offset have been consumed.
+    read: usize,
+    limit: usize,
+    /// One for each batch of a parallel loop, empty between loops.
+    batches: Vec<Queue>,
+}
+
+impl Default for Queue {
+    fn default() -> Self {
+        Self::new(None)
+    }
+}
+
+impl Queue {
+    /// A queue with room for `limit` bytes. It grows past them, but then says it has no room.
+    pub(crate) fn new(limit: Option<usize>) -> Self {
+        let bytes = Vec::with_capacity(limit.unwrap_or(0));
+        Self { bytes, read: 0, limit: limit.unwrap_or(usize::MAX), batches: Vec::new() }
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.bytes.is_empty()
+    }
+
+    /// Whether a closure that captures a `T` stays within the limit.
+    pub(crate) fn has_room_for<T>(&self) -> bool {
+        self.bytes.len() + size_of::<Header>() + size_of::<T>() <= self.limit
+    }
+
+    /// Records a closure, which will get the address of the world that owns the queue.
+    #[inline]
+    pub(crate) fn push<F: FnOnce(NonNull<u8>) + 'static>(&mut self, command: F) {
+        unsafe fn consume<F: FnOnce(NonNull<u8>)>(closure: *const u8, world: Option<NonNull<u8>>) {
+            // SAFETY: `push` wrote an `F` here, and each record is consumed once.
+            let command = unsafe { closure.cast::<F>().read_unaligned() };
+            if let Some(world) = world {
+                command(world);
+            }
+        }
+        let size = size_of::<Header>() + size_of::<F>();
+        self.bytes.reserve(size);
+        // SAFETY: the record fits the room that was just reserved.
+        unsafe {
+            let record = self.bytes.as_mut_ptr().add(self.bytes.len());
+            record.cast::<Header>().write_unaligned(Header { consume: consume::<F>, size });
+            record.add(size_of::<Header>()).cast::<F>().write_unaligned(command);
+            self.bytes.set_len(self.bytes.len() + size);
+        }
+    }
+
+    /// Calls the closures in order, or drops them if there is no world. After a panic the queue
+    /// holds the ones that were not reached.
+    ///
+    /// # Safety
+    ///
+    /// `world` is the world that they were recorded for, is free to be borrowed exclusively, and
+    /// does not hold this queue meanwhile.
+    pub(super) unsafe fn consume(&mut self, world: Option<NonNull<u8>>) {
+        while self.read < self.bytes.len() {
+            // SAFETY: `read` is at the start of a record, and is moved past it before it runs.
+            unsafe {
+                let record = self.bytes.as_ptr().add(self.read);
+                let header = record.cast::<Header>().read_unaligned();
+                self.read += header.size;
+                (header.consume)(record.add(size_of::<Header>()).cast(), world);
+            }
+        }
+        self.bytes.clear();
+        self.read = 0;
+    }
+
+    pub(crate) fn discard(&mut self) {
+        // SAFETY: no world is touched.
+        finish_despite_panic(self, |queue| unsafe { queue.consume(None) });
+    }
+
+    /// Readies `count` empty queues, and returns the first.
+    pub(crate) fn fork(&mut self, count: usize) -> *mut Self {
+        // Only a loop that panicked leaves commands behind.
+        self.batches.iter_mut().for_each(Self::discard);
+        self.batches.resize_with(count.max(self.batches.len()), Self::default);
+        self.batches.as_mut_ptr()
+    }
+
+    /// The queue of one batch, without borrowing the others.
+    ///
+    /// # Safety
+    ///
+    /// The queue is forked into more than `batch` batches.
+    pub(crate) unsafe fn batch(queue: *const Self, batch: usize) -> *mut Self {
+        // SAFETY: the caller's promise. The batches lie outside the `Vec` that is borrowed here.
+        unsafe { (*queue).batches.as_ptr().add(batch).cast_mut() }
+    }
+
+    /// Appends the batches' commands, in batch order.
+    pub(crate) fn join(&mut self) {
+        for batch in &mut self.batches {
+            self.bytes.append(&mut batch.bytes);
+        }
+    }
+}
+
+impl Drop for Queue {
+    fn drop(&mut self) {
+        self.discard();
+    }
+}

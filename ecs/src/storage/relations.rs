@@ -1,0 +1,126 @@
+//! The reverse index of a relation: from a target to the entities that point at it.
+
+use core::iter::{self, FusedIterator};
+
+use super::entities::{Entities, EntityView};
+use super::link::Link;
+use super::region::Carver;
+use super::table::Table;
+use crate::entity::Entity;
+
+/// A slot's place in the forest.
+#[derive(Clone, Copy, Default)]
+struct Node {
+    target: Link,
+    first_source: Link,
+    last_source: Link,
+    previous: Link,
+    next: Link,
+}
+
+/// A forest over live slots. Each target's sources form a list in the order they were linked.
+pub(crate) struct Relations(Table<Node>);
+
+impl Relations {
+    pub(super) const fn new() -> Self {
+        Self(Table::new())
+    }
+
+    /// # Safety
+    ///
+    /// The carver's region outlives every use of `self`.
+    pub(super) unsafe fn fix(&mut self, slots: usize, carver: &mut Carver<'_>) {
+        // SAFETY: the caller's promise.
+        unsafe { self.0.fix(slots, carver) };
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
+
+    fn node(&self, slot: usize) -> Node {
+        self.0.get(slot).copied().unwrap_or_default()
+    }
+
+    pub(super) fn first_source(&self, target: Entity) -> Option<usize> {
+        self.node(target.index() as usize).first_source.get()
+    }
+
+    pub(super) fn would_cycle(&self, source: Entity, target: Entity) -> bool {
+        // A leaf is nobody's ancestor, so extending a chain does not walk it.
+        if self.first_source(source).is_none() {
+            return source == target;
+        }
+        iter::successors(Some(target.index() as usize), |&slot| self.node(slot).target.get())
+            .any(|ancestor| ancestor == source.index() as usize)
+    }
+
+    /// Points `source` at `target`. If it did already, it keeps its place among the sources.
+    pub(super) fn link(&mut self, source: Entity, target: Entity) {
+        let (slot, target) = (source.index() as usize, target.index() as usize);
+        if self.node(slot).target == Link::to(target) {
+            return;
+        }
+        self.unlink(source);
+        self.0.grow(slot.max(target) + 1, Node::default);
+        let previous = self.0[target].last_source;
+        match previous.get() {
+            Some(previous) => self.0[previous].next = Link::to(slot),
+            None => self.0[target].first_source = Link::to(slot),
+        }
+        self.0[target].last_source = Link::to(slot);
+        let node = &mut self.0[slot];
+        (node.target, node.previous, node.next) = (Link::to(target), previous, Link::NONE);
+    }
+
+    pub(super) fn unlink(&mut self, source: Entity) {
+        let slot = source.index() as usize;
+        let Node { target, previous, next, .. } = self.node(slot);
+        let Some(target) = target.get() else { return };
+        match previous.get() {
+            Some(previous) => self.0[previous].next = next,
+            None => self.0[target].first_source = next,
+        }
+        match next.get() {
+            Some(next) => self.0[next].previous = previous,
+            None => self.0[target].last_source = previous,
+        }
+        self.0[slot].target = Link::NONE;
+    }
+}
+
+/// The entities whose relation points at one target, in the order they were linked.
+#[derive(Clone)]
+pub struct Sources<'w> {
+    nodes: &'w [Node],
+    next: Link,
+    entities: EntityView,
+}
+
+impl<'w> Sources<'w> {
+    pub(crate) fn new(
+        relations: Option<&'w Relations>,
+        entities: &'w Entities,
+        target: Entity,
+    ) -> Self {
+        let relations = relations.filter(|_| entities.contains(target));
+        Self {
+            nodes: relations.map_or(&[], |relations| &relations.0),
+            next: relations.map_or(Link::NONE, |r| r.node(target.index() as usize).first_source),
+            entities: entities.view(),
+        }
+    }
+}
+
+impl Iterator for Sources<'_> {
+    type Item = Entity;
+
+    fn next(&mut self) -> Option<Entity> {
+        let slot = self.next.get()?;
+        self.next = self.nodes[slot].next;
+        // SAFETY: linked slots are alive, and the entities are borrowed for `'w`.
+        Some(unsafe { self.entities.handle(slot) })
+    }
+}
+
+impl FusedIterator for Sources<'_> {}

@@ -1,0 +1,129 @@
+//! A growable array of plain data.
+
+use alloc::alloc::{alloc, dealloc, handle_alloc_error, realloc};
+use core::alloc::Layout;
+use core::ops::{Deref, DerefMut};
+use core::ptr::NonNull;
+use core::{mem, slice};
+
+use super::region::{Carver, array_of};
+
+/// Like a `Vec`, but it grows in small steps, since its slack counts as overhead per entity, and
+/// it can live in a world's fixed region. Rows are never dropped.
+pub(crate) struct Table<T> {
+    rows: NonNull<T>,
+    len: usize,
+    capacity: usize,
+    /// False while empty or in a fixed region.
+    owned: bool,
+}
+
+impl<T> Table<T> {
+    pub(crate) const fn new() -> Self {
+        const { assert!(size_of::<T>() != 0 && !mem::needs_drop::<T>()) };
+        Self { rows: NonNull::dangling(), len: 0, capacity: 0, owned: false }
+    }
+
+    /// Makes room for `capacity` rows in the carver's region.
+    ///
+    /// # Safety
+    ///
+    /// The region outlives every use of the table.
+    pub(super) unsafe fn fix(&mut self, capacity: usize, carver: &mut Carver<'_>) {
+        if let Some(rows) = carver.cut(Self::layout(capacity)) {
+            *self = Self { rows: rows.cast(), len: 0, capacity, owned: false };
+        }
+    }
+
+    /// The first row, writable although `self` is shared.
+    #[inline(always)]
+    pub(crate) fn rows(&self) -> *mut T {
+        self.rows.as_ptr()
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.capacity * size_of::<T>()
+    }
+
+    /// Appends rows until there are at least `len`.
+    #[inline]
+    pub(crate) fn grow(&mut self, len: usize, mut row: impl FnMut() -> T) {
+        self.reserve(len);
+        while self.len < len {
+            // SAFETY: `reserve` made room.
+            unsafe { self.rows.add(self.len).write(row()) };
+            self.len += 1;
+        }
+    }
+
+    /// Makes room for `capacity` rows in all.
+    #[inline]
+    pub(crate) fn reserve(&mut self, capacity: usize) {
+        if capacity > self.capacity {
+            self.reallocate(capacity);
+        }
+    }
+
+    #[cold]
+    fn reallocate(&mut self, needed: usize) {
+        const DOUBLING_BYTES: usize = 4096;
+        let step = if self.bytes() < DOUBLING_BYTES { self.capacity } else { self.capacity / 8 };
+        let capacity = needed.max(self.capacity + step).max(4);
+        let layout = Self::layout(capacity);
+        // SAFETY: the size is not zero, and an owned table was allocated with its own layout.
+        let rows = unsafe {
+            if self.owned {
+                realloc(self.rows.as_ptr().cast(), Self::layout(self.capacity), layout.size())
+            } else {
+                alloc(layout)
+            }
+        };
+        let rows = NonNull::new(rows).unwrap_or_else(|| handle_alloc_error(layout)).cast();
+        if !self.owned {
+            // SAFETY: the new allocation is larger and does not overlap the old rows.
+            unsafe { self.rows.copy_to_nonoverlapping(rows, self.len) };
+        }
+        (self.rows, self.capacity, self.owned) = (rows, capacity, true);
+    }
+
+    fn layout(capacity: usize) -> Layout {
+        array_of(Layout::new::<T>(), capacity)
+    }
+}
+
+impl<T> Deref for Table<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the first `len` rows are initialised.
+        unsafe { slice::from_raw_parts(self.rows.as_ptr(), self.len) }
+    }
+}
+
+impl<T> DerefMut for Table<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: the first `len` rows are initialised, and `self` is exclusive.
+        unsafe { slice::from_raw_parts_mut(self.rows.as_ptr(), self.len) }
+    }
+}
+
+impl<T> Drop for Table<T> {
+    fn drop(&mut self) {
+        if self.owned {
+            // SAFETY: `reallocate` allocated it with this layout.
+            unsafe { dealloc(self.rows.as_ptr().cast(), Self::layout(self.capacity)) }
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! Supplying the components that another one requires.
+
+use super::bundle::Sink;
+use super::typed::{Store, Writer};
+use crate::entity::Entity;
+use crate::schema::{In, Schema};
+use crate::storage::{RawWorld, Wiring};
+
+/// A component with `#[component(requires(..))]`, in a world that has all it requires.
+pub trait Requires<W: Schema> {
+    /// Offers a value for each requirement.
+    fn supply(entity: &mut Supply<'_, W>);
+}
+
+/// An entity that has just gained a component with requirements.
+pub struct Supply<'w, W: Schema>(Writer<'w, W>);
+
+impl<W: Schema> Supply<'_, W> {
+    /// Inserts a `T` unless the entity has one.
+    pub fn require<T: In<W>>(&mut self, make: impl FnOnce() -> T) {
+        if self.0.store.find::<T>(self.0.entity).is_none() {
+            self.0.put(make());
+        }
+    }
+}
+
+impl Wiring {
+    /// Adds the requirements of `T`.
+    pub const fn requirements<W: Schema, T: Requires<W>>(self) -> Self {
+        unsafe fn supply<W: Schema, T: Requires<W>>(world: RawWorld<'_>, entity: Entity) {
+            // SAFETY: the wiring is in the table of `W`, so the world is one.
+            let store = unsafe { world.core.cast::<Store<W>>().as_mut() };
+            T::supply(&mut Supply(Writer { store, entity, is_new: false }));
+        }
+        Self { supply: Some(supply::<W, T>), ..self }
+    }
+}

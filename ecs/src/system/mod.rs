@@ -1,0 +1,22 @@
+//! Functions as systems, and what they can take beside queries.
+
+mod commands;
+mod events;
+mod exclusive;
+mod function;
+mod hooks;
+mod lookup;
+mod resource;
+mod session;
+mod view;
+
+pub use commands::{Commands, Deferred};
+pub use events::{EventReader, EventWriter, Removed};
+pub use exclusive::{Context, Exclusive};
+pub use function::{Call, Function, SystemOutput};
+pub(crate) use function::{Returns, call};
+pub use hooks::Hooks;
+pub use lookup::{Lookup, Related};
+pub use resource::{Local, Res, ResMut};
+pub(crate) use session::Session;
+pub use view::ViewMut;

@@ -1,0 +1,106 @@
+//! The bookkeeping of one run: ticks, command queues, and tidying up after a panic.
+
+use core::ops::Range;
+
+use crate::param::Env;
+use crate::storage::{Queue, RawWorld};
+
+/// A run of numbered steps on a world.
+///
+/// A step's tick follows from its number, so marks are the same in whatever order independent
+/// steps are run.
+pub(crate) struct Session<'w> {
+    world: RawWorld<'w>,
+    /// The tick of step 0.
+    base: u64,
+    /// The first step to run, and the one after the last.
+    pub(crate) steps: Range<usize>,
+    lane_count: usize,
+    lanes: *mut Queue,
+    context: *mut u8,
+    was_running: bool,
+    is_finished: bool,
+}
+
+impl<'w> Session<'w> {
+    /// Starts at the step `steps.start`, which begins a frame if it is the first.
+    #[inline]
+    pub(crate) fn new(
+        mut world: RawWorld<'w>,
+        steps: Range<usize>,
+        lane_count: usize,
+        context: *mut u8,
+    ) -> Self {
+        let was_running = core::mem::replace(&mut world.clock.running, true);
+        if !was_running && steps.start == 0 {
+            world.clock.frame += 1;
+        }
+        let base = world.clock.tick.wrapping_sub(steps.start as u64);
+        let lanes = world.lanes(lane_count);
+        Self { world, base, steps, lane_count, lanes, context, was_running, is_finished: false }
+    }
+
+    #[inline(always)]
+    pub(crate) fn tick(&self, step: usize) -> u64 {
+        self.base.wrapping_add(step as u64)
+    }
+
+    /// What a system finds at `step`, given its last run. `lane` matters only if it has commands.
+    #[inline(always)]
+    pub(crate) fn env(&self, step: usize, lane: usize, last_run: u64) -> Env {
+        let tick = self.tick(step);
+        Env {
+            queue: self.lanes.wrapping_add(lane),
+            context: self.context,
+            // A last run in the future was on another world, where nothing of this one was seen.
+            since: if last_run < tick { last_run } else { 0 },
+            ..Env::new(self.world.core, self.world.shared, tick)
+        }
+    }
+
+    /// The number of entities and of blocks. Other systems may be running.
+    pub(crate) fn extent(&self) -> (usize, usize) {
+        // SAFETY: only exclusive access changes the entities.
+        let entities = unsafe { &(*self.world.core.as_ptr()).entities };
+        (entities.len(), entities.block_count())
+    }
+
+    /// Applies the queued commands as a part of `step`.
+    pub(crate) fn flush(&mut self, step: usize) {
+        self.world.clock.tick = self.tick(step);
+        self.world.flush();
+        self.resume(step);
+    }
+
+    /// Carries on after `step` had the whole world, and may have run schedules or replaced it.
+    pub(crate) fn resume(&mut self, step: usize) {
+        self.base = self.world.clock.tick.wrapping_sub(step as u64);
+        self.world.clock.running = true;
+        self.lanes = self.world.lanes(self.lane_count);
+    }
+
+    /// Ends the run, and applies its commands.
+    #[inline]
+    pub(crate) fn finish(mut self) {
+        self.world.clock.tick = self.tick(self.steps.end);
+        self.world.flush();
+        self.is_finished = true;
+    }
+
+    /// Stops before the step `next`, and leaves the commands queued.
+    pub(crate) fn pause(mut self, next: usize) {
+        self.world.clock.tick = self.tick(next);
+        self.is_finished = true;
+    }
+}
+
+impl Drop for Session<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.world.clock.running = self.was_running;
+        if !self.is_finished {
+            self.world.clock.tick = self.world.clock.tick.max(self.tick(self.steps.end));
+            self.world.discard_commands();
+        }
+    }
+}
