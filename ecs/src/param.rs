@@ -134,6 +134,14 @@ pub unsafe trait Fetch: Copy {
     /// See the trait.
     unsafe fn open(&self, block: usize) -> (u64, Self::Block);
 
+    /// Records that items may be made in a block that has matches.
+    ///
+    /// # Safety
+    ///
+    /// See the trait.
+    #[inline(always)]
+    unsafe fn enter(&self, _block: usize) {}
+
     /// Records that items are made for `slots`.
     ///
     /// # Safety
@@ -286,6 +294,12 @@ macro_rules! tuple {
                     // SAFETY: as above.
                     let opened = unsafe { ($(self.$field.open(block),)*) };
                     (!0 $(& opened.$field.0)*, ($(opened.$field.1,)*))
+                }
+
+                #[inline(always)]
+                unsafe fn enter(&self, block: usize) {
+                    // SAFETY: as above.
+                    unsafe { $(self.$field.enter(block);)* }
                 }
 
                 #[inline(always)]

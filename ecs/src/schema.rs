@@ -214,12 +214,12 @@ impl<T: Default> DefaultResource for T {
 /// The array of a world's columns.
 pub trait Columns {
     /// Empty columns, which have allocated nothing.
-    fn new(components: &'static [ComponentInfo]) -> Self;
+    fn new(world: &'static WorldInfo) -> Self;
 }
 
 impl<const N: usize> Columns for [Column; N] {
-    fn new(components: &'static [ComponentInfo]) -> Self {
-        array::from_fn(|index| Column::new(index, &components[index]))
+    fn new(world: &'static WorldInfo) -> Self {
+        array::from_fn(|index| Column::new(index, world))
     }
 }
 

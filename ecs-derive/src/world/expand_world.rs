@@ -97,7 +97,7 @@ fn schema(members: &Members<'_>) -> TokenStream {
         table(members.ability_rows(), quote!(__COMPONENT_COUNT), group, quote!(ABILITIES));
     quote! {
         const __INFO: &#private::WorldInfo =
-            &#private::WorldInfo { name: #name_text, components: #components, shared: #shared };
+            &#private::WorldInfo { name: #name_text, components: #components, shared: #shared, rollback: false };
 
         unsafe impl #ecs::Schema for #name {
             const COMPONENT_COUNT: ::core::primitive::usize = __COMPONENT_COUNT;

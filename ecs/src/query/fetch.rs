@@ -8,7 +8,7 @@ use crate::component::{Component, Form};
 use crate::entity::{BLOCK, Entity};
 use crate::param::{Env, Fetch};
 use crate::schema::In;
-use crate::storage::{Column, ColumnView, EntityView, Entry, Marks, Placement};
+use crate::storage::{Column, ColumnView, EntityView, Entry, Marks, Placement, WrittenView};
 
 /// Reads a column.
 pub struct Read<T> {
@@ -19,6 +19,7 @@ pub struct Read<T> {
 /// Writes a column. If `MARKS`, a visit counts as a change.
 pub struct Write<T, const MARKS: bool = true> {
     read: Read<T>,
+    written: WrittenView,
     tick: u64,
 }
 
@@ -75,7 +76,7 @@ impl<T> Read<T> {
 impl<T, const MARKS: bool> Write<T, MARKS> {
     #[inline(always)]
     pub(crate) fn new(column: &Column, tick: u64) -> Self {
-        Self { read: Read::new(column), tick }
+        Self { read: Read::new(column), written: column.written(), tick }
     }
 
     /// # Safety
@@ -164,6 +165,12 @@ unsafe impl<T: Component, const MARKS: bool> Fetch for Write<T, MARKS> {
         // SAFETY: as above.
         let entry = unsafe { self.read.column.entry(block) };
         (entry.mask, WriteBlock { entry, tick: self.tick })
+    }
+
+    #[inline(always)]
+    unsafe fn enter(&self, block: usize) {
+        // SAFETY: as above.
+        unsafe { self.written.touch(block) };
     }
 
     #[inline(always)]
@@ -259,6 +266,12 @@ unsafe impl<F: Fetch> Fetch for Optional<F> {
     unsafe fn open(&self, block: usize) -> (u64, Self::Block) {
         // SAFETY: the caller's promise.
         (!0, unsafe { self.0.open(block) })
+    }
+
+    #[inline(always)]
+    unsafe fn enter(&self, block: usize) {
+        // SAFETY: the caller's promise.
+        unsafe { self.0.enter(block) };
     }
 
     #[inline(always)]

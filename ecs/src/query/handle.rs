@@ -193,17 +193,17 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// Whether the entity is alive and matches.
     #[inline]
     pub fn contains(&self, entity: Entity) -> bool {
-        self.matcher.find(entity).is_some()
+        self.as_readonly().matcher.find(entity).is_some()
     }
 
     /// The number of matches, counted on the masks alone.
     pub fn count(&self) -> usize {
-        self.matcher.count(self.matcher.cursor(ALL_BLOCKS))
+        self.iter().count()
     }
 
     /// Whether nothing matches.
     pub fn is_empty(&self) -> bool {
-        self.matcher.next_block(&mut self.matcher.cursor(ALL_BLOCKS)).is_none()
+        self.iter().next().is_none()
     }
 
     /// Makes [`Added`](crate::Added) and [`Changed`](crate::Changed) look for what happened after

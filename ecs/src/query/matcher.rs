@@ -67,6 +67,8 @@ impl<F: Fetch> Matcher<F> {
             // SAFETY: a cursor ends where the world's blocks do.
             let (mask, block) = unsafe { self.open(number) };
             if mask != 0 {
+                // SAFETY: `new` has the promise.
+                unsafe { self.fetch.enter(number) };
                 return Some((number, mask, block));
             }
         }
@@ -101,11 +103,12 @@ impl<F: Fetch> Matcher<F> {
         let (generation, (mask, block)) = unsafe {
             (*self.entities.generations.add(entity.index() as usize), self.open(entity.block()))
         };
-        if generation == entity.generation() && mask & entity.bit() != 0 {
-            Some(block)
-        } else {
-            None
+        if generation != entity.generation() || mask & entity.bit() == 0 {
+            return None;
         }
+        // SAFETY: `new` has the promise.
+        unsafe { self.fetch.enter(entity.block()) };
+        Some(block)
     }
 
     /// The number of matches from `cursor` on.

@@ -8,12 +8,13 @@ use super::channel::Channel;
 use super::clock::Clock;
 use super::entities::Entities;
 use super::index::{Index, ValueIndex};
-use super::info::ComponentInfo;
+use super::info::{ComponentInfo, WorldInfo};
 use super::placement::Placement;
 use super::pool::Pool;
 use super::region::Carver;
 use super::relations::Relations;
 use super::table::Table;
+use super::written::{Written, WrittenView};
 use crate::bits::Ones;
 use crate::component::{Component, Form, Indexed};
 use crate::entity::{BLOCK, Entity};
@@ -73,15 +74,17 @@ pub struct Column {
     /// One bit for each entry that has values.
     summary: Table<u64>,
     blocks: Pool,
+    written: Written,
     extras: Option<Box<Extras>>,
     info: &'static ComponentInfo,
     component: usize,
 }
 
 impl Column {
-    pub(crate) fn new(component: usize, info: &'static ComponentInfo) -> Self {
+    pub(crate) fn new(component: usize, world: &'static WorldInfo) -> Self {
+        let (info, written) = (&world.components[component], Written::new(world.rollback));
         let (entries, summary) = (Table::new(), Table::new());
-        Self { entries, summary, blocks: Pool::new(), extras: None, info, component }
+        Self { entries, summary, blocks: Pool::new(), written, extras: None, info, component }
     }
 
     /// Takes room for a value in every slot from the carver's region.
@@ -95,6 +98,7 @@ impl Column {
         unsafe {
             self.entries.fix(blocks, carver);
             self.summary.fix(blocks.div_ceil(BLOCK), carver);
+            self.written.fix(blocks, carver);
             self.blocks.fix(placement.block, blocks, carver);
             if let Form::Sparse = placement.form {
                 self.extras_mut().sparse_values.fix(placement.packed, slots, carver);
@@ -120,6 +124,18 @@ impl Column {
             summary: self.summary.rows(),
             blocks: self.entries.len(),
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn written(&self) -> WrittenView {
+        self.written.view()
+    }
+
+    /// Records that the block's mask or values may have changed.
+    #[inline(always)]
+    pub(crate) fn touch(&self, block: usize) {
+        // SAFETY: the flags cannot move while `self` is borrowed.
+        unsafe { self.written().touch(block) };
     }
 
     #[inline(always)]
@@ -260,6 +276,7 @@ impl Column {
         unsafe {
             let entry = self.open(placement, block, edit.entities);
             if entry.mask & entity.bit() != 0 {
+                self.touch(block);
                 placement.swap(entry.data, slot, value);
                 if let Some(marks) = placement.marks(entry.data) {
                     (*marks).changed.mark(entity.bit(), edit.clock.tick);
@@ -301,6 +318,7 @@ impl Column {
         let placement = &self.info.placement;
         if block >= self.entries.len() {
             self.summary.grow(block / BLOCK + 1, || 0);
+            self.written.cover(block + 1);
             self.entries.grow(block + 1, || Entry::EMPTY);
         }
         entities.note_component(block, self.component);
@@ -354,6 +372,7 @@ impl Column {
         tick: u64,
     ) {
         debug_assert!(self.entries[block].mask & slots == 0 && slots != 0);
+        self.touch(block);
         // SAFETY: an open block has an entry and memory.
         unsafe {
             let entry = &mut *self.entries.rows().add(block);
@@ -374,6 +393,7 @@ impl Column {
     unsafe fn vacate(&mut self, placement: &Placement, entity: Entity, clock: &Clock) {
         debug_assert!(self.has(entity));
         let block = entity.block();
+        self.touch(block);
         // SAFETY: a present slot has an entry, and memory from the pools.
         unsafe {
             let entry = self.entries.rows().add(block);

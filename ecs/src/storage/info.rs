@@ -18,6 +18,8 @@ pub struct WorldInfo {
     pub components: &'static [ComponentInfo],
     /// One row for each resource and event type, by index.
     pub shared: &'static [SharedInfo],
+    /// Whether columns record which blocks are written.
+    pub rollback: bool,
 }
 
 impl WorldInfo {

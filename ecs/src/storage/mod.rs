@@ -21,6 +21,7 @@ mod region;
 mod relations;
 mod slots;
 mod table;
+mod written;
 
 pub use self::core::{Capacity, Core, RawWorld};
 pub use channel::Channel;
@@ -39,3 +40,4 @@ pub(crate) use placement::Placement;
 pub(crate) use queue::Queue;
 pub(crate) use region::Region;
 pub use relations::Sources;
+pub(crate) use written::WrittenView;

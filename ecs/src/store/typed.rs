@@ -47,7 +47,7 @@ impl<W: Schema> Store<W> {
     /// An empty world, which grows as needed unless it is given a capacity.
     #[inline(never)]
     pub fn new(shared: W::Shared, capacity: Option<Capacity>) -> Self {
-        let core = ErasedCore(Core::new(W::INFO, W::Columns::new(W::INFO.components)));
+        let core = ErasedCore(Core::new(W::INFO, W::Columns::new(W::INFO)));
         let mut store = Self { core, shared, region: None, components: PhantomData };
         if let Some(capacity) = capacity {
             // SAFETY: the core is new, and is dropped before the region.
@@ -240,6 +240,9 @@ impl<W: Schema> Store<W> {
     #[inline(always)]
     pub(crate) unsafe fn get_mut<T: In<W>>(&mut self, entity: Entity) -> Option<&mut T> {
         let entry = self.find::<T>(entity)?;
+        if const { W::INFO.rollback } {
+            self.core().columns[T::INDEX].touch(entity.block());
+        }
         // SAFETY: the slot is present, and `self` stays borrowed exclusively.
         unsafe {
             if let Some(marks) = const { Placement::of::<T>() }.marks(entry.data) {
