@@ -5,6 +5,7 @@
 
 mod bundle;
 mod component;
+mod data;
 mod errors;
 mod query_data;
 mod record;
@@ -50,6 +51,25 @@ use proc_macro::TokenStream;
 #[proc_macro_derive(Component, attributes(component, ecs))]
 pub fn derive_component(input: TokenStream) -> TokenStream {
     derive(input, component::derive)
+}
+
+/// Opts a component or resource in to templates, saves and access by name. The type also needs
+/// serde's `Serialize` and `Deserialize`.
+///
+/// | `#[data(..)]` | What it does |
+/// |---|---|
+/// | `name = "health"` | Sets the name in files and scripts. Otherwise that is the type's own. |
+/// | `alias = "life"` | Accepts another name when reading. It can be repeated. |
+/// | `default = value` | Gives the value that omitted fields are taken from. Otherwise that is the type's `Default`, if it has one. |
+/// | `default` | Insists on the type's `Default`. |
+/// | `no_entities`, on a field | Leaves the field out of the search for handles. |
+///
+/// It also implements `EntityFields`, which finds the `Entity` handles in fields, standard
+/// collections and tuples, and in nested types that derive `Data`. **Handles in a nested type that
+/// does not derive it are not found.**
+#[proc_macro_derive(Data, attributes(data, ecs))]
+pub fn derive_data(input: TokenStream) -> TokenStream {
+    derive(input, data::derive)
 }
 
 /// Makes a struct of components, bundles and `Option`s of these a bundle.

@@ -41,6 +41,8 @@ mod access;
 mod bits;
 mod builtin;
 mod component;
+#[cfg(feature = "serde")]
+pub mod data;
 mod diagnose;
 mod entity;
 mod error;
@@ -56,7 +58,11 @@ mod signature;
 mod storage;
 mod store;
 mod system;
+#[cfg(any(feature = "xml", feature = "json", feature = "ron"))]
+pub mod template;
 mod tuples;
+#[cfg(feature = "serde")]
+pub mod value;
 mod world;
 
 #[doc(hidden)]
@@ -85,9 +91,13 @@ pub use system::{
     Related, Removed, Res, ResMut, ViewMut,
 };
 pub use world::World;
+#[cfg(feature = "serde")]
+pub use {data::Data, ecs_derive::Data};
 
 /// What most programs use: `use ecs::prelude::*`.
 pub mod prelude {
+    #[cfg(feature = "serde")]
+    pub use crate::Data;
     #[cfg(feature = "parallel")]
     pub use crate::ParallelSchedule;
     pub use crate::{

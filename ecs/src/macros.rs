@@ -190,3 +190,19 @@ macro_rules! systems {
         $crate::__private::systems! { $crate $($declaration)* }
     };
 }
+
+/// Keeps its input only if this crate has its `serde` feature. A `cfg` in a macro's output would
+/// test the features of the user's crate.
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_serde {
+    ($($item:tt)*) => { $($item)* };
+}
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_serde {
+    ($($item:tt)*) => {};
+}

@@ -4,6 +4,7 @@ use core::num::NonZeroU32;
 
 pub use ecs_derive::{group, schedule, systems, world};
 
+pub use crate::__if_serde as if_serde;
 pub use crate::abilities::{Abilities, Lacks, Probe};
 pub use crate::access::Access;
 pub use crate::component::{Field, Form};

@@ -13,6 +13,7 @@ pub fn expand(declaration: &Declaration) -> TokenStream {
     let (items, shared_value) = (members.items(), members.shared_value());
     let (component_rows, shared_rows) = (members.component_rows(), members.shared_rows());
     let ability_rows = members.ability_rows();
+    let data = super::data::tables(declaration, Owner::Group);
 
     // A `where` clause cannot carry `#[cfg]`, so it names each component's wiring by an alias.
     let aliases: Vec<_> =
@@ -32,6 +33,7 @@ pub fn expand(declaration: &Declaration) -> TokenStream {
         const _: () = {
             #items
             #(#alias_items)*
+            #data
 
             unsafe impl #private::Group for #name {
                 type Shared = __Shared;

@@ -12,6 +12,7 @@ pub fn expand(declaration: &Declaration) -> TokenStream {
     let members = Members { declaration, owner: Owner::World };
     let (items, schema) = (members.items(), schema(&members));
     let (includes, inherent) = (includes(declaration), inherent(&members));
+    let data = super::data::tables(declaration, Owner::World);
     let signature = format_ident!("{name}Signature", span = at(name));
     let signature_doc = format!("A set of the components of [`{name}`].");
     let check = {
@@ -33,6 +34,7 @@ pub fn expand(declaration: &Declaration) -> TokenStream {
             #includes
             #schema
             #inherent
+            #data
             #check
         };
     }

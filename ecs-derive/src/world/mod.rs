@@ -1,5 +1,6 @@
 //! `world!` and `group!`, which list types in the same way.
 
+mod data;
 mod expand_group;
 mod expand_world;
 mod members;

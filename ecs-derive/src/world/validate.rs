@@ -23,7 +23,7 @@ pub fn mend(declaration: &mut Declaration, errors: &mut Errors) {
     keep_is_a_number(events, errors);
     for (list, noun, allowed) in [
         (components, "component", &[][..]),
-        (resources, "resource", &[]),
+        (resources, "resource", &["data"]),
         (events, "event", &["keep"]),
         (groups, "group", &[]),
     ] {

@@ -1,0 +1,173 @@
+//! `#[derive(Data)]`.
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::{Attribute, DeriveInput, Error, Expr, Field, Fields, LitStr, Result, Token, parse_quote};
+
+use crate::tokens::{at, crate_path};
+
+/// The `#[data(..)]` attributes of a type.
+#[derive(Default)]
+struct Options {
+    name: Option<LitStr>,
+    aliases: Vec<LitStr>,
+    /// A `fn() -> Self`.
+    default: Option<Expr>,
+}
+
+impl Options {
+    fn parse(attributes: &[Attribute]) -> Result<Self> {
+        let mut options = Self::default();
+        for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("data")) {
+            attribute.parse_nested_meta(|meta| {
+                let is_repeated = if meta.path.is_ident("name") {
+                    options.name.replace(checked_name(meta.value()?.parse()?)?).is_some()
+                } else if meta.path.is_ident("alias") {
+                    options.aliases.push(checked_name(meta.value()?.parse()?)?);
+                    false
+                } else if meta.path.is_ident("default") && meta.input.peek(Token![=]) {
+                    let value: Expr = meta.value()?.parse()?;
+                    options.default.replace(parse_quote!(|| #value)).is_some()
+                } else if meta.path.is_ident("default") {
+                    options
+                        .default
+                        .replace(parse_quote!(::core::default::Default::default))
+                        .is_some()
+                } else {
+                    return Err(meta.error("expected `name`, `alias` or `default`"));
+                };
+                if is_repeated {
+                    Err(meta.error("this is given twice: remove one"))
+                } else {
+                    Ok(())
+                }
+            })?;
+        }
+        Ok(options)
+    }
+}
+
+/// A name must do as an XML element, and as the first step of a dotted path.
+fn checked_name(name: LitStr) -> Result<LitStr> {
+    let text = name.value();
+    let is_allowed = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
+    if text.starts_with(char::is_alphabetic) && text.chars().all(is_allowed) {
+        return Ok(name);
+    }
+    Err(Error::new(
+        name.span(),
+        "a name starts with a letter, and has only letters, digits, `_` and `-`",
+    ))
+}
+
+pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
+    let Options { name, aliases, default } = Options::parse(&input.attrs)?;
+    let ecs = crate_path(&input.attrs)?;
+    let private = quote!(#ecs::data::__private);
+    let ident = &input.ident;
+    let name = name.unwrap_or_else(|| LitStr::new(&ident.unraw().to_string(), ident.span()));
+    let default = match default {
+        Some(function) => quote!(::core::option::Option::Some(#function)),
+        None => quote!(#private::DataProbe::<Self>::DEFAULT),
+    };
+    let visit = entity_arms(input, &ecs, &quote!(visit_entities), &quote!(ref))?;
+    let map = entity_arms(input, &ecs, &quote!(map_entities), &quote!(ref mut))?;
+
+    let mut generics = input.generics.clone();
+    for parameter in generics.type_params_mut() {
+        parameter.bounds.push(parse_quote!(#ecs::data::EntityFields));
+    }
+    let (parameters, arguments, bounds) = generics.split_for_impl();
+    let mut data_bounds = bounds.cloned().unwrap_or_else(|| parse_quote!(where));
+    if !generics.params.is_empty() {
+        data_bounds
+            .predicates
+            .push(parse_quote!(Self: #private::Serialize + #private::DeserializeOwned + 'static));
+    }
+    Ok(quote! {
+        const _: () = {
+            use #private::{LacksData as _, OpaqueField as _};
+
+            impl #parameters #ecs::data::Data for #ident #arguments #data_bounds {
+                const NAME: &'static ::core::primitive::str = #name;
+                const ALIASES: &'static [&'static ::core::primitive::str] = &[#(#aliases),*];
+                const DEFAULT: ::core::option::Option<fn() -> Self> = #default;
+                const COPY: ::core::option::Option<#private::IsCopy<Self>> = #private::DataProbe::<Self>::COPY;
+                const PROTOTYPE: ::core::option::Option<fn(Self) -> #private::Prototype<Self>> =
+                    #private::DataProbe::<Self>::PROTOTYPE;
+            }
+
+            impl #parameters #ecs::data::EntityFields for #ident #arguments #bounds {
+                #[inline]
+                fn visit_entities(&self, __each: &mut dyn ::core::ops::FnMut(#ecs::Entity)) {
+                    match *self { #visit }
+                }
+
+                #[inline]
+                fn map_entities(&mut self, __each: &mut dyn ::core::ops::FnMut(#ecs::Entity) -> #ecs::Entity) {
+                    match *self { #map }
+                }
+            }
+        };
+    })
+}
+
+/// A match arm for each variant, which binds its fields by `binding` and calls `method` on them.
+fn entity_arms(
+    input: &DeriveInput,
+    ecs: &TokenStream,
+    method: &TokenStream,
+    binding: &TokenStream,
+) -> Result<TokenStream> {
+    let arm = |path: TokenStream, fields: &Fields| {
+        let (mut patterns, mut calls) = (Vec::new(), Vec::new());
+        for (index, (member, field)) in fields.members().zip(fields).enumerate() {
+            if has_no_entities(field)? {
+                continue;
+            }
+            let (ty, local) = (&field.ty, format_ident!("__field{index}"));
+            patterns.push(quote!(#member: #binding #local));
+            // A type that plainly holds handles must not be passed over in silence.
+            calls.push(if mentions_entity(ty.to_token_stream()) {
+                let span = at(ty);
+                quote_spanned!(span=> <#ty as #ecs::data::EntityFields>::#method(#local, __each);)
+            } else {
+                quote!(#ecs::data::__private::FieldProbe::<#ty>::#method(#local, __each);)
+            });
+        }
+        Ok(quote!(#path { #(#patterns,)* .. } => { #(#calls)* }))
+    };
+    match &input.data {
+        syn::Data::Struct(data) => arm(quote!(Self), &data.fields),
+        syn::Data::Enum(data) => {
+            let arms = data
+                .variants
+                .iter()
+                .map(|syn::Variant { ident, fields, .. }| arm(quote!(Self::#ident), fields));
+            arms.collect()
+        }
+        syn::Data::Union(data) => {
+            Err(Error::new(data.union_token.span, "a union cannot be data: use an enum"))
+        }
+    }
+}
+
+fn has_no_entities(field: &Field) -> Result<bool> {
+    let mut is_marked = false;
+    for attribute in field.attrs.iter().filter(|attribute| attribute.path().is_ident("data")) {
+        attribute.parse_nested_meta(|meta| {
+            is_marked = meta.path.is_ident("no_entities");
+            if is_marked { Ok(()) } else { Err(meta.error("expected `no_entities`")) }
+        })?;
+    }
+    Ok(is_marked)
+}
+
+fn mentions_entity(tokens: TokenStream) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Ident(ident) => ident == "Entity",
+        TokenTree::Group(group) => mentions_entity(group.stream()),
+        TokenTree::Punct(_) | TokenTree::Literal(_) => false,
+    })
+}

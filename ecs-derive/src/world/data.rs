@@ -1,0 +1,120 @@
+//! The tables of the types that are `Data`. `ecs` drops them unless it has its `serde` feature.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+
+use super::members::{Owner, each};
+use super::model::{Declaration, Entry};
+use crate::tokens::{at, located};
+
+pub fn tables(declaration: &Declaration, owner: Owner) -> TokenStream {
+    let Declaration { ecs, name, components, resources, events, .. } = declaration;
+    let (data, private) = (quote!(#ecs::data), quote!(#ecs::data::__private));
+    let (option, usize) = (quote!(::core::option::Option), quote!(::core::primitive::usize));
+    let (table_trait, world, generics) = match owner {
+        Owner::World => (quote!(#data::DataWorld), quote!(#name), quote!()),
+        Owner::Group => {
+            (quote!(#private::DataGroup), quote!(__W), quote!(__W: #ecs::Includes<Self>,))
+        }
+    };
+
+    let component_names = each(
+        components,
+        "Component",
+        |Entry { ty, .. }, _, _| quote!(#private::DataProbe::<#ty>::NAMES),
+    );
+    let component_visits = each(
+        components,
+        "Component",
+        |Entry { ty, .. }, _, _| quote!(#private::VisitProbe::<#ty, #world, __V>::VISIT),
+    );
+    // Resources and events are numbered together, and only marked resources have a row.
+    let shared = |row: &dyn Fn(&syn::Type, TokenStream) -> TokenStream| {
+        let row = |entry: &Entry, _, _| match entry.attributes_named("data").next() {
+            Some(_) => row(&entry.ty, located(ecs, at(&entry.ty))),
+            None => quote!(#option::None),
+        };
+        [each(resources, "Resource", row), each(events, "Event", row)].concat()
+    };
+    let shared_names = shared(
+        &|ty, ecs| quote_spanned!(at(ty)=> #option::Some(#ecs::data::__private::Names::of::<#ty>())),
+    );
+    let shared_visits = shared(
+        &|ty, ecs| quote_spanned!(at(ty)=> #ecs::data::__private::visit_resource::<#ty, #world, __V>()),
+    );
+
+    let component_names =
+        joined(declaration, &component_names, quote!(COMPONENT_NAMES), quote!(__COMPONENT_COUNT));
+    let shared_names =
+        joined(declaration, &shared_names, quote!(SHARED_NAMES), quote!(__SHARED_COUNT));
+    let visit = |method: TokenStream,
+                 visitor: TokenStream,
+                 rows: &[TokenStream],
+                 first: TokenStream| {
+        let groups = each(&declaration.groups, "Group", |Entry { ty, .. }, _, _| {
+            quote! {
+                let __found = __found.or_else(|| {
+                    let __first = <Self as #ecs::Includes<#ty>>::#first;
+                    <#ty as #private::DataGroup>::#method::<Self, __V>(__index.checked_sub(__first)?)
+                });
+            }
+        });
+        quote! {
+            fn #method<#generics __V: #data::#visitor<#world>>(__index: #usize) -> #option<fn(__V) -> __V::Output> {
+                let __found = #private::row(const { &[#(#rows),*] }, __index);
+                #(#groups)*
+                __found
+            }
+        }
+    };
+    let component_visit = visit(
+        quote!(component_visit),
+        quote!(ComponentVisitor),
+        &component_visits,
+        quote!(FIRST_COMPONENT),
+    );
+    let resource_visit = visit(
+        quote!(resource_visit),
+        quote!(ResourceVisitor),
+        &shared_visits,
+        quote!(FIRST_SHARED.index),
+    );
+    let check = matches!(owner, Owner::World).then(|| {
+        let ecs = located(ecs, at(name));
+        quote_spanned!(at(name)=> const _: () = #ecs::data::__private::check_names::<#name>();)
+    });
+    quote! {
+        #ecs::__private::if_serde! {
+            use #private::{LacksData as _, Opaque as _};
+
+            impl #table_trait for #name {
+                const COMPONENT_NAMES: &'static [#option<#private::Names>] = #component_names;
+                const SHARED_NAMES: &'static [#option<#private::Names>] = #shared_names;
+                #component_visit
+                #resource_visit
+            }
+
+            #check
+        }
+    }
+}
+
+/// A world's own `rows`, followed by the `table` of each of its groups: `count` rows in all.
+fn joined(
+    declaration: &Declaration,
+    rows: &[TokenStream],
+    table: TokenStream,
+    count: TokenStream,
+) -> TokenStream {
+    let Declaration { ecs, groups, .. } = declaration;
+    let own = quote!(&[#(#rows),*]);
+    if groups.is_empty() {
+        return own;
+    }
+    let tables = each(
+        groups,
+        "Group",
+        |Entry { ty, .. }, _, _| quote!(<#ty as #ecs::data::__private::DataGroup>::#table),
+    );
+    quote!(&#ecs::__private::concat::<_, #count>(&[#own, #(#tables),*]))
+}

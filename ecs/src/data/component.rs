@@ -1,0 +1,206 @@
+//! Components by name.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::vec::Vec;
+
+use super::names::{self, Names};
+use super::probe::assert_readable;
+use super::{ComponentVisitor, Data, DataWorld};
+use crate::abilities::with_value;
+use crate::store::Store;
+use crate::value::{Value, ValueError, read};
+use crate::{Entity, EntityBuilder, In, World};
+
+/// A component of `W` that is [`Data`].
+pub struct ComponentData<W> {
+    index: usize,
+    names: &'static Names,
+    world: PhantomData<fn() -> W>,
+}
+
+impl<W: DataWorld> ComponentData<W> {
+    /// Every one, in order of index.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        (0..W::COMPONENT_COUNT).filter_map(Self::at)
+    }
+
+    /// The component with this index, if it opted in.
+    pub fn at(index: usize) -> Option<Self> {
+        let names = W::COMPONENT_NAMES.get(index)?.as_ref()?;
+        Some(Self { index, names, world: PhantomData })
+    }
+
+    /// The component with this name or alias. Letter case, `_` and `-` do not count.
+    ///
+    /// # Errors
+    ///
+    /// If there is none. The error has the nearest name that there is.
+    pub fn named(name: &str) -> Result<Self, ValueError> {
+        let listed = W::INFO.components.iter().map(|component| component.name);
+        names::find("component", name, W::COMPONENT_NAMES, listed).map(|(index, names)| Self {
+            index,
+            names,
+            world: PhantomData,
+        })
+    }
+
+    /// The component's column, and its bit in a signature.
+    pub fn index(self) -> usize {
+        self.index
+    }
+
+    /// The stable name.
+    pub fn name(self) -> &'static str {
+        self.names.name
+    }
+
+    /// The other names that it answers to.
+    pub fn aliases(self) -> &'static [&'static str] {
+        self.names.aliases
+    }
+
+    /// Calls `visitor` with the component's type.
+    pub fn visit<V: ComponentVisitor<W>>(self, visitor: V) -> V::Output {
+        W::component_visit(self.index).expect("a component that has names can be visited")(visitor)
+    }
+
+    /// Whether `entity` is alive and has this component.
+    pub fn is_on(self, world: &W, entity: Entity) -> bool {
+        let core = Store::of(world).core();
+        core.columns[self.index].find(entity, &core.entities).is_some()
+    }
+
+    /// The component of `entity`, if it has one.
+    ///
+    /// # Errors
+    ///
+    /// If the type refuses to be serialised.
+    pub fn get(self, world: &W, entity: Entity) -> Result<Option<Value>, ValueError> {
+        self.visit(Get(world, entity)).transpose().map_err(|error| error.inside(self.name()))
+    }
+
+    /// The default value, if there is one.
+    ///
+    /// # Errors
+    ///
+    /// If the type refuses to be serialised.
+    pub fn default_value(self) -> Result<Option<Value>, ValueError> {
+        self.visit(GetDefault).transpose().map_err(|error| error.inside(self.name()))
+    }
+
+    /// Inserts the component, as [`World::insert`] does. Fields that `value` omits keep what
+    /// `entity` has now, or else take the default. A field that serde skips starts afresh.
+    ///
+    /// # Errors
+    ///
+    /// If `value` does not fit the type, or the insert is refused. Nothing has changed then.
+    pub fn set(self, world: &mut W, entity: Entity, value: &Value) -> Result<(), ValueError> {
+        let base = match self.get(world, entity)? {
+            None => self.default_value()?,
+            current => current,
+        };
+        let mut builder = EntityBuilder::new();
+        self.add_layers(&mut builder, &Vec::from_iter([value].into_iter().chain(&base)))?;
+        world.insert(entity, builder).map_err(|error| ValueError::new(error).inside(self.name()))
+    }
+
+    /// Adds the component to `builder`. Fields that `value` omits take the default.
+    ///
+    /// # Errors
+    ///
+    /// If `value` does not fit the type.
+    pub fn add_to(self, builder: &mut EntityBuilder<W>, value: &Value) -> Result<(), ValueError> {
+        self.add_layers(builder, &Vec::from_iter([value].into_iter().chain(&self.default_value()?)))
+    }
+
+    pub(crate) fn add_layers(
+        self,
+        builder: &mut EntityBuilder<W>,
+        layers: &[&Value],
+    ) -> Result<(), ValueError> {
+        self.visit(Add(builder, layers)).map_err(|error| error.inside(self.name()))
+    }
+
+    /// Takes the component from `entity`, and says whether it had one.
+    pub fn remove(self, world: &mut W, entity: Entity) -> bool {
+        self.visit(Remove(world, entity))
+    }
+}
+
+/// Shows `read` the `T` of `entity`, however it is stored. A [`ComponentVisitor`] cannot use
+/// [`World::get`], since its `T` may be `soa`.
+#[inline]
+pub fn with_component<W: World, T: Data + In<W>, R>(
+    world: &W,
+    entity: Entity,
+    read: impl FnOnce(&T) -> R,
+) -> Option<R> {
+    const { assert_readable::<T>() };
+    let entry = Store::of(world).find::<T>(entity)?;
+    // SAFETY: the slot is present, the world stays borrowed, and an `soa` component is `Copy`.
+    Some(unsafe { with_value(entry, entity.slot(), read) })
+}
+
+struct Get<'w, W>(&'w W, Entity);
+
+impl<W: World> ComponentVisitor<W> for Get<'_, W> {
+    type Output = Option<Result<Value, ValueError>>;
+
+    fn visit<T: Data + In<W>>(self) -> Self::Output {
+        with_component(self.0, self.1, Value::of::<T>)
+    }
+}
+
+struct GetDefault;
+
+impl<W> ComponentVisitor<W> for GetDefault {
+    type Output = Option<Result<Value, ValueError>>;
+
+    fn visit<T: Data + In<W>>(self) -> Self::Output {
+        T::DEFAULT.map(|default| Value::of(&default()))
+    }
+}
+
+struct Add<'a, W: World>(&'a mut EntityBuilder<W>, &'a [&'a Value]);
+
+impl<W: World> ComponentVisitor<W> for Add<'_, W> {
+    type Output = Result<(), ValueError>;
+
+    fn visit<T: Data + In<W>>(self) -> Self::Output {
+        self.0.add(read::read::<T>(self.1)?.0);
+        Ok(())
+    }
+}
+
+struct Remove<'w, W>(&'w mut W, Entity);
+
+impl<W: World> ComponentVisitor<W> for Remove<'_, W> {
+    type Output = bool;
+
+    fn visit<T: Data + In<W>>(self) -> bool {
+        self.0.remove::<T>(self.1).is_some()
+    }
+}
+
+impl<W> Clone for ComponentData<W> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<W> Copy for ComponentData<W> {}
+
+impl<W> PartialEq for ComponentData<W> {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index
+    }
+}
+
+impl<W> Eq for ComponentData<W> {}
+
+impl<W> fmt::Debug for ComponentData<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ComponentData").field(&self.names.name).finish()
+    }
+}

@@ -1,0 +1,89 @@
+//! Components and resources as data: stable names, serde, and access by name.
+//!
+//! A type opts in with [`#[derive(Data)]`](macro@crate::Data), beside serde's derives. `world!`
+//! notices which of its components did. A resource is also marked `#[data]` where it is listed.
+//!
+//! ```
+//! use ecs::data::{ComponentData, ResourceData};
+//! use ecs::prelude::*;
+//! use ecs::value::Value;
+//! use serde::{Deserialize, Serialize};
+//!
+//! #[derive(Component, Data, Serialize, Deserialize, Default)]
+//! #[data(name = "health", alias = "life")]
+//! struct Health { current: u32, max: u32 }
+//!
+//! #[derive(Data, Serialize, Deserialize, Default)]
+//! struct Score(u64);
+//!
+//! world! { struct Game { components: [Health], resources: [#[data] Score] } }
+//!
+//! let mut game = Game::new();
+//! let rat = game.spawn(Health { current: 5, max: 5 });
+//! let health = ComponentData::named("life")?;
+//! health.set(&mut game, rat, &Value::map([("current", 1)]))?;
+//! assert_eq!(health.get(&game, rat)?, Some(Value::map([("current", 1), ("max", 5)])));
+//!
+//! ResourceData::named("score")?.set(&mut game, &Value::from(100))?;
+//! assert_eq!(game.resource::<Score>().0, 100);
+//! # Ok::<(), ecs::value::ValueError>(())
+//! ```
+//!
+//! [`ComponentData`] and [`ResourceData`] speak in [`Value`](crate::value::Value)s. For the types
+//! themselves, as a fast encoder needs them, pass a [`ComponentVisitor`] or a [`ResourceVisitor`].
+
+mod builtin;
+mod component;
+mod entities;
+mod names;
+mod probe;
+mod resource;
+mod table;
+
+use serde::{Serialize, de::DeserializeOwned};
+
+pub use component::{ComponentData, with_component};
+pub use entities::EntityFields;
+pub(crate) use entities::{ENTITY_NEWTYPE, entity_contents};
+pub use resource::ResourceData;
+pub use table::{ComponentVisitor, DataWorld, ResourceVisitor};
+
+/// What the macros' output refers to.
+#[doc(hidden)]
+pub mod __private {
+    pub use super::entities::{FieldProbe, OpaqueField};
+    pub use super::names::{Names, check_names};
+    pub use super::probe::{DataProbe, IsCopy, LacksData, Opaque, Prototype, VisitProbe};
+    pub use super::table::{DataGroup, row, visit_resource};
+    pub use serde::{Serialize, de::DeserializeOwned};
+}
+
+/// A type that files, scripts and tools can reach by name. Implement it with
+/// [`#[derive(Data)]`](macro@crate::Data).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has not opted in to being data",
+    note = "add `#[derive(Data, Serialize, Deserialize)]` to `{Self}`"
+)]
+pub trait Data: Serialize + DeserializeOwned + EntityFields + 'static {
+    /// The name in files and scripts.
+    const NAME: &'static str;
+
+    /// Other names that are accepted when reading.
+    const ALIASES: &'static [&'static str] = &[];
+
+    /// Makes the value that omitted fields are taken from.
+    const DEFAULT: Option<fn() -> Self> = None;
+
+    #[doc(hidden)]
+    const COPY: Option<probe::IsCopy<Self>> = None;
+
+    #[doc(hidden)]
+    const PROTOTYPE: Option<fn(Self) -> probe::Prototype<Self>> = None;
+}
+
+/// A resource that can be absent goes by the name of what it holds.
+impl<T: Data> Data for Option<T> {
+    const NAME: &'static str = T::NAME;
+    const ALIASES: &'static [&'static str] = T::ALIASES;
+    const DEFAULT: Option<fn() -> Self> = Some(|| None);
+}

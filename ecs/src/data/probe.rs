@@ -1,0 +1,82 @@
+//! Finds out at compile time whether a type is [`Data`], and what else such a type can do, in the
+//! way of [`abilities`](crate::abilities).
+
+use std::boxed::Box;
+use std::marker::PhantomData;
+
+use super::Data;
+use super::names::Names;
+use super::table::ComponentVisitor;
+use crate::component::{Component, Form};
+use crate::schema::{In, Schema};
+
+/// Proof that `T` is `Copy`.
+pub struct IsCopy<T>(PhantomData<fn(T) -> T>);
+
+/// Makes clones of one value.
+pub type Prototype<T> = Box<dyn Fn() -> T + Send + Sync>;
+
+/// Asks questions about `T`.
+pub struct DataProbe<T>(PhantomData<T>);
+
+/// The answers for a type that lacks the trait in question.
+pub trait LacksData<T> {
+    /// Its `Default`.
+    const DEFAULT: Option<fn() -> T> = None;
+    /// Whether it is `Copy`.
+    const COPY: Option<IsCopy<T>> = None;
+    /// Its `Clone`, if it can also be shared between threads.
+    const PROTOTYPE: Option<fn(T) -> Prototype<T>> = None;
+    /// Its names, if it is a component and `Data`.
+    const NAMES: Option<Names> = None;
+}
+
+impl<T> LacksData<T> for DataProbe<T> {}
+
+impl<T: Default> DataProbe<T> {
+    /// See [`LacksData`].
+    pub const DEFAULT: Option<fn() -> T> = Some(T::default);
+}
+
+impl<T: Copy> DataProbe<T> {
+    /// See [`LacksData`].
+    pub const COPY: Option<IsCopy<T>> = Some(IsCopy(PhantomData));
+}
+
+impl<T: Clone + Send + Sync + 'static> DataProbe<T> {
+    /// See [`LacksData`].
+    pub const PROTOTYPE: Option<fn(T) -> Prototype<T>> =
+        Some(|value| Box::new(move || value.clone()));
+}
+
+impl<T: Component + Data> DataProbe<T> {
+    /// See [`LacksData`].
+    pub const NAMES: Option<Names> = {
+        assert_readable::<T>();
+        Some(Names::of::<T>())
+    };
+}
+
+/// A reference to scattered fields needs a copy, which only `Copy` makes harmless.
+pub(super) const fn assert_readable<T: Component + Data>() {
+    assert!(
+        !matches!(T::FORM, Form::Fields(_)) || T::COPY.is_some(),
+        "a component that is both `soa` and `Data` must be `Copy`",
+    );
+}
+
+/// Asks whether the visitor `V` can visit the component `T` of `W`.
+pub struct VisitProbe<T, W, V>(PhantomData<(T, W, V)>);
+
+/// The answer for a component that is not [`Data`].
+pub trait Opaque<W: Schema, V: ComponentVisitor<W>> {
+    /// Calls the visitor with the component's type.
+    const VISIT: Option<fn(V) -> V::Output> = None;
+}
+
+impl<T, W: Schema, V: ComponentVisitor<W>> Opaque<W, V> for VisitProbe<T, W, V> {}
+
+impl<T: Data + In<W>, W: Schema, V: ComponentVisitor<W>> VisitProbe<T, W, V> {
+    /// See [`Opaque`].
+    pub const VISIT: Option<fn(V) -> V::Output> = Some(V::visit::<T>);
+}

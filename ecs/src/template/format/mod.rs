@@ -1,0 +1,110 @@
+//! Turns the bytes of a file into a tree of plain data.
+
+mod encoding;
+#[cfg(feature = "json")]
+mod json;
+#[cfg(feature = "ron")]
+mod ron;
+#[cfg(feature = "xml")]
+mod xml;
+
+use std::fmt::Display;
+use std::path::Path;
+use std::string::{String, ToString};
+use std::sync::Arc;
+use std::vec::Vec;
+
+use crate::value::{Kind, Origin, Syntax, Value, ValueError};
+
+/// How deep a file may nest. Everything that walks a tree recurses, and relies on this.
+const MAX_DEPTH: usize = 48;
+
+type Parser = fn(&Source) -> Result<Value, ValueError>;
+
+/// Each format's extension, which is also its Cargo feature, and its parser if that is on.
+const FORMATS: [(&str, Option<Parser>); 3] = [
+    ("xml", cfg_select! { feature = "xml" => Some(xml::parse), _ => None }),
+    ("json", cfg_select! { feature = "json" => Some(json::parse), _ => None }),
+    ("ron", cfg_select! { feature = "ron" => Some(ron::parse), _ => None }),
+];
+
+fn format_of(path: &Path) -> Option<(&'static str, Option<Parser>)> {
+    let extension = path.extension()?;
+    FORMATS.into_iter().find(|(known, _)| extension.eq_ignore_ascii_case(known))
+}
+
+/// Whether `path` is named like a template file, even if its format is switched off.
+pub(super) fn is_template(path: &Path) -> bool {
+    format_of(path).is_some()
+}
+
+/// Parses `bytes` in the format that the extension of `path` names.
+pub(super) fn parse(path: &Path, bytes: &[u8]) -> Result<Value, ValueError> {
+    let file = path.display().to_string();
+    let fail = |message: &dyn Display| Err(ValueError::new(message).in_file(&file, None));
+    match format_of(path) {
+        Some((_, Some(parser))) => {
+            let text = encoding::decode(bytes)
+                .map_err(|(line, message)| ValueError::new(message).in_file(&file, Some(line)))?;
+            if text.trim().is_empty() {
+                return fail(&"the file is empty");
+            }
+            parser(&Source::new(&file, text))
+        }
+        Some((name, None)) => fail(&format_args!("this needs the `{name}` feature of `ecs`")),
+        None => fail(&"the name of a template file must end in `.xml`, `.json` or `.ron`"),
+    }
+}
+
+/// The text of a file, with `\n` for every line end.
+struct Source {
+    file: Arc<str>,
+    text: String,
+    line_starts: Vec<usize>,
+}
+
+impl Source {
+    fn new(file: &str, text: String) -> Self {
+        let later_lines = text.match_indices('\n').map(|(offset, _)| offset + 1);
+        let line_starts = std::iter::once(0).chain(later_lines).collect();
+        Self { file: file.into(), text, line_starts }
+    }
+
+    fn line(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset)
+    }
+
+    fn value(&self, offset: usize, syntax: Syntax, kind: Kind) -> Value {
+        let origin = Origin { file: self.file.clone(), line: self.line(offset), syntax };
+        Value { kind, origin: Some(origin) }
+    }
+
+    fn error(&self, offset: usize, message: impl Display) -> ValueError {
+        ValueError::new(message).in_file(&self.file, Some(self.line(offset)))
+    }
+
+    fn check_depth(&self, offset: usize, depth: usize) -> Result<(), ValueError> {
+        if depth > MAX_DEPTH {
+            return Err(self.error(offset, format_args!("nested more than {MAX_DEPTH} deep")));
+        }
+        Ok(())
+    }
+}
+
+/// Where `part`, a slice of `whole`, starts in it.
+fn offset_in(whole: &str, part: &str) -> usize {
+    part.as_ptr().addr().saturating_sub(whole.as_ptr().addr())
+}
+
+/// Refuses a map with a repeated key, of which a reader would silently keep one.
+#[cfg(any(feature = "json", feature = "ron"))]
+fn check_keys(map: &Kind) -> Result<(), ValueError> {
+    let mut seen = std::collections::BTreeSet::new();
+    if let Kind::Map(entries) = map
+        && let Some((key, value)) = entries.iter().find(|(key, _)| !seen.insert(key))
+    {
+        let key = crate::value::Excerpt(key);
+        return Err(ValueError::new(format_args!("`{key}` is given twice")).at(value));
+    }
+    Ok(())
+}

@@ -1,0 +1,82 @@
+//! The entities of a template, made but not yet spawned.
+
+use std::fmt;
+use std::vec::Vec;
+
+use crate::data::{ComponentData, Data, DataWorld};
+use crate::value::{Value, ValueError};
+use crate::{Bundle, ChildOf, Commands, Entity, EntityBuilder, World};
+
+/// The components of one entity from a [`Template`](super::Template), and of its children. It
+/// borrows nothing, and the game can change it at will before it is spawned.
+pub struct Instance<W: DataWorld> {
+    /// The entity's own components.
+    pub builder: EntityBuilder<W>,
+    pub(super) children: Vec<Self>,
+}
+
+impl<W: DataWorld> Instance<W> {
+    /// Adds components to the entity, in place of any of the same type.
+    #[must_use]
+    pub fn with(mut self, bundle: impl Bundle<W>) -> Self {
+        self.builder.add(bundle);
+        self
+    }
+
+    /// The children, in the order in which they were written.
+    pub fn children_mut(&mut self) -> &mut [Self] {
+        &mut self.children
+    }
+
+    /// Spawns the entity and then, depth first, its children, each with a [`ChildOf`].
+    ///
+    /// # Panics
+    ///
+    /// If a fixed-capacity world is full.
+    pub fn spawn(self, spawner: &mut impl Spawner<W>) -> Entity {
+        let parent = spawner.spawn_builder(self.builder);
+        for mut child in self.children {
+            link(&mut child.builder, parent)
+                .expect("children load only if the world has `ChildOf`");
+            child.spawn(spawner);
+        }
+        parent
+    }
+}
+
+/// Adds `ChildOf(parent)`. That goes by name, so that a world without children need not list it.
+pub(super) fn link<W: DataWorld>(
+    child: &mut EntityBuilder<W>,
+    parent: Entity,
+) -> Result<(), ValueError> {
+    let component = ComponentData::<W>::all().find(|component| component.name() == ChildOf::NAME);
+    let missing = || ValueError::new("a template with children needs `ChildOf` in the world");
+    component.ok_or_else(missing)?.add_layers(child, &[&Value::from(parent)])
+}
+
+impl<W: DataWorld> fmt::Debug for Instance<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Instance")
+            .field("builder", &self.builder)
+            .field("children", &self.children)
+            .finish()
+    }
+}
+
+/// Where a template can be spawned: a world, or its [`Commands`].
+pub trait Spawner<W: World> {
+    /// Spawns one entity, or queues its spawn.
+    fn spawn_builder(&mut self, builder: EntityBuilder<W>) -> Entity;
+}
+
+impl<W: World> Spawner<W> for W {
+    fn spawn_builder(&mut self, builder: EntityBuilder<W>) -> Entity {
+        self.spawn(builder)
+    }
+}
+
+impl<W: World> Spawner<W> for Commands<'_, W> {
+    fn spawn_builder(&mut self, builder: EntityBuilder<W>) -> Entity {
+        self.spawn(builder)
+    }
+}
