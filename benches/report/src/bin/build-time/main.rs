@@ -1,0 +1,101 @@
+//! Times the compiler on the same generated program, written for `ecs` and for bevy_ecs.
+
+mod program;
+mod project;
+
+use anyhow::{Result, ensure};
+use ecs_bench_harness::{Table, Target, figure, median};
+
+use crate::program::Dialect;
+use crate::project::Project;
+
+const USAGE: &str = "\
+Usage: cargo run -p ecs-bench-report --bin build-time -- [--no-clean] [SYSTEMS]...
+
+  SYSTEMS      sizes of program, with two components for each system [default: 32 128 512]
+  --no-clean   skip the clean builds";
+
+const EDITS: usize = 3;
+const SUBCOMMANDS: [&str; 2] = ["check", "build"];
+/// The size of the program that is built from nothing.
+const SMALL: usize = 4;
+
+/// Returns our seconds and bevy_ecs's for each of [`SUBCOMMANDS`], after an edit.
+fn time_edits(systems: usize) -> Result<Vec<[f64; 2]>> {
+    let mut projects =
+        [Project::create(Dialect::Ecs, systems)?, Project::create(Dialect::Bevy, systems)?];
+    let mut medians = Vec::new();
+    for subcommand in SUBCOMMANDS {
+        eprintln!("timing cargo {subcommand} with {systems} systems");
+        projects.iter().try_for_each(|project| project.cargo(subcommand).map(drop))?;
+
+        let mut samples = [Vec::new(), Vec::new()];
+        for _ in 0..EDITS {
+            for (project, samples) in projects.iter_mut().zip(&mut samples) {
+                project.edit()?;
+                samples.push(project.time(subcommand)?);
+            }
+        }
+        medians.push(samples.map(|samples| median(samples).as_secs_f64()));
+    }
+
+    let (ours, theirs) = (projects[0].cargo("run")?, projects[1].cargo("run")?);
+    ensure!(ours == theirs, "the programs disagree: {} and {}", ours.trim(), theirs.trim());
+    Ok(medians)
+}
+
+fn cells(step: String, systems: usize, [ours, theirs]: [f64; 2], target: f64) -> [String; 7] {
+    let lead = theirs / ours;
+    [
+        step,
+        format!("{}/{systems}", 2 * systems),
+        figure(ours),
+        figure(theirs),
+        figure(lead),
+        Target::AtLeast(target).verdict(lead),
+        figure(ours * 1e3 / systems as f64),
+    ]
+}
+
+fn main() -> Result<()> {
+    let mut arguments = pico_args::Arguments::from_env();
+    if arguments.contains(["-h", "--help"]) {
+        println!("{USAGE}");
+        return Ok(());
+    }
+    let skip_clean = arguments.contains("--no-clean");
+    let mut sizes = Vec::new();
+    while let Some(systems) = arguments.opt_free_from_str::<usize>()? {
+        ensure!(systems >= 2, "a program needs at least 2 systems");
+        sizes.push(systems);
+    }
+    if sizes.is_empty() {
+        sizes = vec![32, 128, 512];
+    }
+
+    let mut table = Table::new([
+        "Step",
+        "Components/systems",
+        "ecs, s",
+        "bevy_ecs, s",
+        "Lead",
+        "Target",
+        "ecs, ms a system",
+    ]);
+    for systems in sizes {
+        for (subcommand, seconds) in SUBCOMMANDS.into_iter().zip(time_edits(systems)?) {
+            table.row(cells(format!("`cargo {subcommand}` after an edit"), systems, seconds, 1.0));
+        }
+    }
+    if !skip_clean {
+        eprintln!("timing clean builds");
+        let [ours, theirs] =
+            Dialect::BOTH.map(|each| Project::create(each, SMALL)?.time_clean_build());
+        let seconds = [ours?.as_secs_f64(), theirs?.as_secs_f64()];
+        let mut row = cells("Clean `cargo build`".into(), SMALL, seconds, 3.0);
+        row[6] = "-".into();
+        table.row(row);
+    }
+    print!("{table}");
+    Ok(())
+}

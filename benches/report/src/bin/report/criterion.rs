@@ -1,0 +1,98 @@
+//! Turns criterion's saved estimates into tables.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use ecs_bench_harness::{Table, Target, figure};
+use ecs_bench_report::{output_of, target_dir};
+
+/// The results of one run.
+pub struct Estimates {
+    directory: PathBuf,
+}
+
+impl Estimates {
+    /// Runs a criterion benchmark in an empty directory, so that no stale figure can be read.
+    pub fn of(mut benchmark: Command) -> Result<Self> {
+        let directory = target_dir()?.join("criterion-report");
+        if directory.exists() {
+            fs::remove_dir_all(&directory)?;
+        }
+        output_of(benchmark.env("CRITERION_HOME", &directory))?;
+        Ok(Self { directory })
+    }
+
+    fn microseconds(&self, id: &str) -> Result<f64> {
+        let path = self.directory.join(id).join("new/estimates.json");
+        let text = fs::read_to_string(&path).with_context(|| format!("no result for `{id}`"))?;
+        let estimates: serde_json::Value = serde_json::from_str(&text)?;
+        let median = estimates["median"]["point_estimate"].as_f64();
+        Ok(median.with_context(|| format!("no median in {}", path.display()))? / 1e3)
+    }
+}
+
+/// `limit` bounds our time over that of the hand-written loops, from 10,000 entities up.
+pub fn dispatch(estimates: &Estimates, limit: Option<f64>) -> Result<String> {
+    const SIZES: [u32; 3] = [100, 10_000, 1_000_000];
+    let versions = [
+        ("ecs", "ecs"),
+        ("by_hand", "Hand-written loops"),
+        ("registry", "`TypeId` registry, boxed systems"),
+        ("hecs", "hecs"),
+        ("objects", "Object hierarchy"),
+        ("component_maps", "Maps of boxed components"),
+    ];
+    let time = |version: &str, size| estimates.microseconds(&format!("dispatch/{version}/{size}"));
+
+    let mut table = Table::new(["Version", "100 entities", "10,000", "1,000,000"]);
+    for (version, label) in versions {
+        let mut cells = vec![label.to_owned()];
+        for size in SIZES {
+            let own = time(version, size)?;
+            let ratio = own / time("by_hand", size)?;
+            let limit = limit.filter(|_| version == "ecs" && size >= 10_000);
+            let verdict = limit.map(|limit| format!(", {}", Target::AtMost(limit).verdict(ratio)));
+            cells.push(format!(
+                "{} ({}×{})",
+                figure(own),
+                figure(ratio),
+                verdict.unwrap_or_default()
+            ));
+        }
+        table.row(cells);
+    }
+    Ok(format!("Microseconds for a frame, and that time over the hand-written loops':\n\n{table}"))
+}
+
+pub fn schedules(estimates: &Estimates) -> Result<String> {
+    let cases = [
+        ("Within a system: 2 threads (A), 1 thread (B)", "within", "2_threads", "1_thread", 1.8),
+        ("Across systems: 2 threads (A), 1 thread (B)", "across", "2_threads", "1_thread", 1.8),
+        (
+            "100 systems: `run` (A), bevy_ecs single-threaded (B)",
+            "overhead",
+            "run",
+            "bevy_single",
+            5.0,
+        ),
+        (
+            "100 systems: `run_parallel` (A), bevy_ecs multi-threaded (B)",
+            "overhead",
+            "run_parallel",
+            "bevy_multi",
+            3.0,
+        ),
+        ("Five passes: fused (A), unfused (B)", "fusion", "fused", "unfused", 1.15),
+        ("2 fields of 16: `soa` (A), plain (B)", "fields", "soa", "plain", 3.0),
+    ];
+    let mut table = Table::new(["Case", "A, µs", "B, µs", "B / A", "Target"]);
+    for (label, group, a, b, target) in cases {
+        let a = estimates.microseconds(&format!("{group}/{a}"))?;
+        let b = estimates.microseconds(&format!("{group}/{b}"))?;
+        let verdict = Target::AtLeast(target).verdict(b / a);
+        table.row([label.into(), figure(a), figure(b), figure(b / a), verdict]);
+    }
+    Ok(table.to_string())
+}

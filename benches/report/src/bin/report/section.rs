@@ -1,0 +1,121 @@
+//! The generated parts of the page, and the commands behind each.
+
+use std::fs;
+use std::process::Command;
+
+use anyhow::Result;
+use ecs_bench_report::{cargo, output_of, target_dir, workspace};
+
+use crate::criterion::{self, Estimates};
+
+#[derive(Clone, Copy)]
+pub enum Section {
+    Peers,
+    PeersNative,
+    Dispatch,
+    /// Only on x86-64.
+    DispatchV3,
+    Schedules,
+    Variations,
+    Memory,
+    Scale,
+    Debug,
+    BuildTime,
+}
+
+impl Section {
+    pub const ALL: [Self; 10] = [
+        Self::Peers,
+        Self::PeersNative,
+        Self::Dispatch,
+        Self::DispatchV3,
+        Self::Schedules,
+        Self::Variations,
+        Self::Memory,
+        Self::Scale,
+        Self::Debug,
+        Self::BuildTime,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Peers => "peers",
+            Self::PeersNative => "peers-native",
+            Self::Dispatch => "dispatch",
+            Self::DispatchV3 => "dispatch-v3",
+            Self::Schedules => "schedules",
+            Self::Variations => "variations",
+            Self::Memory => "memory",
+            Self::Scale => "scale",
+            Self::Debug => "debug",
+            Self::BuildTime => "build-time",
+        }
+    }
+
+    pub fn build(self) -> Result<()> {
+        match self {
+            // Building is what it measures.
+            Self::BuildTime => Ok(()),
+            _ => output_of(self.command()?.arg("--no-run")).map(drop),
+        }
+    }
+
+    /// Runs the benchmark, and returns its results as Markdown.
+    pub fn measure(self) -> Result<String> {
+        let mut command = self.command()?;
+        match self {
+            Self::Peers => self.with_chart(command.arg("--")),
+            Self::PeersNative => self.with_chart(command.args(["--", "--native"])),
+            Self::Dispatch => criterion::dispatch(&Estimates::of(command)?, None),
+            Self::DispatchV3 => criterion::dispatch(&Estimates::of(command)?, Some(1.1)),
+            Self::Schedules => criterion::schedules(&Estimates::of(command)?),
+            Self::Debug => {
+                command.args(["--", "--rounds", "3", "--library", "ecs,hecs,bevy_ecs"]);
+                output_of(command.args(["iter 10k", "frame 10k"]))
+            }
+            Self::Variations | Self::Memory | Self::Scale | Self::BuildTime => {
+                output_of(&mut command)
+            }
+        }
+    }
+
+    fn with_chart(self, command: &mut Command) -> Result<String> {
+        let link = format!("images/{}.svg", self.name());
+        let docs = workspace().join("docs");
+        fs::create_dir_all(docs.join("images"))?;
+        let tables = output_of(command.arg("--chart").arg(docs.join(&link)))?;
+        Ok(format!("![The lead over the fastest peer in each workload]({link})\n\n{tables}"))
+    }
+
+    fn command(self) -> Result<Command> {
+        let arguments = match self {
+            Self::Peers | Self::PeersNative => "bench --bench peers --features peers",
+            Self::Dispatch | Self::DispatchV3 => "bench --bench dispatch",
+            Self::Schedules => "bench --bench schedules --features peers",
+            Self::Variations => "bench --bench variations",
+            Self::Memory => "bench --bench memory",
+            Self::Scale => "bench --bench scale",
+            Self::Debug => "bench --bench peers --features peers --profile dev",
+            Self::BuildTime => "run --bin build-time",
+        };
+        let package =
+            if matches!(self, Self::BuildTime) { "ecs-bench-report" } else { "ecs-benches" };
+
+        let mut command = match self {
+            Self::PeersNative => cargo_for("native")?,
+            Self::DispatchV3 => cargo_for("x86-64-v3")?,
+            _ => cargo(workspace(), &target_dir()?),
+        };
+        command.args(arguments.split(' ')).args(["--package", package]);
+        Ok(command)
+    }
+}
+
+/// Cargo for another instruction set, with a directory of its own so that both builds are kept.
+fn cargo_for(cpu: &str) -> Result<Command> {
+    let mut command = cargo(workspace(), &target_dir()?.join(cpu));
+    command.env("RUSTFLAGS", format!("-Ctarget-cpu={cpu}"));
+    // flecs is written in C.
+    command.env("CFLAGS", format!("-march={cpu}"));
+    Ok(command)
+}
