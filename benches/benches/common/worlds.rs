@@ -26,7 +26,7 @@ pub fn mover(number: u32) -> (Matrix, Position, Velocity, Acceleration) {
 }
 
 #[inline]
-pub fn advance((position, velocity): (&mut Position, &Velocity)) {
+pub fn advance(position: &mut Position, velocity: &Velocity) {
     for axis in 0..3 {
         position.0[axis] += velocity.0[axis];
     }

@@ -96,7 +96,7 @@ macro_rules! store {
             }
 
             fn pass(&mut self) {
-                self.$query::<(&mut Position, &Velocity)>().for_each(advance);
+                self.$query::<(&mut Position, &Velocity)>().for_each(|(p, v)| advance(p, v));
             }
 
             fn position(&self, id: $id) -> Position {

@@ -38,11 +38,17 @@ macro_rules! row {
         type Written = Lanes<$floats, 0>;
         type Terms<'a> = (&'a mut Written, $(&'a Lanes<$floats, $id>,)*);
 
+        // Separate parameters are known not to overlap, which hecs needs to vectorise this.
         #[inline]
-        fn add((written, $($read,)*): Terms<'_>) {
+        fn add_lanes(written: &mut Written, $($read: &Lanes<$floats, $id>,)*) {
             for lane in 0..$floats {
                 written.0[lane] += 1.0 $(+ $read.0[lane])*;
             }
+        }
+
+        #[inline]
+        fn add((written, $($read,)*): Terms<'_>) {
+            add_lanes(written, $($read,)*);
         }
 
         let bundles = || {
