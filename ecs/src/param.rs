@@ -85,7 +85,7 @@ pub unsafe fn fetch_once<W, C: ?Sized, P: SystemParamIn<W, C>>(
     state: *mut P::State,
 ) -> BlockOf<P> {
     // SAFETY: the caller's promise. Such fetches do not look at the block's number.
-    unsafe { P::fetch(env, state).open(0).1 }
+    unsafe { P::fetch(env, state).open(0, false).1 }
 }
 
 /// The start or the end of a parallel loop.
@@ -131,8 +131,8 @@ pub unsafe trait Fetch: Copy {
     ///
     /// # Safety
     ///
-    /// See the trait.
-    unsafe fn open(&self, block: usize) -> (u64, Self::Block);
+    /// See the trait. If `is_candidate`, then `candidates` has the block, which saves checks.
+    unsafe fn open(&self, block: usize, is_candidate: bool) -> (u64, Self::Block);
 
     /// Records that items may be made in a block that has matches.
     ///
@@ -149,17 +149,6 @@ pub unsafe trait Fetch: Copy {
     /// `slots` is a non-empty part of the block's mask, and no other thread visits the block.
     #[inline(always)]
     unsafe fn visit(_block: Self::Block, _slots: u64) {}
-
-    /// Calls `work` with the block's arrays passed as references on the way. That tells the
-    /// optimiser that they overlap nothing else, which it needs to vectorise.
-    ///
-    /// # Safety
-    ///
-    /// Every slot of the block matches, and items made in `work` alias nothing.
-    #[inline(always)]
-    unsafe fn isolate<R>(block: Self::Block, work: impl FnOnce(Self::Block) -> R) -> R {
-        work(block)
-    }
 }
 
 /// The fetch of a parameter that is the same for every entity.
@@ -171,7 +160,7 @@ unsafe impl<T: Copy> Fetch for Constant<T> {
     type Block = T;
 
     #[inline(always)]
-    unsafe fn open(&self, _block: usize) -> (u64, T) {
+    unsafe fn open(&self, _block: usize, _: bool) -> (u64, T) {
         (!0, self.0)
     }
 }
@@ -249,24 +238,6 @@ impl Env {
     }
 }
 
-/// Nests the `isolate` calls of a tuple's members.
-macro_rules! isolate_each {
-    ($work:ident $block:ident) => {
-        $work($block)
-    };
-    ($work:ident $block:ident $name:ident $field:tt $($rest:tt)*) => {
-        $name::isolate(
-            $block.$field,
-            #[inline(always)]
-            move |part| {
-                let mut $block = $block;
-                $block.$field = part;
-                isolate_each!($work $block $($rest)*)
-            },
-        )
-    };
-}
-
 macro_rules! tuple {
     ($($name:ident $field:tt)*) => {
         #[allow(unused_variables, unused_unsafe, clippy::unused_unit, reason = "the empty tuple")]
@@ -290,9 +261,9 @@ macro_rules! tuple {
                 }
 
                 #[inline(always)]
-                unsafe fn open(&self, block: usize) -> (u64, Self::Block) {
+                unsafe fn open(&self, block: usize, is_candidate: bool) -> (u64, Self::Block) {
                     // SAFETY: as above.
-                    let opened = unsafe { ($(self.$field.open(block),)*) };
+                    let opened = unsafe { ($(self.$field.open(block, is_candidate),)*) };
                     (!0 $(& opened.$field.0)*, ($(opened.$field.1,)*))
                 }
 
@@ -306,12 +277,6 @@ macro_rules! tuple {
                 unsafe fn visit(block: Self::Block, slots: u64) {
                     // SAFETY: as above.
                     unsafe { $($name::visit(block.$field, slots);)* }
-                }
-
-                #[inline(always)]
-                unsafe fn isolate<R>(block: Self::Block, work: impl FnOnce(Self::Block) -> R) -> R {
-                    // SAFETY: as above.
-                    unsafe { isolate_each!(work block $($name $field)*) }
                 }
             }
 

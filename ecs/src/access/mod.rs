@@ -153,6 +153,8 @@ impl Access {
     }
 
     pub(crate) const fn query(terms: &'static Self) -> Self {
+        // Even without terms, a query reads which entities are alive.
+        let terms = if terms.len == 0 { const { &Self::of(Use::Entity) } } else { terms };
         let traits = Traits(terms.traits.0 & !Traits::PER_ENTITY.0);
         Self { shape: Shape::Query(terms), traits, ..*terms }
     }

@@ -1,10 +1,9 @@
 //! How query data finds its values.
 
 use core::marker::PhantomData;
-use core::mem::MaybeUninit;
 use core::ptr;
 
-use crate::component::{Component, Form};
+use crate::component::Component;
 use crate::entity::{BLOCK, Entity};
 use crate::param::{Env, Fetch};
 use crate::schema::In;
@@ -109,11 +108,6 @@ impl WriteBlock {
     }
 }
 
-/// Whether a block of `T` is an array of 64 values that is worth telling the optimiser about.
-const fn is_array<T: Component>() -> bool {
-    matches!(T::FORM, Form::Dense) && size_of::<T>() != 0
-}
-
 // SAFETY: the summary and the masks are the column's own, and only live entities have values.
 unsafe impl<T: Component> Fetch for Read<T> {
     type Block = Entry;
@@ -126,26 +120,10 @@ unsafe impl<T: Component> Fetch for Read<T> {
     }
 
     #[inline(always)]
-    unsafe fn open(&self, block: usize) -> (u64, Entry) {
+    unsafe fn open(&self, block: usize, is_candidate: bool) -> (u64, Entry) {
         // SAFETY: as above.
-        let entry = unsafe { self.column.entry(block) };
+        let entry = unsafe { self.column.open(block, is_candidate) };
         (entry.mask, entry)
-    }
-
-    #[inline(always)]
-    unsafe fn isolate<R>(block: Entry, work: impl FnOnce(Entry) -> R) -> R {
-        #[inline(always)]
-        fn lend<T, R>(values: &[T; BLOCK], work: impl FnOnce(Entry) -> R) -> R {
-            work(Entry { mask: !0, data: ptr::from_ref(values).cast_mut().cast() })
-        }
-        if const { is_array::<T>() } {
-            // Called through a pointer, it stays a function until the backend has seen the reference.
-            let lend: fn(&[T; BLOCK], _) -> R = lend;
-            // SAFETY: all 64 values are present, and may be read.
-            lend(unsafe { &*block.data.cast() }, work)
-        } else {
-            work(block)
-        }
     }
 }
 
@@ -161,9 +139,9 @@ unsafe impl<T: Component, const MARKS: bool> Fetch for Write<T, MARKS> {
     }
 
     #[inline(always)]
-    unsafe fn open(&self, block: usize) -> (u64, WriteBlock) {
+    unsafe fn open(&self, block: usize, is_candidate: bool) -> (u64, WriteBlock) {
         // SAFETY: as above.
-        let entry = unsafe { self.read.column.entry(block) };
+        let entry = unsafe { self.read.column.open(block, is_candidate) };
         (entry.mask, WriteBlock { entry, tick: self.tick })
     }
 
@@ -182,27 +160,6 @@ unsafe impl<T: Component, const MARKS: bool> Fetch for Write<T, MARKS> {
                     (*marks).changed.mark(slots, block.tick);
                 }
             }
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn isolate<R>(block: WriteBlock, work: impl FnOnce(WriteBlock) -> R) -> R {
-        #[inline(always)]
-        fn lend<T, R>(
-            values: &mut [MaybeUninit<T>; BLOCK],
-            tick: u64,
-            work: impl FnOnce(WriteBlock) -> R,
-        ) -> R {
-            work(WriteBlock { entry: Entry { mask: !0, data: values.as_mut_ptr().cast() }, tick })
-        }
-        // Without `MARKS`, items reach past the values to the marks.
-        if const { MARKS && size_of::<T>() != 0 && !matches!(T::FORM, Form::Sparse) } {
-            // Called through a pointer, it stays a function until the backend has seen the reference.
-            let lend: fn(&mut [MaybeUninit<T>; BLOCK], u64, _) -> R = lend;
-            // SAFETY: whole or field by field, these bytes are 64 values that may be written.
-            lend(unsafe { &mut *block.entry.data.cast() }, block.tick, work)
-        } else {
-            work(block)
         }
     }
 }
@@ -249,7 +206,7 @@ unsafe impl Fetch for Handles {
     type Block = HandleBlock;
 
     #[inline(always)]
-    unsafe fn open(&self, block: usize) -> (u64, HandleBlock) {
+    unsafe fn open(&self, block: usize, _: bool) -> (u64, HandleBlock) {
         (!0, HandleBlock { entities: self.0, first: block * BLOCK })
     }
 }
@@ -263,9 +220,9 @@ unsafe impl<F: Fetch> Fetch for Optional<F> {
     type Block = (u64, F::Block);
 
     #[inline(always)]
-    unsafe fn open(&self, block: usize) -> (u64, Self::Block) {
+    unsafe fn open(&self, block: usize, _: bool) -> (u64, Self::Block) {
         // SAFETY: the caller's promise.
-        (!0, unsafe { self.0.open(block) })
+        (!0, unsafe { self.0.open(block, false) })
     }
 
     #[inline(always)]

@@ -111,9 +111,9 @@ unsafe impl<const PRESENT: bool> Fetch for Masks<PRESENT> {
     }
 
     #[inline(always)]
-    unsafe fn open(&self, block: usize) -> (u64, ()) {
+    unsafe fn open(&self, block: usize, is_candidate: bool) -> (u64, ()) {
         // SAFETY: as above.
-        let mask = unsafe { self.0.entry(block) }.mask;
+        let mask = unsafe { self.0.open(block, PRESENT && is_candidate) }.mask;
         (if PRESENT { mask } else { !mask }, ())
     }
 }
@@ -140,7 +140,7 @@ unsafe impl<const ADDED: bool> Fetch for Recent<ADDED> {
     }
 
     #[inline(always)]
-    unsafe fn open(&self, block: usize) -> (u64, ()) {
+    unsafe fn open(&self, block: usize, _: bool) -> (u64, ()) {
         // SAFETY: as above. A block with values has marks, which no other thread is writing.
         unsafe {
             let entry = self.column.entry(block);
@@ -221,7 +221,7 @@ unsafe impl Fetch for WithDisabled {
     const SEES_DISABLED: bool = true;
 
     #[inline(always)]
-    unsafe fn open(&self, _block: usize) -> (u64, ()) {
+    unsafe fn open(&self, _block: usize, _: bool) -> (u64, ()) {
         (!0, ())
     }
 }
@@ -318,9 +318,9 @@ macro_rules! tuple {
                 }
 
                 #[inline(always)]
-                unsafe fn open(&self, block: usize) -> (u64, ()) {
+                unsafe fn open(&self, block: usize, _: bool) -> (u64, ()) {
                     // SAFETY: as above.
-                    (unsafe { 0 $(| self.0.$field.open(block).0)* }, ())
+                    (unsafe { 0 $(| self.0.$field.open(block, false).0)* }, ())
                 }
             }
         };

@@ -52,22 +52,11 @@ unsafe fn fold<F: Fetch, A>(
         // SAFETY: the mask is the block's and is not empty, and the rest is the caller's promise.
         unsafe { F::visit(block, mask) };
         if mask == !0 {
-            let step = &mut step;
-            // SAFETY: every slot matches, and is visited once.
-            state = unsafe {
-                F::isolate(
-                    block,
-                    #[inline(always)]
-                    move |block| {
-                        let mut slot = 0;
-                        while slot < BLOCK {
-                            state = step(state, block, slot);
-                            slot += 1;
-                        }
-                        state
-                    },
-                )
-            };
+            let mut slot = 0;
+            while slot < BLOCK {
+                state = step(state, block, slot);
+                slot += 1;
+            }
         } else {
             while mask != 0 {
                 state = step(state, block, mask.trailing_zeros() as usize);

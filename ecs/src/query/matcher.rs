@@ -65,7 +65,7 @@ impl<F: Fetch> Matcher<F> {
             let number = cursor.tile_start + cursor.pending.trailing_zeros() as usize;
             cursor.pending &= cursor.pending - 1;
             // SAFETY: a cursor ends where the world's blocks do.
-            let (mask, block) = unsafe { self.open(number) };
+            let (mask, block) = unsafe { self.open(number, true) };
             if mask != 0 {
                 // SAFETY: `new` has the promise.
                 unsafe { self.fetch.enter(number) };
@@ -76,13 +76,13 @@ impl<F: Fetch> Matcher<F> {
 
     /// # Safety
     ///
-    /// The world has this block.
+    /// The world has this block, and if `is_candidate` then so have the fetch's candidates.
     #[inline(always)]
-    unsafe fn open(&self, number: usize) -> (u64, F::Block) {
+    unsafe fn open(&self, number: usize, is_candidate: bool) -> (u64, F::Block) {
         debug_assert!(number < self.entities.blocks);
         // SAFETY: the caller's promise, and that of `new`.
         unsafe {
-            let (mut mask, block) = self.fetch.open(number);
+            let (mut mask, block) = self.fetch.open(number, is_candidate);
             if !F::NARROWS {
                 mask &= *self.entities.alive.add(number);
             }
@@ -101,7 +101,10 @@ impl<F: Fetch> Matcher<F> {
         }
         // SAFETY: the block exists, and has a generation for each slot.
         let (generation, (mask, block)) = unsafe {
-            (*self.entities.generations.add(entity.index() as usize), self.open(entity.block()))
+            (
+                *self.entities.generations.add(entity.index() as usize),
+                self.open(entity.block(), false),
+            )
         };
         if generation != entity.generation() || mask & entity.bit() == 0 {
             return None;

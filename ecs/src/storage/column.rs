@@ -1,6 +1,7 @@
 //! The values of one component, addressed by slot.
 
 use alloc::boxed::Box;
+use core::hint;
 use core::mem::MaybeUninit;
 use core::ptr::{self, NonNull};
 
@@ -42,11 +43,14 @@ impl Entry {
         debug_assert!(self.mask >> slot & 1 != 0);
         // SAFETY: the caller's promise.
         unsafe {
-            if const { matches!(Placement::of::<T>().form, Form::Sparse) } {
+            let value = if const { matches!(Placement::of::<T>().form, Form::Sparse) } {
                 *self.data.cast::<*mut T>().add(slot)
             } else {
                 self.data.cast::<T>().add(slot)
-            }
+            };
+            // Spares `for` loops a check of whether the item is `None`.
+            hint::assert_unchecked(!value.is_null());
+            value
         }
     }
 }
@@ -495,6 +499,18 @@ impl ColumnView {
     pub(crate) unsafe fn entry(self, block: usize) -> Entry {
         // SAFETY: the block is in range.
         if block < self.blocks { unsafe { *self.entries.add(block) } } else { Entry::EMPTY }
+    }
+
+    /// # Safety
+    ///
+    /// The view is still valid, and if `has_values` then the block has.
+    #[inline(always)]
+    pub(crate) unsafe fn open(self, block: usize, has_values: bool) -> Entry {
+        // SAFETY: the caller's promise. A block with values has an entry.
+        unsafe {
+            debug_assert!(!has_values || self.entry(block).mask != 0);
+            if has_values { *self.entries.add(block) } else { self.entry(block) }
+        }
     }
 
     /// Which of the 64 blocks of `tile` have values.

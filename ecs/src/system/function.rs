@@ -124,7 +124,7 @@ where
     unsafe {
         let fetch = P::fetch(env, state);
         if const { !P::ACCESS.has(Traits::PER_ENTITY) } {
-            system.call(P::item(fetch.open(0).1, 0))
+            system.call(P::item(fetch.open(0, false).1, 0))
         } else if const { matches!(R::RETURNS, Returns::Result) } {
             let items = QueryIter::<P>::new(Matcher::new((fetch, ()), env.entities()), blocks);
             items.map(|items| system.call(items)).find(R::is_failure).unwrap_or(R::DONE)
