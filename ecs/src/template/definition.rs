@@ -4,6 +4,8 @@ use std::borrow::ToOwned;
 use std::string::String;
 use std::vec::Vec;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::value::read::view::{Shape, View};
 use crate::value::{Kind, Syntax, TEXT_KEY, Value, ValueError, names};
 
@@ -105,9 +107,9 @@ fn read_body(body: View<'_>) -> Result<(Option<Mention>, Definition), ValueError
         given.push(key);
         let read = match key {
             _ if matches!(view.shape(), Shape::Null) => Ok(()),
-            "ref" => mention(view).map(|mention| name = Some(mention)),
+            "ref" => template_name(view).map(|mention| name = Some(mention)),
             "extends" if view.is_empty() => Ok(()),
-            "extends" => mention(view).map(|mention| definition.extends = Some(mention)),
+            "extends" => template_name(view).map(|mention| definition.extends = Some(mention)),
             "components" => components(view).map(|list| definition.components = list),
             "children" => each(view, child).map(|list| definition.children = list),
             "assets" => each(view, asset).map(|list| definition.assets = list),
@@ -121,7 +123,7 @@ fn read_body(body: View<'_>) -> Result<(Option<Mention>, Definition), ValueError
 /// A child has no name of its own, so its `ref` refers to the template that it is made from.
 fn child(view: View<'_>) -> Result<Definition, ValueError> {
     if matches!(view.shape(), Shape::Text(_)) && !view.is_empty() {
-        return Ok(Definition { extends: Some(mention(view)?), ..Definition::default() });
+        return Ok(Definition { extends: Some(template_name(view)?), ..Definition::default() });
     }
     match read_body(unnamed(view)?)? {
         (Some(name), Definition { extends: Some(_), .. }) => {
@@ -147,6 +149,11 @@ fn components(view: View<'_>) -> Result<Vec<(String, Value)>, ValueError> {
         _ if view.is_empty() => Ok(Vec::new()),
         _ => Err(mismatch(view, "components by name")),
     }
+}
+
+/// Two files can encode the accents of one name differently.
+fn template_name(view: View<'_>) -> Result<Mention, ValueError> {
+    mention(view).map(|Mention { name, place }| Mention { name: name.nfc().collect(), place })
 }
 
 /// A name, or an empty element such as `<hostile/>`.

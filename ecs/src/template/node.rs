@@ -45,6 +45,11 @@ impl<W: DataWorld> Node<W> {
         Ok(())
     }
 
+    /// How much a template that is built on this one may have to copy.
+    pub fn breadth(&self) -> usize {
+        self.children.len() + self.assets.len()
+    }
+
     pub fn adopt(&mut self, child: Arc<Self>) {
         self.assets.extend(child.assets.iter().cloned());
         self.descendants = self.descendants.saturating_add(child.descendants + 1);

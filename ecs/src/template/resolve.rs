@@ -18,6 +18,10 @@ use crate::{Entity, EntityBuilder};
 const MAX_CHAIN: usize = 64;
 /// How many entities one template may spawn. A few lines could otherwise ask for billions.
 const MAX_ENTITIES: usize = 100_000;
+/// How many children and assets all templates may have between them, inherited ones included.
+const MAX_INHERITED: usize = 10_000_000;
+/// Where the search for mistakes stops. Each can cost a comparison with every template's name.
+const MAX_MISTAKES: usize = 100;
 
 enum State<W: DataWorld> {
     InProgress,
@@ -32,6 +36,7 @@ struct Resolver<'a, W: DataWorld> {
     /// The named templates that are in progress, outermost first.
     chain: Vec<&'a str>,
     depth: usize,
+    inherited: usize,
     mistakes: &'a mut Vec<ValueError>,
 }
 
@@ -53,7 +58,8 @@ pub(super) fn resolve<W: DataWorld>(
         }
     }
     let (states, chain) = Default::default();
-    let mut resolver = Resolver { loader, definitions, states, chain, depth: 0, mistakes };
+    let mut resolver =
+        Resolver { loader, definitions, states, chain, depth: 0, inherited: 0, mistakes };
     let templates = written.iter().filter_map(|(mention, _)| {
         let name: Arc<str> = mention.name.as_str().into();
         Some((name.clone(), Template { name, root: resolver.named(mention)? }))
@@ -67,6 +73,9 @@ impl<'a, W: DataWorld> Resolver<'a, W> {
     }
 
     fn named(&mut self, mention: &'a Mention) -> Option<Arc<Node<W>>> {
+        if self.mistakes.len() >= MAX_MISTAKES {
+            return None;
+        }
         let name = mention.name.as_str();
         let mistake = match (self.states.get(name), self.definitions.get(name)) {
             (Some(State::Done(node)), _) => return node.clone(),
@@ -106,6 +115,14 @@ impl<'a, W: DataWorld> Resolver<'a, W> {
         let children: Vec<_> =
             definition.children.iter().map(|child| self.node(child, owner)).collect();
         self.depth -= 1;
+
+        let sources = children.iter().chain(&base).flatten();
+        self.inherited += sources.map(|source| source.breadth()).sum::<usize>();
+        if self.inherited > MAX_INHERITED {
+            return self.report(too(format_args!(
+                "brings the set to more than {MAX_INHERITED} inherited children and assets"
+            )));
+        }
 
         // Without its base, a template would be blamed for fields that it does not have to give.
         let mut node = match base {

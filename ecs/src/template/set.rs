@@ -1,8 +1,11 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
+use std::string::String;
 use std::sync::Arc;
 use std::vec::Vec;
+
+use unicode_normalization::UnicodeNormalization;
 
 use super::expand::{Field, Layer};
 use super::node::Node;
@@ -27,14 +30,15 @@ impl<W: DataWorld> Templates<W> {
         Loader::new().load(path)
     }
 
-    /// The template with exactly this name.
+    /// The template with this name. Letter case counts.
     ///
     /// # Errors
     ///
     /// If there is none. The error has the nearest name that there is.
     pub fn get(&self, name: &str) -> Result<&Template<W>, ValueError> {
         let unknown = || ValueError::unknown("template", name, self.iter().map(Template::name));
-        self.by_name.get(name).ok_or_else(unknown)
+        let composed = || self.by_name.get(&*String::from_iter(name.nfc()));
+        self.by_name.get(name).or_else(composed).ok_or_else(unknown)
     }
 
     /// The templates, in order of name.

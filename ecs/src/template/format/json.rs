@@ -12,7 +12,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::{Source, check_keys, offset_in};
-use crate::value::{Kind, Syntax, Value, ValueError};
+use crate::value::{Excerpt, Kind, Syntax, Value, ValueError};
 
 pub(super) fn parse(source: &Source) -> Result<Value, ValueError> {
     // Comments become spaces, so offsets stay as they are in the source.
@@ -66,7 +66,12 @@ impl<'a> Parser<'a> {
             let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
             let message = error.to_string();
             let message = message.rsplit_once(" at line ").map_or(&*message, |(start, _)| start);
-            self.source.error(offset_in(self.text, text) + offset, message)
+            let rest = text.get(offset..).and_then(|rest| rest.lines().next()).unwrap_or_default();
+            let offset = offset_in(self.text, text) + offset;
+            match rest.trim() {
+                rest if error.is_eof() || rest.is_empty() => self.source.error(offset, message),
+                rest => self.source.error(offset, format_args!("{message} at `{}`", Excerpt(rest))),
+            }
         })
     }
 }

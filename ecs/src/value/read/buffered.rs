@@ -97,7 +97,7 @@ impl<'de> Reader<'_, 'de> {
         let stand_in = std::str::from_utf8(stand_in).unwrap_or_default();
         let reading = match (self.pass.lessons.borrow().readings.get(&view.id()), view.shape()) {
             (Some(&reading), _) => Ok(reading),
-            _ if !self.doubted => Ok(Reading::Plain),
+            (_, shape) if !self.doubted && !scalar::overflows_single(shape) => Ok(Reading::Plain),
             (_, Shape::Text("")) => Err(&stand_in[..0]),
             (_, Shape::Text(text)) => Err(text),
             _ => Err(stand_in),

@@ -1,12 +1,13 @@
 //! How layers merge. Fields merge one by one; all else comes whole from the top layer.
 
 use std::borrow::ToOwned;
+use std::collections::BTreeSet;
 use std::vec;
 use std::vec::Vec;
 
 use super::fault::{Fault, Problem};
 use super::view::{Shape, View};
-use crate::value::{TEXT_KEY, ValueError, names};
+use crate::value::{Excerpt, Syntax, TEXT_KEY, ValueError, names};
 
 /// The views of one value, from the layer with the last word down. Never empty.
 pub(super) type Layers<'a> = Vec<View<'a>>;
@@ -98,6 +99,36 @@ fn add<'a>(merged: &mut Vec<(&'a str, Layers<'a>)>, key: &'a str, view: View<'a>
         Some((_, layers)) => layers.push(view),
         None => merged.push((key, vec![view])),
     }
+}
+
+/// The keys and values of a map: its entries, a list of pairs, or XML elements with a `key`.
+pub(super) fn map_pairs(map: View<'_>) -> Result<Vec<(View<'_>, View<'_>)>, Fault> {
+    fn keyed(item: View<'_>) -> Option<(View<'_>, View<'_>)> {
+        let (name, key) = item.entries()?.into_iter().find(|(name, _)| *name == "key")?;
+        (key.value.syntax() == Syntax::Attribute).then(|| (key, item.without(name)))
+    }
+    fn pair(item: View<'_>) -> Result<(View<'_>, View<'_>), Fault> {
+        match item.items().as_deref() {
+            Some(&[key, value]) => Ok((key, value)),
+            _ => Err(Fault::mismatch(item, "a key and a value")),
+        }
+    }
+    let pairs: Vec<_> = match (map.entries(), map.items()) {
+        (_, Some(items)) if let Some(pairs) = items.iter().copied().map(keyed).collect() => pairs,
+        (Some(entries), _) => entries.iter().map(|&(key, view)| (view.text(key), view)).collect(),
+        (None, Some(items)) => items.into_iter().map(pair).collect::<Result<_, _>>()?,
+        (None, None) => return Err(Fault::mismatch(map, "a map")),
+    };
+    let mut seen = BTreeSet::new();
+    for (key, _) in &pairs {
+        if let Shape::Text(text) = key.shape()
+            && !seen.insert(text)
+        {
+            let message = format_args!("`{}` is given twice", Excerpt(text));
+            return Err(Fault::new(ValueError::new(message), *key));
+        }
+    }
+    Ok(pairs)
 }
 
 /// Takes a layer of a tagged enum apart into the variant's name, if it gives one, and the rest.

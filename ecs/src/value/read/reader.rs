@@ -105,7 +105,11 @@ impl<'p, 'de> Reader<'p, 'de> {
 
     /// `<health/>` asks for the value as it is in the layers below.
     pub fn skip_blank_layers(mut self) -> Self {
-        while self.layers.len() > 1 && self.top().is_blank() {
+        while let [top, below, ..] = self.layers[..]
+            && top.is_blank()
+            // Code that passes an empty map for a map means to empty it.
+            && (top.value.origin.is_some() || !matches!(below.shape(), Shape::Map))
+        {
             self.layers.remove(0);
         }
         self
@@ -286,19 +290,7 @@ impl<'de> Deserializer<'de> for Reader<'_, 'de> {
         if expects(&visitor, "struct ") {
             return self.flattened(visitor);
         }
-        let top = self.top();
-        let pair = |item: View<'de>| match item.items().as_deref() {
-            Some(&[key, value]) => Ok((key, value)),
-            _ => Err(Fault::mismatch(item, "a key and a value")),
-        };
-        let pairs = match (top.entries(), top.items()) {
-            (Some(entries), _) => {
-                entries.iter().map(|&(key, view)| (view.text(key), view)).collect()
-            }
-            (None, Some(items)) => items.into_iter().map(pair).collect::<Result<_, _>>()?,
-            (None, None) => return Err(Fault::mismatch(top, "a map")),
-        };
-        visitor.visit_map(Items::of_pairs(&self, pairs))
+        visitor.visit_map(Items::of_pairs(&self, layers::map_pairs(self.top())?))
     }
 
     fn deserialize_struct<V: Visitor<'de>>(

@@ -1,6 +1,9 @@
 //! Conversions between scalars that lose nothing.
 
 use std::str::FromStr;
+use std::string::String;
+
+use unicode_normalization::UnicodeNormalization;
 
 use super::view::Shape;
 
@@ -48,9 +51,14 @@ pub(super) fn single(shape: Shape<'_>) -> Option<f32> {
     Some(double as f32).filter(|single| single.is_finite() == double.is_finite())
 }
 
+/// Whether this is a number that serde's buffer would quietly turn into an infinite `f32`.
+pub(super) fn overflows_single(shape: Shape<'_>) -> bool {
+    float(shape).is_some() && single(shape).is_none()
+}
+
 pub(super) fn character(shape: Shape<'_>) -> Option<char> {
     match shape {
-        Shape::Text(text) => text.parse().ok(),
+        Shape::Text(text) => text.parse().or_else(|_| String::from_iter(text.nfc()).parse()).ok(),
         _ => None,
     }
 }
