@@ -7,7 +7,7 @@ use std::vec::Vec;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::value::read::view::{Shape, View};
-use crate::value::{Kind, Syntax, TEXT_KEY, Value, ValueError, names};
+use crate::value::{Excerpt, Kind, Syntax, TEXT_KEY, Value, ValueError, names};
 
 /// A template or one of its children, as written.
 #[derive(Default)]
@@ -99,6 +99,12 @@ fn read_body(body: View<'_>) -> Result<(Option<Mention>, Definition), ValueError
             Some("name") => "ref",
             Some(key) => key,
             None if written == TEXT_KEY => return Err(mismatch(view, "only elements")),
+            None if !KEYS.iter().any(|key| names::is_near(key, written)) => {
+                let written = Excerpt(written);
+                let message =
+                    format_args!("unknown key `{written}`; a component goes in `components`");
+                return Err(ValueError::new(message).at(view.culprit()));
+            }
             None => return Err(ValueError::unknown("key", written, KEYS).at(view.culprit())),
         };
         if view.is_repeated() || given.contains(&key) {

@@ -104,6 +104,17 @@ fn the_frame_of_a_template_is_checked_too() {
         ("t.xml", "<entity ref='A'>\n<components>", "t.xml:2: `<components>` is never closed"),
         ("t.xml", "<entity ref='A'/>\nstray", "t.xml:2: text outside any element"),
         ("t.json", "{\n\"ref\": \"A\"\n\"x\": 1}", "t.json:3: expected `,` or `}` at `\"x\": 1}`"),
+        (
+            "t.xml",
+            "<entity ref='A'><speed/></entity>",
+            "t.xml:1: unknown key `speed`; a component goes in `components`",
+        ),
+        (
+            "t.xml",
+            "<entity ref='A'>\n</entiti>",
+            "t.xml:2: expected `</entity>`, but `</entiti>` was found",
+        ),
+        ("t.xml", "<entity ref=A/>", "t.xml:1: attribute value must be enclosed in `\"` or `'`"),
         ("t.ron", " \n", "t.ron: the file is empty"),
         (
             "t.yaml",

@@ -1,6 +1,7 @@
 //! XML. An element is its text if it has nothing else, or a map of attributes and children.
 
 use std::borrow::ToOwned;
+use std::error::Error;
 use std::format;
 use std::string::{String, ToString};
 use std::vec::Vec;
@@ -32,7 +33,9 @@ pub(super) fn parse(source: &Source) -> Result<Value, ValueError> {
     loop {
         let offset = reader.buffer_position() as usize;
         let event = reader.read_event();
-        match event.map_err(|error| source.error(reader.error_position() as usize, error))? {
+        match event
+            .map_err(|error| source.error(reader.error_position() as usize, cause(&error)))?
+        {
             Event::Start(tag) | Event::Empty(tag) => {
                 source.check_depth(offset, parents.len())?;
                 parents.push(std::mem::replace(&mut current, Open::new(source, offset, &tag)?));
@@ -63,9 +66,18 @@ pub(super) fn parse(source: &Source) -> Result<Value, ValueError> {
     }
 }
 
+/// quick-xml's outer errors name only a category, and its positions are within a tag.
+fn cause(error: &dyn Error) -> String {
+    let message = error.source().map_or_else(|| error.to_string(), cause);
+    match message.split_once(": ") {
+        Some((start, rest)) if start.starts_with("position ") => rest.to_owned(),
+        _ => message,
+    }
+}
+
 /// Resolves what XML itself defines. A document's own entities could read files or explode.
 fn resolve(reference: &BytesRef<'_>) -> Result<String, String> {
-    match reference.resolve_char_ref().map_err(|error| error.to_string())? {
+    match reference.resolve_char_ref().map_err(|error| cause(&error))? {
         Some(character) => Ok(character.into()),
         None => resolve_xml_entity(reference).map(str::to_owned).ok_or_else(|| {
             format!("unknown entity `&{};`; write the character itself", Excerpt(reference))
@@ -77,14 +89,14 @@ impl Open {
     fn new(source: &Source, offset: usize, tag: &BytesStart<'_>) -> Result<Self, ValueError> {
         let mut entries = Vec::new();
         for attribute in tag.attributes() {
-            let attribute = attribute.map_err(|error| source.error(offset, error))?;
+            let attribute = attribute.map_err(|error| source.error(offset, cause(&error)))?;
             let key: &str = attribute.key.into_inner();
             if key == "xmlns" || ["xmlns:", "xsi:", "xml:"].iter().any(|p| key.starts_with(p)) {
                 continue;
             }
             let offset = offset + offset_in(tag, key);
             let text = attribute.normalized_value(XmlVersion::Implicit1_0);
-            let text = text.map_err(|error| source.error(offset, error))?;
+            let text = text.map_err(|error| source.error(offset, cause(&error)))?;
             // A value of nothing but spaces means them, as in `glyph=" "`.
             let text = Some(text.trim()).filter(|text| !text.is_empty()).unwrap_or(&text);
             let value = source.value(offset, Syntax::Attribute, Kind::Text(text.to_owned()));
