@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
+use syn::parse::ParseStream;
 
 #[derive(Default)]
 pub struct Errors(Vec<syn::Error>);
@@ -27,4 +28,12 @@ impl ToTokens for Errors {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         tokens.extend(self.0.iter().map(syn::Error::to_compile_error));
     }
+}
+
+/// Refuses whatever follows a macro's declaration.
+pub fn expect_end(input: ParseStream<'_>) -> syn::Result<()> {
+    if input.is_empty() {
+        return Ok(());
+    }
+    Err(input.error("expected nothing more: each macro call holds one declaration"))
 }

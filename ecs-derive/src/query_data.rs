@@ -10,11 +10,15 @@ use crate::tokens::at;
 
 pub fn derive(input: &DeriveInput) -> Expansion {
     let record = Record::parse(input, "QueryData")?;
+    record.refuse_static_borrows()?;
     let (ecs, name, tuple) = (&record.ecs, &input.ident, record.tuple());
     if !is_declared_mutable(input)? && !shows_writing(tuple.clone()) {
-        return Ok(read_only(&record, name, &tuple));
+        let check = record.check_fields(&quote!(ReadOnlyQueryData));
+        let term = read_only(&record, name, &tuple);
+        return Ok(quote!(const _: () = { #check #term };));
     }
 
+    let check = record.check_fields(&quote!(QueryData));
     let twin = format_ident!("{name}ReadOnly", span = at(name));
     let twin_struct = declare_twin(&record, &twin);
     let twin_term = read_only(&record, &twin, &quote!(<#tuple as #ecs::QueryData>::ReadOnly));
@@ -23,6 +27,7 @@ pub fn derive(input: &DeriveInput) -> Expansion {
     let terms = record.borrowing("static", &tuple);
     Ok(quote! {
         const _: () = {
+            #check
             #twin_struct
             #twin_term
             #term
@@ -69,13 +74,13 @@ fn declare_twin(record: &Record<'_>, twin: &Ident) -> TokenStream {
     let (ecs, visibility, generics) = (&record.ecs, &record.input.vis, &record.generics);
     let where_clause = &generics.where_clause;
     let fields = record.fields.iter().map(|field| {
-        let (visibility, ty) = (&field.vis, &field.ty);
+        let (visibility, ty) = (&field.vis, record.gated(&field.ty));
         // Respanned, so that a field which is never read through the twin is not linted.
         let name = field.ident.clone().map(|mut name| {
             name.set_span(at(&name));
             quote!(#name:)
         });
-        quote_spanned!(at(ty)=> #visibility #name <#ty as #ecs::QueryData>::ReadOnly)
+        quote_spanned!(at(&field.ty)=> #visibility #name <#ty as #ecs::QueryData>::ReadOnly)
     });
     match record.fields {
         Fields::Named(_) => {

@@ -2,7 +2,10 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::{Data, DeriveInput, Fields, GenericParam, Generics, parse_quote};
+use syn::{
+    Data, DeriveInput, Fields, GenericArgument, GenericParam, Generics, Lifetime, PathArguments,
+    Type, parse_quote,
+};
 
 use crate::tokens::{crate_path, nested_tuple, rename_lifetime};
 
@@ -43,7 +46,51 @@ impl<'a> Record<'a> {
 
     /// The fields' types as a tuple.
     pub fn tuple(&self) -> TokenStream {
-        nested_tuple(self.fields.iter().map(|field| field.ty.to_token_stream()).collect())
+        self.gated(nested_tuple(
+            self.fields.iter().map(|field| field.ty.to_token_stream()).collect(),
+        ))
+    }
+
+    /// Declares `__VALID`, which fails to compile at each field that lacks the trait `bound`.
+    pub fn check_fields(&self, bound: &TokenStream) -> Option<TokenStream> {
+        let ecs = &self.ecs;
+        let checks = self.fields.iter().map(|field| {
+            let ty = self.borrowing("static", &field.ty);
+            quote!(__field::<#ty>();)
+        });
+        self.is_concrete().then(|| {
+            quote! {
+                const __VALID: ::core::primitive::bool = {
+                    const fn __field<T: #ecs::#bound>() {}
+                    #(#checks)*
+                    true
+                };
+            }
+        })
+    }
+
+    /// `ty`, in a form that causes no more errors once `__VALID` has failed.
+    pub fn gated(&self, ty: impl ToTokens) -> TokenStream {
+        let ecs = &self.ecs;
+        if self.is_concrete() {
+            quote!(<#ecs::__private::IfValid<__VALID> as #ecs::__private::Gate<#ty>>::Type)
+        } else {
+            ty.into_token_stream()
+        }
+    }
+
+    /// Whether a constant can name the fields' types.
+    fn is_concrete(&self) -> bool {
+        self.generics.params.iter().all(|parameter| matches!(parameter, GenericParam::Lifetime(_)))
+    }
+
+    /// Refuses a field that borrows from the world for `'static`, where its spelling shows that.
+    pub fn refuse_static_borrows(&self) -> syn::Result<()> {
+        let Some(lifetime) = self.fields.iter().find_map(|field| static_borrow(&field.ty)) else {
+            return Ok(());
+        };
+        let message = "a `'static` borrow would outlive the system: use a lifetime of the struct";
+        Err(syn::Error::new_spanned(lifetime, message))
     }
 
     /// Statements that turn the value `tuple` into a struct called `name`.
@@ -58,6 +105,22 @@ impl<'a> Record<'a> {
             #name { #(#members: #bindings),* }
         }
     }
+}
+
+/// The `'static` of `&'static T` or of `Name<'static, ..>`.
+fn static_borrow(ty: &Type) -> Option<&Lifetime> {
+    let lifetime = match ty {
+        Type::Reference(reference) => reference.lifetime.as_ref()?,
+        Type::Path(path) => match &path.path.segments.last()?.arguments {
+            PathArguments::AngleBracketed(arguments) => match arguments.args.first()? {
+                GenericArgument::Lifetime(lifetime) => lifetime,
+                _ => return None,
+            },
+            _ => return None,
+        },
+        _ => return None,
+    };
+    (lifetime.ident == "static").then_some(lifetime)
 }
 
 pub fn with_static_types(generics: &Generics) -> Generics {

@@ -8,6 +8,8 @@ use crate::record::{Record, extended, world_and_context};
 
 pub fn derive(input: &DeriveInput) -> Expansion {
     let record = Record::parse(input, "SystemParam")?;
+    record.refuse_static_borrows()?;
+    let check = record.check_fields(&quote!(SystemParam));
     let (ecs, name) = (&record.ecs, &input.ident);
     let (private, name_text) = (quote!(#ecs::__private), name.to_string());
     let (parameters, arguments, where_clause) = record.generics.split_for_impl();
@@ -31,6 +33,8 @@ pub fn derive(input: &DeriveInput) -> Expansion {
 
     Ok(quote! {
         const _: () = {
+            #check
+
             pub struct __Block #hidden_parameters (#private::BlockOf<#fields>) #hidden_where_clause;
             pub struct __State #hidden_parameters (<#fields as #ecs::SystemParam>::State) #hidden_where_clause;
 

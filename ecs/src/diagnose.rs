@@ -1,8 +1,12 @@
-//! The compile errors that const evaluation raises, and their wording.
+//! The compile errors that const evaluation raises, and ways to report a mistake only once.
+
+use core::marker::PhantomData;
 
 use crate::access::{Access, Clash, Mode, Use, clash_within};
+use crate::builtin::Name;
 use crate::component::{Component, Misuse, Need};
-use crate::storage::WorldInfo;
+use crate::schema::{Wired, component_info};
+use crate::storage::{ComponentInfo, WorldInfo};
 
 /// Fails the build with the parts joined into one message.
 #[track_caller]
@@ -46,7 +50,7 @@ pub(crate) const fn spell(what: Use, world: &WorldInfo) -> [&'static str; 3] {
         Use::WriteResource(index) => ["`ResMut<", world.shared[index].name, ">`"],
         Use::Send(index) => ["`EventWriter<", world.shared[index].name, ">`"],
         Use::Entity => ["`Entity`", "", ""],
-        Use::Local => ["a `Local` or a reader", "", ""],
+        Use::Local => ["a `Local`, `EventReader` or `Removed`", "", ""],
         Use::Queue => ["commands", "", ""],
         Use::Ids => ["`Commands`", "", ""],
         Use::Context => ["`Context`", "", ""],
@@ -93,6 +97,7 @@ const fn remedy(clash: &Clash) -> &'static str {
         (Use::Send(_), Use::ReadShared(_)) | (Use::ReadShared(_), Use::Send(_)) => {
             "read and send in two systems"
         }
+        (Use::Context, _) | (Use::Send(_), Use::Send(_)) => "keep only one",
         _ => "keep only one, since write access can read too",
     }
 }
@@ -145,5 +150,70 @@ pub const fn check_hooks(world: &WorldInfo) {
             }
         }
         component += 1;
+    }
+}
+
+/// A component marked `#[component(hooks)]`. Without the mark its hooks would never be called.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has hooks but is not marked, so they would never run",
+    label = "not marked",
+    note = "add `#[component(hooks)]` to `{Self}`"
+)]
+pub trait Hooked {}
+
+/// A type under `components`. If it lacks the derive, its `In` implementation says so, and a
+/// stand-in takes its place in the world's table.
+pub struct Listed<T>(PhantomData<T>);
+
+/// Supplies the stand-in. An inherent constant wins over this one where its bounds hold.
+pub trait NotComponent {
+    /// Any component will do, since the program is not built.
+    const COMPONENT: Listed<Name> = Listed(PhantomData);
+}
+
+impl<T> NotComponent for Listed<T> {}
+
+impl<T: Component> Listed<T> {
+    /// The type itself.
+    pub const COMPONENT: Self = Self(PhantomData);
+
+    /// The row of `T` in the table of `W`.
+    pub const fn row<W>(self, name: &'static str, thread_safe: bool) -> ComponentInfo
+    where
+        T::Wiring: Wired<W>,
+    {
+        component_info::<W, T>(name, thread_safe)
+    }
+}
+
+/// Holds a constant that checks the fields of a derived struct.
+pub struct IfValid<const CHECK: bool>;
+
+/// `<IfValid<CHECK> as Gate<T>>::Type` is `T`. But if `CHECK` does not compile, the compiler takes
+/// the type for an error that it has reported, and says nothing about the many uses of it.
+pub trait Gate<T> {
+    /// `T`.
+    type Type;
+}
+
+impl<T> Gate<T> for IfValid<true> {
+    type Type = T;
+}
+
+/// A component that can be required without a value.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is required but has no default",
+    label = "does not implement `Default`",
+    note = "derive `Default` for it, or write `requires({Self} = value)`"
+)]
+pub trait DefaultRequirement {
+    /// What is inserted where it is missing.
+    fn value() -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Default> DefaultRequirement for T {
+    fn value() -> Self {
+        Self::default()
     }
 }

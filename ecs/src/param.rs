@@ -49,9 +49,10 @@ pub type BlockOf<P> = <<P as SystemParam>::Fetch as Fetch>::Block;
 /// Only this crate and its derives may implement this trait: `ACCESS` must cover all that the
 /// items reach.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a system parameter or query term of the world `{W}`",
+    message = "the world `{W}` cannot supply `{Self}`",
     label = "cannot be fetched from `{W}`",
-    note = "components are taken as `&T` or `&mut T`, and resources as `Res<T>` or `ResMut<T>`"
+    note = "components are taken as `&T` or `&mut T`, and resources as `Res<T>` or `ResMut<T>`",
+    note = "each must be listed in the `world!` that declares `{W}`"
 )]
 pub unsafe trait SystemParamIn<W, C: ?Sized = ()>: SystemParam {
     #[doc(hidden)]

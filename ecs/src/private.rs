@@ -8,17 +8,20 @@ pub use crate::__if_serde as if_serde;
 pub use crate::abilities::{Abilities, Lacks, Probe};
 pub use crate::access::Access;
 pub use crate::component::{Field, Form};
-pub use crate::diagnose::check_hooks;
+pub use crate::diagnose::{
+    DefaultRequirement, Gate, Hooked, IfValid, Listed, NotComponent, check_hooks,
+};
 pub use crate::param::{Batching, BlockOf, Constant, Env, State, fetch_once};
 pub use crate::query::{
     Read, Write, WriteBlock, assert_read_only, field, read_access, write_access,
 };
 pub use crate::schedule::{
-    Failure, Graph, GraphBuilder, Node, RunOutput, Runner, ScheduleState, Split, Step, check_step,
-    edge_bound, flatten, key_count, may_fail, node_count, system, system_count, system_infos,
+    Failure, Graph, GraphBuilder, Node, RunOutput, Runner, ScheduleState, Split, Step, check_block,
+    check_step, edge_bound, flatten, key_count, may_fail, node_count, system, system_count,
+    system_infos,
 };
 pub use crate::schema::{
-    DefaultResource, Group, GroupIn, OptionIn, Place, Wired, component_info, concat, sum_of_first,
+    DefaultResource, Group, GroupIn, OptionIn, Place, Wired, concat, sum_of_first,
 };
 pub use crate::signature::{Narrowest, Width, signature_bytes};
 pub use crate::storage::{

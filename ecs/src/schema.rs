@@ -15,6 +15,7 @@ use crate::storage::{Column, ComponentInfo, SharedInfo, Wiring, WorldInfo};
 /// the hidden items agree with its `In`, `ResourceIn` and `EventIn` implementations.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a world",
+    label = "not a world",
     note = "declare worlds with `world! {{ .. }}`"
 )]
 pub unsafe trait Schema: Sized + 'static {
@@ -54,7 +55,8 @@ pub unsafe trait Schema: Sized + 'static {
 #[diagnostic::on_unimplemented(
     message = "the world `{W}` has no component `{Self}`",
     label = "needs the component `{Self}`",
-    note = "list `{Self}` under `components` in the `world!` that declares `{W}`"
+    note = "list `{Self}` under `components` in the `world!` that declares `{W}`",
+    note = "`&T` and `&mut T` ask for a component: a resource is `Res<T>`, and the whole world `Exclusive<{W}>`"
 )]
 pub unsafe trait In<W>: Component {
     /// The component's column, and its bit in a signature.
@@ -123,7 +125,9 @@ pub struct Place {
 /// Only `world!` may implement this trait.
 #[diagnostic::on_unimplemented(
     message = "the world `{Self}` does not include the group `{G}`",
-    note = "list `{G}` under `groups` in the `world!` that declares `{Self}`"
+    label = "needs the group `{G}`",
+    note = "list `{G}` under `groups` in the `world!` that declares `{Self}`",
+    note = "in `systems!` or generic code, write `where {Self}: Includes<{G}>`"
 )]
 pub unsafe trait Includes<G>: Schema {
     /// The index of the group's first component.
@@ -142,6 +146,7 @@ pub unsafe trait Includes<G>: Schema {
 /// Only `group!` may implement this trait.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a group",
+    label = "not a group",
     note = "declare groups with `group! {{ .. }}`"
 )]
 pub unsafe trait Group: 'static {
@@ -165,6 +170,11 @@ pub unsafe trait Group: 'static {
 /// # Safety
 ///
 /// Only `group!` may implement this trait.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a group",
+    label = "not a group",
+    note = "declare groups with `group! {{ .. }}`"
+)]
 pub unsafe trait GroupIn<W>: Group {
     /// The group's rows of [`WorldInfo::components`].
     const COMPONENTS: &'static [ComponentInfo];
@@ -175,6 +185,10 @@ pub unsafe trait GroupIn<W>: Group {
 /// # Safety
 ///
 /// Only `#[derive(Component)]` may implement this trait.
+#[diagnostic::on_unimplemented(
+    message = "the world `{W}` cannot run the hooks of `{Self}`",
+    note = "write `impl Hooks for {Self}`, with a `Param` that `{W}` can supply"
+)]
 pub unsafe trait Wired<W> {
     /// `None` for a plain component.
     const WIRING: Option<&'static Wiring>;

@@ -7,7 +7,7 @@ use syn::parse_quote;
 use super::model::{Component, Requirement};
 use super::soa;
 use crate::record::extended;
-use crate::tokens::at;
+use crate::tokens::{at, located};
 
 pub fn expand(component: &Component<'_>) -> TokenStream {
     let Component { ecs, input, generics, options, .. } = component;
@@ -65,7 +65,10 @@ fn wiring(component: &Component<'_>) -> TokenStream {
         let (parameters, where_clause) = extended(generics, world(), needs.clone());
         let offers = options.requires.iter().map(|Requirement { ty, value }| match value {
             Some(value) => quote!(__entity.require::<#ty>(|| #value);),
-            None => quote_spanned!(at(ty)=> __entity.require(<#ty as ::core::default::Default>::default);),
+            None => {
+                let ecs = located(ecs, at(ty));
+                quote_spanned!(at(ty)=> __entity.require(|| <#ty as #ecs::__private::DefaultRequirement>::value());)
+            }
         });
         steps.extend(quote!(.requirements::<__W, Self>()));
         traits.extend(quote! {
@@ -78,7 +81,12 @@ fn wiring(component: &Component<'_>) -> TokenStream {
         });
     }
     if let Some(word) = &options.hooks {
+        let ecs = located(ecs, at(word));
         needs.push(quote_spanned!(at(word)=> <Self as #ecs::Hooks>::Param<'static>: #ecs::SystemParamIn<__W>));
+        traits.extend(quote! {
+            #[automatically_derived]
+            impl #parameters #ecs::__private::Hooked for #name #arguments #where_clause {}
+        });
         steps.extend(quote!(.hooks::<__W, Self>()));
     }
     if let Some(word) = &options.index {
@@ -106,7 +114,7 @@ fn wiring(component: &Component<'_>) -> TokenStream {
     quote! {
         #traits
 
-        #[automatically_derived]
+        // Not `automatically_derived`, on which the compiler would advise writing it by hand.
         unsafe impl #parameters #ecs::__private::Wired<__W> for #name #arguments #where_clause {
             const WIRING: ::core::option::Option<&'static #ecs::__private::Wiring> =
                 ::core::option::Option::Some(&#ecs::__private::Wiring::NONE #steps);

@@ -6,6 +6,7 @@ use syn::meta::ParseNestedMeta;
 use syn::parse::ParseStream;
 use syn::{
     Attribute, Data, DeriveInput, Expr, Field, Generics, Member, Path, Token, Type, parenthesized,
+    token,
 };
 
 use crate::errors::Errors;
@@ -105,6 +106,9 @@ impl Options {
             "relation" => &mut self.relation,
             "cascade" => &mut self.cascade,
             "requires" => {
+                if !meta.input.peek(token::Paren) {
+                    return Err(meta.error("expected `requires(Component, ..)`"));
+                }
                 let list;
                 parenthesized!(list in meta.input);
                 self.requires.extend(list.parse_terminated(Requirement::parse, Token![,])?);

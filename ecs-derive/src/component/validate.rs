@@ -4,6 +4,7 @@ use syn::{Data, Fields, Meta};
 
 use super::model::Component;
 use crate::errors::Errors;
+use crate::tokens::display;
 
 pub fn check(component: &Component<'_>, errors: &mut Errors) {
     soa_has_named_fields(component, errors);
@@ -39,10 +40,8 @@ fn soa_needs_no_reference(component: &Component<'_>, errors: &mut Errors) {
     for word in
         [&options.sparse, &options.hooks, &options.index, &options.relation].into_iter().flatten()
     {
-        errors.add(
-            word,
-            "this needs the value in one piece, and `soa` splits it: remove one of the two",
-        );
+        let problem = "needs the value in one piece, and `soa` splits it: remove one of the two";
+        errors.add(word, format!("`{}` {problem}", display(word)));
     }
 }
 

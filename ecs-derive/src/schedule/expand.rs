@@ -3,27 +3,29 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
-use super::model::Declaration;
+use super::model::{Action, Declaration, Step};
 use super::steps::Scope;
-use crate::tokens::{located, rename_lifetime};
+use crate::tokens::rename_lifetime;
 
 pub fn systems(declaration: &Declaration, world: &Ident) -> TokenStream {
     let Declaration { ecs, attributes, visibility, name, .. } = declaration;
-    let system_set = system_set(declaration, &quote!(#world: #ecs::World,));
+    let system_set = system_set(declaration, quote!(#world), &quote!(#world: #ecs::World,));
     quote! {
         #(#attributes)*
         #visibility struct #name;
 
-        #system_set
+        const _: () = {
+            #system_set
+        };
     }
 }
 
 pub fn schedule(declaration: &Declaration) -> TokenStream {
     let Declaration { ecs, attributes, visibility, name, world, context, .. } = declaration;
     let private = quote!(#ecs::__private);
-    let system_set = system_set(declaration, &quote!());
+    let system_set = system_set(declaration, quote!(__World), &quote!());
     let context = context.as_ref().map_or_else(|| quote!(()), |context| quote!(#context));
-    let checks = checks(declaration);
+    let checks = checks(&declaration.steps);
     quote! {
         #(#attributes)*
         #visibility struct #name {
@@ -31,6 +33,7 @@ pub fn schedule(declaration: &Declaration) -> TokenStream {
         }
 
         const _: () = {
+            type __World = #world;
             #system_set
 
             const __WORLD: &#private::WorldInfo = <#world as #ecs::Schema>::INFO;
@@ -79,8 +82,12 @@ pub fn schedule(declaration: &Declaration) -> TokenStream {
 }
 
 /// Implements `SystemSet`: for the declared context, or else for any, so that it nests anywhere.
-fn system_set(declaration: &Declaration, world_parameter: &TokenStream) -> TokenStream {
-    let Declaration { ecs, name, world, context, where_clause, steps, .. } = declaration;
+fn system_set(
+    declaration: &Declaration,
+    world: TokenStream,
+    world_parameter: &TokenStream,
+) -> TokenStream {
+    let Declaration { ecs, name, context, where_clause, steps, .. } = declaration;
     let (parameters, context) = match context {
         Some(context) => {
             let context = rename_lifetime(quote!(#context), &format_ident!("_"), "__context");
@@ -88,9 +95,11 @@ fn system_set(declaration: &Declaration, world_parameter: &TokenStream) -> Token
         }
         None => (quote!(#world_parameter __Context: ?::core::marker::Sized), quote!(__Context)),
     };
-    let scope = Scope { ecs, world: quote!(#world), context: context.clone() };
+    let scope = Scope { ecs, world: world.clone(), context: context.clone() };
     let (described, calls) = (scope.describe(steps, false), scope.run(steps));
     quote! {
+        use #ecs::__private as __ecs;
+
         unsafe impl<#parameters> #ecs::SystemSet<#world, #context> for #name #where_clause {
             const STEPS: &'static [#ecs::__private::Step] = #described;
 
@@ -104,24 +113,34 @@ fn system_set(declaration: &Declaration, world_parameter: &TokenStream) -> Token
     }
 }
 
-/// A constant for each step, so that `cargo check` shows a mistake at that step.
-fn checks(Declaration { ecs, steps, .. }: &Declaration) -> TokenStream {
+/// A constant for each of `__STEPS`, so that `cargo check` shows a mistake at that step.
+fn checks(steps: &[Step]) -> TokenStream {
     let (variants, checks): (Vec<_>, Vec<_>) = (steps.iter().enumerate())
         .map(|(position, step)| {
             let (cfg, variant) = (&step.attributes, format_ident!("Step{position}"));
-            let ecs = located(ecs, step.span);
-            let check = quote_spanned! {step.span=>
-                #(#cfg)*
-                const _: () = #ecs::__private::check_step(
-                    &__STEPS[__StepIndex::#variant as ::core::primitive::usize],
-                    __WORLD,
-                );
-            };
-            (quote!(#(#cfg)* #variant), check)
+            let described = quote!(&__STEPS[__StepIndex::#variant as ::core::primitive::usize]);
+            let check = check(step, &described);
+            (quote!(#(#cfg)* #variant), quote!(#(#cfg)* #check))
         })
         .unzip();
     quote! {
         enum __StepIndex { #(#variants),* }
         #(#checks)*
+    }
+}
+
+fn check(step: &Step, described: &TokenStream) -> TokenStream {
+    let Action::Block(inside) = &step.action else {
+        return quote_spanned!(step.span=> const _: () = __ecs::check_step(#described, __WORLD););
+    };
+    let checks = checks(inside);
+    quote_spanned! {step.span=>
+        const _: () = {
+            const __BLOCK: &[__ecs::Step] = __ecs::check_block(#described, __WORLD);
+            const _: () = {
+                const __STEPS: &[__ecs::Step] = __BLOCK;
+                #checks
+            };
+        };
     }
 }

@@ -7,6 +7,7 @@ use syn::{
     token,
 };
 
+use crate::errors::expect_end;
 use crate::tokens::{at, display};
 
 mod keyword {
@@ -63,17 +64,18 @@ impl Parse for Declaration {
         let world = input.parse()?;
         let context = input.parse::<Option<keyword::with>>()?.map(|_| input.parse()).transpose()?;
         let where_clause = input.parse()?;
-        Ok(Self {
-            ecs,
-            attributes,
-            visibility,
-            name,
-            world,
-            context,
-            where_clause,
-            steps: parse_steps(input)?,
-        })
+        if !input.peek(token::Brace) {
+            return Err(input.error(SHAPE));
+        }
+        let steps = parse_steps(input)?;
+        expect_end(input)?;
+        Ok(Self { ecs, attributes, visibility, name, world, context, where_clause, steps })
     }
+}
+
+/// Where errors about a system are shown: at its own name, after any modules.
+pub fn span_of(system: &ExprPath) -> Span {
+    system.path.segments.last().map_or_else(|| at(system), |last| at(&last.ident))
 }
 
 fn parse_steps(input: ParseStream<'_>) -> syn::Result<Vec<Step>> {
@@ -99,7 +101,7 @@ impl Parse for Step {
                 )
             })?;
             let last = path.path.segments.last().map(|segment| &segment.ident);
-            span = last.map_or(span, at);
+            span = span_of(&path);
             if path.path.is_ident("flush") {
                 Action::Flush
             } else if last.is_some_and(|name| name.to_string().starts_with(char::is_uppercase)) {
@@ -129,12 +131,13 @@ impl Parse for Step {
 impl Step {
     fn parse_modifier(&mut self, input: ParseStream<'_>) -> syn::Result<()> {
         let word: Ident = input.parse()?;
+        if !input.peek(token::Paren) {
+            return Err(syn::Error::new(word.span(), format!("expected `{word}(..)`")));
+        }
         let arguments;
         parenthesized!(arguments in input);
         match word.to_string().as_str() {
-            "run_if" => self.conditions.push(arguments.parse().map_err(|error| {
-                syn::Error::new(error.span(), "expected the name of a system that returns `bool`")
-            })?),
+            "run_if" => self.conditions.push(parse_condition(&arguments)?),
             "after" => self.after.extend(arguments.parse_terminated(ExprPath::parse, Token![,])?),
             "parallel" => {
                 let settings =
@@ -167,6 +170,17 @@ impl Step {
             Action::System(_) | Action::Nested(_) | Action::Flush => &[],
         }
     }
+}
+
+fn parse_condition(input: ParseStream<'_>) -> syn::Result<ExprPath> {
+    let condition = input.parse().map_err(|error| {
+        syn::Error::new(error.span(), "expected the name of a system that returns `bool`")
+    })?;
+    input.parse::<Option<Token![,]>>()?;
+    if !input.is_empty() {
+        return Err(input.error("`run_if` takes one condition, by name: repeat it for another"));
+    }
+    Ok(condition)
 }
 
 fn parse_setting(input: ParseStream<'_>) -> syn::Result<(Ident, Expr)> {

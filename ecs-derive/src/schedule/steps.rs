@@ -1,11 +1,14 @@
 //! The two forms of a list of steps: a constant that describes them, and the calls that run them.
+//!
+//! So the compiler meets each system twice. It reports a mistake once only if all the code around
+//! the system has one span, which is why that code says `__ecs`, and not `$crate`.
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use syn::ExprPath;
 
-use super::model::{Action, Step};
-use crate::tokens::{at, display, located};
+use super::model::{Action, Step, span_of};
+use crate::tokens::{display, located};
 
 /// What the steps are checked against.
 pub struct Scope<'a> {
@@ -15,12 +18,10 @@ pub struct Scope<'a> {
 }
 
 impl Scope<'_> {
-    /// Expands to the same tokens in both forms, so that the compiler reports a mistake once.
     fn system(&self, path: &ExprPath) -> TokenStream {
-        let span = path.path.segments.last().map_or_else(|| at(path), |last| at(&last.ident));
-        let ecs = located(self.ecs, span);
+        let span = span_of(path);
         let (world, context) = (located(&self.world, span), located(&self.context, span));
-        quote_spanned!(span=> #ecs::__private::system::<#world, #context, _, _>(#path))
+        quote_spanned!(span=> __ecs::system::<#world, #context, _, _>({ #path }))
     }
 
     fn set(&self, path: &ExprPath) -> TokenStream {
@@ -45,9 +46,9 @@ impl Scope<'_> {
             Action::System(path) => {
                 let system = self.system(path);
                 if is_batched {
-                    quote!(#new::batched_system(#name, #system))
+                    quote_spanned!(step.span=> __ecs::Step::batched_system(#name, #system))
                 } else {
-                    quote!(#new::system(#name, #system))
+                    quote_spanned!(step.span=> __ecs::Step::system(#name, #system))
                 }
             }
             Action::Nested(path) => {
@@ -71,7 +72,7 @@ impl Scope<'_> {
         // The first condition is outermost, so that conditions run in written order.
         for condition in step.conditions.iter().rev() {
             let (name, system) = (display(condition), self.system(condition));
-            tokens = quote!(#new::condition(#name, #system, &[#tokens]));
+            tokens = quote_spanned!(span_of(condition)=> __ecs::Step::condition(#name, #system, &[#tokens]));
         }
         if !step.after.is_empty() {
             let names = step.after.iter().map(display);
@@ -89,7 +90,7 @@ impl Scope<'_> {
         let mut tokens = match &step.action {
             Action::System(path) if step.parallel.is_none() => {
                 let system = self.system(path);
-                quote!(__runner.system(#system)?;)
+                quote_spanned!(step.span=> __runner.system(#system)?;)
             }
             Action::System(_) | Action::Fuse(_) | Action::Flush => quote!(__runner.step()?;),
             Action::Nested(path) => {
@@ -103,7 +104,8 @@ impl Scope<'_> {
         };
         for condition in step.conditions.iter().rev() {
             let system = self.system(condition);
-            tokens = quote!(if __runner.condition(#system)? { #tokens });
+            tokens =
+                quote_spanned!(span_of(condition)=> if __runner.condition(#system)? { #tokens });
         }
         let attributes = &step.attributes;
         if attributes.is_empty() { tokens } else { quote!(#(#attributes)* { #tokens }) }

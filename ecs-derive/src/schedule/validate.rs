@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use syn::Ident;
+
 use super::model::{Action, Declaration, Step};
 use crate::errors::Errors;
 use crate::tokens::display;
@@ -15,6 +17,7 @@ pub fn check(declaration: &mut Declaration, errors: &mut Errors) {
             "put `#[cfg]` on the macro call, so that it covers all that is generated",
         );
     }
+    nothing_runs_itself(&declaration.name, &declaration.steps, errors);
     check_steps(&declaration.steps, &mut HashSet::new(), errors);
 }
 
@@ -26,6 +29,17 @@ fn check_steps(steps: &[Step], earlier: &mut HashSet<String>, errors: &mut Error
         fuse_holds_plain_systems(step, errors);
         check_steps(step.inside(), earlier, errors);
         earlier.insert(step.name());
+    }
+}
+
+fn nothing_runs_itself(name: &Ident, steps: &[Step], errors: &mut Errors) {
+    for step in steps {
+        if let Action::Nested(path) = &step.action
+            && (path.path.is_ident(name) || path.path.is_ident("Self"))
+        {
+            errors.add(path, format!("`{name}` cannot run itself: call `run` in a loop instead"));
+        }
+        nothing_runs_itself(name, step.inside(), errors);
     }
 }
 

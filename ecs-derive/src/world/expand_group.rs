@@ -1,10 +1,11 @@
 //! The output of `group!`.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
 
 use super::members::{Members, Owner};
 use super::model::Declaration;
+use crate::tokens::{at, located};
 
 pub fn expand(declaration: &Declaration) -> TokenStream {
     let Declaration { ecs, attributes, visibility, name, components, .. } = declaration;
@@ -20,7 +21,8 @@ pub fn expand(declaration: &Declaration) -> TokenStream {
         (0..components.len()).map(|position| format_ident!("__Wiring{position}")).collect();
     let alias_items = components.iter().zip(&aliases).map(|(entry, alias)| {
         let (ty, present, absent) = (&entry.ty, entry.cfg(), entry.cfg_absent());
-        quote! {
+        let ecs = located(ecs, at(ty));
+        quote_spanned! {at(ty)=>
             #present type #alias = <#ty as #ecs::Component>::Wiring;
             #absent type #alias = ();
         }

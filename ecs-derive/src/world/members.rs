@@ -86,7 +86,7 @@ impl Members<'_> {
         let group_shared = fields(groups, "Group", &|ty| quote!(<#ty as #group>::Shared));
         let places = self.places();
         quote! {
-            use #ecs::__private::Lacks as _;
+            use #ecs::__private::{Lacks as _, NotComponent as _};
 
             enum __ComponentIndex { #(#component_variants,)* End }
             enum __SharedIndex { #(#resource_variants,)* #(#event_variants,)* End }
@@ -161,7 +161,7 @@ impl Members<'_> {
         let rows = each(&self.declaration.components, "Component", |entry, _, _| {
             let (ecs, ty, name) = (self.ecs_at(entry), &entry.ty, self.listed_name(entry));
             quote_spanned! {at(ty)=>
-                #ecs::__private::component_info::<#world, #ty>(#name, #ecs::__private::Probe::<#ty>::THREAD_SAFE)
+                #ecs::__private::Listed::<#ty>::COMPONENT.row::<#world>(#name, #ecs::__private::Probe::<#ty>::THREAD_SAFE)
             }
         });
         quote!(&[#(#rows),*])

@@ -5,6 +5,8 @@ use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Expr, Ident, Token, Type, Visibility, braced, bracketed, token};
 
+use crate::errors::expect_end;
+
 pub struct Declaration {
     /// The `$crate` of `ecs`.
     pub ecs: TokenTree,
@@ -56,7 +58,7 @@ impl Parse for Declaration {
                     return Err(syn::Error::new(key.span(), message));
                 }
             };
-            if list.replace(parse_list(&body)?).is_some() {
+            if list.replace(parse_list(&key, &body)?).is_some() {
                 return Err(syn::Error::new(
                     key.span(),
                     format!("`{key}` is given twice: merge the two lists"),
@@ -66,14 +68,17 @@ impl Parse for Declaration {
                 body.parse::<Token![,]>()?;
             }
         }
+        expect_end(input)?;
         let [components, resources, events, groups] =
             [components, resources, events, groups].map(Option::unwrap_or_default);
         Ok(Self { ecs, attributes, visibility, name, components, resources, events, groups })
     }
 }
 
-fn parse_list(input: ParseStream<'_>) -> syn::Result<Vec<Entry>> {
-    input.parse::<Token![:]>()?;
+fn parse_list(key: &Ident, input: ParseStream<'_>) -> syn::Result<Vec<Entry>> {
+    if input.parse::<Option<Token![:]>>()?.is_none() || !input.peek(token::Bracket) {
+        return Err(input.error(format_args!("expected `{key}: [..]`")));
+    }
     let entries;
     bracketed!(entries in input);
     Ok(entries.parse_terminated(Entry::parse, Token![,])?.into_iter().collect())
@@ -87,7 +92,8 @@ impl Parse for Entry {
             argument = Some(input.parse()?);
             input.parse::<Token![:]>()?;
         }
-        let ty = input.parse()?;
+        let start = input.span();
+        let ty = input.parse().map_err(|_| syn::Error::new(start, "expected a type"))?;
         let value = input.parse::<Option<Token![=]>>()?.map(|_| input.parse()).transpose()?;
         Ok(Self { attributes, argument, ty, value })
     }

@@ -38,8 +38,10 @@ pub unsafe trait QueryData: SystemParam {
 ///
 /// Only this crate and its derives may implement this trait.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` writes, so it needs exclusive access",
-    note = "use `query` on a mutable world, or ask for `&T`; a derived struct that holds it needs `#[query_data(mutable)]`"
+    message = "`{Self}` is not read-only query data",
+    label = "only reading is possible here",
+    note = "ask for a component as `&T`",
+    note = "to write, call `query` on a mutable world, or mark a derived struct `#[query_data(mutable)]`"
 )]
 pub unsafe trait ReadOnlyQueryData: QueryData<ReadOnly = Self> {}
 

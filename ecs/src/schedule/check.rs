@@ -10,38 +10,53 @@ use crate::system::Returns;
 /// Fails the build if the step, or one inside it, breaks a rule.
 #[track_caller]
 pub const fn check_step(step: &Step, world: &WorldInfo) {
-    let subject = ["system `", step.name, "`"];
-    if let Some(routine) = step.routine() {
-        check_access(&subject, routine.access, world);
+    match step.action {
+        Action::System(routine) => check_system(step, routine, world),
+        Action::Condition(routine) => check_condition(step, routine, world),
+        Action::Fuse | Action::Group | Action::Flush => {}
     }
     let mut inside = step.inside;
     while let [inner, rest @ ..] = inside {
         check_step(inner, world);
         inside = rest;
     }
-    match step.action {
-        Action::System(routine) => {
-            if matches!(routine.returns, Returns::Verdict) {
-                refuse(&[&subject, &[" returns `bool`, as a condition does: use it in `run_if`"]]);
-            }
-            if step.batch.is_some() {
-                check_tiled(&subject, routine, "`parallel`");
-                check_parallel(&subject, routine.access, world);
-            }
-        }
-        Action::Condition(routine) => {
-            if !matches!(routine.returns, Returns::Verdict) {
-                refuse(&[&subject, &[" is used in `run_if`, so it must return `bool`"]]);
-            }
-            if routine.access.has(Traits::PER_ENTITY) {
-                refuse(&[
-                    &subject,
-                    &[" is used in `run_if`, so it runs once: take a `Query` instead"],
-                ]);
-            }
-        }
-        Action::Fuse => check_fused(step.inside, world),
-        Action::Group | Action::Flush => {}
+    if matches!(step.action, Action::Fuse) {
+        check_fused(step.inside, world);
+    }
+}
+
+/// Checks the conditions of a `{ .. }`. Returns its steps, to be checked where each is written.
+#[track_caller]
+pub const fn check_block(mut step: &Step, world: &WorldInfo) -> &'static [Step] {
+    while let Action::Condition(routine) = step.action {
+        check_condition(step, routine, world);
+        step = &step.inside[0];
+    }
+    step.inside
+}
+
+#[track_caller]
+const fn check_system(step: &Step, routine: &Routine, world: &WorldInfo) {
+    let subject = ["system `", step.name, "`"];
+    check_access(&subject, routine.access, world);
+    if matches!(routine.returns, Returns::Verdict) {
+        refuse(&[&subject, &[" returns `bool`, as a condition does: use it in `run_if`"]]);
+    }
+    if step.batch.is_some() {
+        check_tiled(&subject, routine, "`parallel`");
+        check_parallel(&subject, routine.access, world);
+    }
+}
+
+#[track_caller]
+const fn check_condition(step: &Step, routine: &Routine, world: &WorldInfo) {
+    let subject = ["system `", step.name, "`"];
+    check_access(&subject, routine.access, world);
+    if !matches!(routine.returns, Returns::Verdict) {
+        refuse(&[&subject, &[" is used in `run_if`, so it must return `bool`"]]);
+    }
+    if routine.access.has(Traits::PER_ENTITY) {
+        refuse(&[&subject, &[" is used in `run_if`, so it runs once: take a `Query` instead"]]);
     }
 }
 
@@ -54,40 +69,41 @@ const fn check_tiled(subject: &[&str], routine: &Routine, keyword: &str) {
         refuse(&[subject, &[" runs once, but ", keyword, advice]]);
     }
     if !matches!(routine.returns, Returns::Nothing) {
-        let reason = " could not stop where a plain run would: return nothing";
-        refuse(&[subject, &[" may fail, and ", keyword, reason]]);
+        let reason = " cannot stop at the first error: return nothing, and send an event instead";
+        refuse(&[subject, &[" returns a `Result`, but ", keyword, reason]]);
+    }
+}
+
+/// Checks each member alone, and then against those before it.
+#[track_caller]
+const fn check_fused(mut members: &[Step], world: &WorldInfo) {
+    let all = members;
+    while let [member, later @ ..] = members
+        && let Some(routine) = member.routine()
+    {
+        check_tiled(&["system `", member.name, "`"], routine, "`fuse`");
+        let mut earlier = all.split_at(all.len() - members.len()).0;
+        while let [first, rest @ ..] = earlier {
+            check_fused_pair(first, member, world);
+            earlier = rest;
+        }
+        members = later;
     }
 }
 
 #[track_caller]
-const fn check_fused(mut members: &[Step], world: &WorldInfo) {
-    while let [first, later @ ..] = members
-        && let Some(routine) = first.routine()
+const fn check_fused_pair(first: &Step, second: &Step, world: &WorldInfo) {
+    if let (Some(a), Some(b)) = (first.routine(), second.routine())
+        && let Some(clash) = clash_between(a.access, b.access)
     {
-        check_tiled(&["system `", first.name, "`"], routine, "`fuse`");
-        let mut others = later;
-        while let [second, rest @ ..] = others
-            && let Some(other) = second.routine()
-        {
-            if let Some(clash) = clash_between(routine.access, other.access) {
-                refuse(&[
-                    &[
-                        "fusing `",
-                        first.name,
-                        "` and `",
-                        second.name,
-                        "` could change the result: ",
-                    ],
-                    &["the first has "],
-                    &spell(clash.first.what, world),
-                    &[" and the second "],
-                    &spell(clash.second.what, world),
-                    &[", beyond the entity that they are called for. Move one out of the `fuse`"],
-                ]);
-            }
-            others = rest;
-        }
-        members = later;
+        refuse(&[
+            &["fusing `", first.name, "` and `", second.name, "` could change the result: "],
+            &["the first has "],
+            &spell(clash.first.what, world),
+            &[" and the second "],
+            &spell(clash.second.what, world),
+            &[", and these can meet across entities, so move one out of the `fuse`"],
+        ]);
     }
 }
 
@@ -104,12 +120,10 @@ const fn check_parallel(subject: &[&str], access: &Access, world: &WorldInfo) {
                 Some(" in a `Query`: write only its own entity")
             }
             Use::Component(component, Mode::Marks) if in_query && writes(access, component) => {
-                Some(" in a `Query` while it writes that component")
+                Some(" in a `Query` while it writes that component: split it into two systems")
             }
-            Use::Component(_, Mode::Restructure)
-            | Use::WriteResource(_)
-            | Use::Local
-            | Use::Context => {
+            Use::Component(_, Mode::Restructure) => Some(": insert and remove through `Deferred`"),
+            Use::WriteResource(_) | Use::Local | Use::Context => {
                 Some(", which threads cannot share: send events, or use `Query::par` and `fold`")
             }
             _ => None,
@@ -122,6 +136,7 @@ const fn check_parallel(subject: &[&str], access: &Access, world: &WorldInfo) {
             refuse(&[
                 subject,
                 &[" is `parallel`, but can reach `", name, "`, which is not `Send` and `Sync`"],
+                &[": make it so, or remove `.parallel()`"],
             ]);
         }
         position += 1;

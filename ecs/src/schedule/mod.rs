@@ -12,7 +12,7 @@ mod step;
 mod system_info;
 mod traits;
 
-pub use check::check_step;
+pub use check::{check_block, check_step};
 #[cfg(feature = "parallel")]
 pub(crate) use executor::{Batches, Executor, Spread};
 pub use graph::{Graph, GraphBuilder, edge_bound, key_count};

@@ -22,9 +22,10 @@ use crate::store::Store;
 /// Only those macros may implement this trait: `run_steps` makes exactly the calls that `STEPS`
 /// describes, and the steps are the same for every `C`.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a set of systems for the world `{W}` with the context `{C}`",
-    note = "a name with a capital stands for a `schedule!` or `systems!`",
-    note = "a schedule that is declared `with` a context is run by `run_with`"
+    message = "`{Self}` is not a set of systems for the world `{W}` and this context",
+    label = "cannot run here",
+    note = "in a schedule, a name with a capital stands for a `schedule!` of the same world, or a `systems!`",
+    note = "one that is declared `with` a context is run by `run_with`, or by a schedule with the same context"
 )]
 pub unsafe trait SystemSet<W, C: ?Sized = ()> {
     #[doc(hidden)]

@@ -22,7 +22,7 @@ use crate::tuples::for_tuples;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a component or bundle of the world `{W}`",
     label = "`{W}` cannot store this",
-    note = "a component needs `#[derive(Component)]`, and an entry under `components` in the `world!`"
+    note = "every component in it needs `#[derive(Component)]`, and an entry under `components` in the `world!` that declares `{W}`"
 )]
 pub unsafe trait Bundle<W>: Sized + 'static {
     /// A write for each component that it may have.

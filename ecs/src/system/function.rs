@@ -20,6 +20,10 @@ pub trait Function<Params> {
 }
 
 /// A function that accepts its parameters for any lifetime, and so cannot keep them.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be called as a system",
+    note = "a system is a safe function whose parameters can borrow for any lifetime"
+)]
 pub trait Call<Params: SystemParam, Output> {
     /// Calls the function.
     fn call(&mut self, items: Params::Item<'_>) -> Output;

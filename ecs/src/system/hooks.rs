@@ -3,6 +3,7 @@
 use core::ptr::NonNull;
 
 use crate::component::Component;
+use crate::diagnose::Hooked;
 use crate::entity::Entity;
 use crate::param::{Env, SystemParam, SystemParamIn, fetch_once};
 use crate::storage::{Core, Hook, HookCall, RawWorld, Wiring};
@@ -46,9 +47,10 @@ use crate::storage::{Core, Hook, HookCall, RawWorld, Wiring};
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is marked `#[component(hooks)]` but has none",
+    label = "no hooks",
     note = "write `impl Hooks for {Self}`"
 )]
-pub trait Hooks: Component {
+pub trait Hooks: Component + Hooked {
     /// What the hooks need: resources, event writers, commands, lookups, queries that do not write
     /// this component, or a tuple of these. Commands are applied before the edit that ran the
     /// hook returns.
