@@ -16,7 +16,7 @@ use simulation::{Frame, Resting, Scene};
 
 /// Simulates fountains of particles on one thread.
 #[derive(Parser)]
-#[command(name = "particles")]
+#[command(name = "particles", allow_negative_numbers = true)]
 struct Flags {
     /// How many particles there are
     #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = count_up_to(50_000_000))]

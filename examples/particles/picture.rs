@@ -7,7 +7,7 @@ use glam::Vec3;
 use crate::simulation::{Hue, Lifetime, Position, ROCK_CENTRE, ROCK_RADIUS, SIZE, Scene};
 
 /// The light of all particles together, so that any number of them is exposed alike.
-const TOTAL_LIGHT: f32 = 200_000.0;
+const TOTAL_LIGHT: f32 = 160_000.0;
 
 pub fn draw(scene: &Scene) -> Canvas {
     let mut canvas = Canvas::new(SIZE, 1600);

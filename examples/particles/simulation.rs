@@ -157,7 +157,7 @@ impl Fountains {
             position: Position(Vec2::new(x, 0.0) + velocity * head_start),
             velocity: Velocity(velocity - Vec2::Y * GRAVITY * head_start),
             lifetime: Lifetime(LONGEST_LIFE * (1.0 - 0.4 * self.0.f32())),
-            hue: Hue(x / 22.0 + birth / 9.0),
+            hue: Hue(x / 24.0 + birth / 20.0),
         }
     }
 
