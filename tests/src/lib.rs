@@ -7,3 +7,6 @@ mod panics;
 pub use allocator::{CountingAllocator, HeapUse, heap_use};
 pub use ledger::{Ledger, Token};
 pub use panics::{PanicsOnClone, PanicsOnDefault, PanicsOnDrop, panic_message};
+
+#[cfg(doctest)]
+mod manual;

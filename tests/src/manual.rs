@@ -1,0 +1,10 @@
+//! Compiles and runs the listings of the manual.
+
+#[doc = include_str!("../../README.md")]
+mod readme {}
+
+#[doc = include_str!("../../docs/guide.md")]
+mod guide {}
+
+#[doc = include_str!("../../docs/parallel.md")]
+mod parallel {}
