@@ -21,6 +21,8 @@ pub trait ParallelSchedule: Schedule {
     /// `Send` and `Sync`. Commands can reach every component.
     ///
     /// A panic reaches the caller once the systems that had started are over.
+    ///
+    /// On several threads it makes a few small allocations, in a fixed-capacity world too.
     fn run_parallel(&mut self, world: &mut Self::World) -> Self::Output
     where
         Self: SystemSet<Self::World>,
@@ -51,14 +53,19 @@ fn run(executor: &mut Executor<'_>, graph: Graph<'_>) -> Result<(), SystemError>
     let (nodes, threads) = (executor.nodes, rayon::current_num_threads());
     let mut next = executor.session.steps.start;
     // The graph knows nothing of a frame that has been half stepped through.
-    let in_order = next != 0 || threads == 1;
+    if next != 0 || threads == 1 {
+        while next < nodes.len() {
+            let verdict = executor.run_alone::<Pool>(next)?;
+            next = executor.successor(next, verdict);
+        }
+        return Ok(());
+    }
     let mut tracker = Tracker::new(graph, threads);
     while next < nodes.len() {
-        let is_skipped = !in_order && tracker.is_skipped(nodes[next].parent);
-        if in_order || nodes[next].is_barrier() {
-            let verdict = !is_skipped && executor.run_alone::<Pool>(next)?;
-            tracker.verdicts[next] = verdict;
-            next = executor.successor(next, verdict || !in_order);
+        if nodes[next].is_barrier() {
+            let is_skipped = tracker.is_skipped(nodes[next].parent);
+            tracker.verdicts[next] = !is_skipped && executor.run_alone::<Pool>(next)?;
+            next += 1;
         } else {
             let end =
                 (next..nodes.len()).find(|&node| nodes[node].is_barrier()).unwrap_or(nodes.len());
