@@ -1,7 +1,8 @@
 //! Giving each batch of a parallel loop its own buffers.
 
+use alloc::vec::Vec;
+
 use crate::access::Use;
-use crate::diagnose::refuse;
 use crate::schema::Schema;
 use crate::storage::{Outbox, Queue};
 use crate::system::{Commands, Deferred, EventWriter};
@@ -25,22 +26,41 @@ pub unsafe trait Fork {
     #[doc(hidden)]
     type Buffers: Copy;
 
+    /// Owns the buffers while the loop runs, if anything else could reach them.
+    #[doc(hidden)]
+    type Detached;
+
+    /// A type that the buffers could carry, and that must stay on its thread.
+    #[doc(hidden)]
+    const THREAD_BOUND: Option<&'static str> = None;
+
     #[doc(hidden)]
     fn fork(&mut self, count: usize) -> Self::Buffers;
 
+    /// Apart from `fork`, so that two handles to one queue get the same buffers.
+    #[doc(hidden)]
+    fn detach(&mut self) -> Self::Detached;
+
     /// # Safety
     ///
-    /// `batch` is below the count, and its part is made once and dropped before the join.
+    /// The buffers are detached, `batch` is below the count, and its part is made once and
+    /// dropped before the join. Nothing is `THREAD_BOUND`.
     #[doc(hidden)]
     unsafe fn part<'a>(buffers: Self::Buffers, batch: usize) -> Self::Part<'a>;
 
+    /// # Safety
+    ///
+    /// `detached` came from `self`.
     #[doc(hidden)]
-    fn join(&mut self);
+    unsafe fn join(&mut self, detached: Self::Detached);
 }
 
 /// The first of some consecutive queues.
 #[derive(Clone, Copy)]
 pub struct Queues(*mut Queue);
+
+/// The batches' queues, out of reach of the system's other commands, which could fork them anew.
+pub struct DetachedQueues(Vec<Queue>);
 
 /// The first of some consecutive outboxes.
 pub struct Outboxes<E>(*mut Outbox<E>);
@@ -55,20 +75,22 @@ impl<E> Copy for Outboxes<E> {}
 
 macro_rules! commands {
     ($($commands:ident),*) => {$(
-        // SAFETY: each batch has its own queue, and what commands carry may change threads.
+        // SAFETY: each batch has its own queue, and `THREAD_BOUND` covers what commands carry.
         unsafe impl<W: Schema> Fork for &mut $commands<'_, W> {
             type Part<'a> = Deferred<'a, W>;
             type Buffers = Queues;
+            type Detached = DetachedQueues;
+
+            const THREAD_BOUND: Option<&'static str> = W::INFO.thread_bound(Use::Queue);
 
             fn fork(&mut self, count: usize) -> Queues {
-                const {
-                    if let Some(name) = W::INFO.thread_bound(Use::Queue) {
-                        let reason = "` is not `Send` and `Sync`, and a command could carry it";
-                        refuse(&[&["a parallel loop cannot queue commands in this world: `", name, reason]]);
-                    }
-                };
                 // SAFETY: only this thread reaches the queue, and no push is under way.
                 Queues(unsafe { self.queue.as_mut() }.fork(count))
+            }
+
+            fn detach(&mut self) -> DetachedQueues {
+                // SAFETY: as in `fork`.
+                DetachedQueues(unsafe { self.queue.as_mut() }.detach())
             }
 
             unsafe fn part<'a>(buffers: Queues, batch: usize) -> Deferred<'a, W> {
@@ -76,9 +98,9 @@ macro_rules! commands {
                 unsafe { Deferred::new(buffers.0.add(batch)) }
             }
 
-            fn join(&mut self) {
+            unsafe fn join(&mut self, detached: DetachedQueues) {
                 // SAFETY: as in `fork`.
-                unsafe { self.queue.as_mut() }.join();
+                unsafe { self.queue.as_mut() }.join_detached(detached.0);
             }
         }
     )*};
@@ -90,19 +112,29 @@ commands!(Commands, Deferred);
 unsafe impl<E: Send + 'static> Fork for &mut EventWriter<'_, E> {
     type Part<'a> = EventWriter<'a, E>;
     type Buffers = Outboxes<E>;
+    type Detached = ();
 
     fn fork(&mut self, count: usize) -> Outboxes<E> {
         Outboxes(self.0.fork(count))
     }
+
+    fn detach(&mut self) {}
 
     unsafe fn part<'a>(buffers: Outboxes<E>, batch: usize) -> EventWriter<'a, E> {
         // SAFETY: the caller's promise.
         EventWriter(unsafe { &mut *buffers.0.add(batch) })
     }
 
-    fn join(&mut self) {
+    unsafe fn join(&mut self, (): ()) {
         self.0.join();
     }
+}
+
+const fn first(mut names: &[Option<&'static str>]) -> Option<&'static str> {
+    while let [None, rest @ ..] = names {
+        names = rest;
+    }
+    if let [name, ..] = names { *name } else { None }
 }
 
 macro_rules! tuple {
@@ -112,9 +144,16 @@ macro_rules! tuple {
         unsafe impl<$($name: Fork),*> Fork for ($($name,)*) {
             type Part<'a> = ($($name::Part<'a>,)*);
             type Buffers = ($($name::Buffers,)*);
+            type Detached = ($($name::Detached,)*);
+
+            const THREAD_BOUND: Option<&'static str> = first(&[$($name::THREAD_BOUND),*]);
 
             fn fork(&mut self, count: usize) -> Self::Buffers {
                 ($(self.$field.fork(count),)*)
+            }
+
+            fn detach(&mut self) -> Self::Detached {
+                ($(self.$field.detach(),)*)
             }
 
             unsafe fn part<'a>(buffers: Self::Buffers, batch: usize) -> Self::Part<'a> {
@@ -122,8 +161,9 @@ macro_rules! tuple {
                 unsafe { ($($name::part(buffers.$field, batch),)*) }
             }
 
-            fn join(&mut self) {
-                $(self.$field.join();)*
+            unsafe fn join(&mut self, detached: Self::Detached) {
+                // SAFETY: as above.
+                unsafe { $(self.$field.join(detached.$field);)* }
             }
         }
     };

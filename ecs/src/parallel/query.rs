@@ -6,6 +6,7 @@ use core::ops::Range;
 
 use super::fork::Fork;
 use super::spread::Pool;
+use crate::diagnose::refuse;
 use crate::query::{ALL_BLOCKS, Query, QueryData, QueryFilter, QueryIter};
 use crate::schedule::{Batches, Split, Spread};
 
@@ -80,8 +81,19 @@ impl<D: QueryData, F: QueryFilter> ParQuery<'_, D, F> {
         mut outputs: O,
         each: impl Fn(D::Item<'_>, &mut O::Part<'_>) + Sync,
     ) {
+        const {
+            if let Some(name) = O::THREAD_BOUND {
+                let start = "a parallel loop cannot queue commands in this world: `";
+                refuse(&[&[
+                    start,
+                    name,
+                    "` is not `Send` and `Sync`, and a command could carry it",
+                ]]);
+            }
+        };
         let batches = self.plan();
         let buffers = outputs.fork(batches.count());
+        let detached = outputs.detach();
         // SAFETY: `par` required the terms to be fit for other threads, `each` is `Sync`, and each
         // batch has its own blocks and buffers.
         unsafe {
@@ -89,8 +101,8 @@ impl<D: QueryData, F: QueryFilter> ParQuery<'_, D, F> {
                 let mut part = O::part(buffers, batch);
                 self.items(batches.get(batch)).for_each(|item| each(item, &mut part));
             });
+            outputs.join(detached);
         }
-        outputs.join();
     }
 
     /// Folds each block of 64 slots with `step`, from `init()`, then combines the blocks' results

@@ -91,7 +91,8 @@ impl Queue {
 
     pub(crate) fn discard(&mut self) {
         // SAFETY: no world is touched.
-        finish_despite_panic(self, |queue| unsafe { queue.consume(None) });
+        finish_despite_panic(&mut *self, |queue| unsafe { queue.consume(None) });
+        self.batches.iter_mut().for_each(Self::discard);
     }
 
     /// Readies `count` empty queues, and returns the first.
@@ -116,6 +117,21 @@ impl Queue {
     pub(crate) fn join(&mut self) {
         for batch in &mut self.batches {
             self.bytes.append(&mut batch.bytes);
+        }
+    }
+
+    /// Takes the batches away. They do not move.
+    #[cfg(feature = "parallel")]
+    pub(crate) fn detach(&mut self) -> Vec<Self> {
+        core::mem::take(&mut self.batches)
+    }
+
+    /// Takes the batches back, and joins them. Of two handles to a queue, only one had got any.
+    #[cfg(feature = "parallel")]
+    pub(crate) fn join_detached(&mut self, batches: Vec<Self>) {
+        if !batches.is_empty() {
+            self.batches = batches;
+            self.join();
         }
     }
 }
