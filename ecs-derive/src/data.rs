@@ -3,9 +3,12 @@
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Attribute, DeriveInput, Error, Expr, Field, Fields, LitStr, Result, Token, parse_quote};
+use syn::{
+    Attribute, DeriveInput, Error, Expr, Field, Fields, LitInt, LitStr, Result, Token, Type,
+    parse_quote,
+};
 
-use crate::tokens::{at, crate_path};
+use crate::tokens::{at, crate_path, located};
 
 /// The `#[data(..)]` attributes of a type.
 #[derive(Default)]
@@ -14,6 +17,9 @@ struct Options {
     aliases: Vec<LitStr>,
     /// A `fn() -> Self`.
     default: Option<Expr>,
+    version: Option<u32>,
+    /// The type that had the version before.
+    from: Option<Type>,
 }
 
 impl Options {
@@ -34,8 +40,14 @@ impl Options {
                         .default
                         .replace(parse_quote!(::core::default::Default::default))
                         .is_some()
+                } else if meta.path.is_ident("version") {
+                    options.version.replace(checked_version(&meta.value()?.parse()?)?).is_some()
+                } else if meta.path.is_ident("from") {
+                    options.from.replace(meta.value()?.parse()?).is_some()
                 } else {
-                    return Err(meta.error("expected `name`, `alias` or `default`"));
+                    return Err(
+                        meta.error("expected `name`, `alias`, `default`, `version` or `from`")
+                    );
                 };
                 if is_repeated {
                     Err(meta.error("this is given twice: remove one"))
@@ -61,8 +73,37 @@ fn checked_name(name: LitStr) -> Result<LitStr> {
     ))
 }
 
+fn checked_version(version: &LitInt) -> Result<u32> {
+    match version.base10_parse()? {
+        0 => Err(Error::new(version.span(), "versions count from 1")),
+        version => Ok(version),
+    }
+}
+
+/// The items that read what `old`, and the types before it, wrote.
+fn migration(old: &Type, ecs: &TokenStream) -> TokenStream {
+    let ecs = located(ecs, at(old));
+    let (data, u32) = (quote_spanned!(at(old)=> #ecs::data), quote!(::core::primitive::u32));
+    quote_spanned! {at(old)=>
+        fn has_version(__version: #u32) -> ::core::primitive::bool {
+            __version == <Self as #data::Data>::VERSION || <#old as #data::Data>::has_version(__version)
+        }
+
+        fn read_version<__S: #data::__private::Source>(
+            __version: #u32,
+            __source: __S,
+        ) -> ::core::result::Result<#data::__private::Vec<Self>, __S::Error> {
+            if __version == <Self as #data::Data>::VERSION {
+                __source.read()
+            } else {
+                #data::__private::migrate::<#old, Self, __S>(__version, __source)
+            }
+        }
+    }
+}
+
 pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
-    let Options { name, aliases, default } = Options::parse(&input.attrs)?;
+    let Options { name, aliases, default, version, from } = Options::parse(&input.attrs)?;
     let ecs = crate_path(&input.attrs)?;
     let private = quote!(#ecs::data::__private);
     let ident = &input.ident;
@@ -70,6 +111,18 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let default = match default {
         Some(function) => quote!(::core::option::Option::Some(#function)),
         None => quote!(#private::DataProbe::<Self>::DEFAULT),
+    };
+    let version = version.unwrap_or(1);
+    let migration = from.as_ref().map(|old| migration(old, &ecs.to_token_stream()));
+    let version_check = from.as_ref().map(|old| {
+        let message = format!("`{ident}` needs a `#[data(version = ..)]` above that of the type it migrates from");
+        quote_spanned!(at(old)=> ::core::assert!(<#old as #ecs::data::Data>::VERSION < #version, #message);)
+    });
+    // A constant of its own is checked even if nothing is saved, but cannot name parameters.
+    let (generic_check, plain_check) = if input.generics.params.is_empty() {
+        (None, version_check)
+    } else {
+        (version_check, None)
     };
     let visit = entity_arms(input, &ecs, &quote!(visit_entities), &quote!(ref))?;
     let map = entity_arms(input, &ecs, &quote!(map_entities), &quote!(ref mut))?;
@@ -89,6 +142,8 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
         const _: () = {
             use #private::{LacksData as _, OpaqueField as _};
 
+            #plain_check
+
             impl #parameters #ecs::data::Data for #ident #arguments #data_bounds {
                 const NAME: &'static ::core::primitive::str = #name;
                 const ALIASES: &'static [&'static ::core::primitive::str] = &[#(#aliases),*];
@@ -96,6 +151,8 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
                 const COPY: ::core::option::Option<#private::IsCopy<Self>> = #private::DataProbe::<Self>::COPY;
                 const PROTOTYPE: ::core::option::Option<fn(Self) -> #private::Prototype<Self>> =
                     #private::DataProbe::<Self>::PROTOTYPE;
+                const VERSION: ::core::primitive::u32 = { #generic_check #version };
+                #migration
             }
 
             impl #parameters #ecs::data::EntityFields for #ident #arguments #bounds {

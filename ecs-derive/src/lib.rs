@@ -62,6 +62,8 @@ pub fn derive_component(input: TokenStream) -> TokenStream {
 /// | `alias = "life"` | Accepts another name when reading. It can be repeated. |
 /// | `default = value` | Gives the value that omitted fields are taken from. Otherwise that is the type's `Default`, if it has one. |
 /// | `default` | Insists on the type's `Default`. |
+/// | `version = 2` | Numbers this version of the fields, for saves. Otherwise that is 1. |
+/// | `from = HealthV1` | Names the `Data` type of the version before. Older saves are read as that, and converted by `From` or `TryFrom`. |
 /// | `no_entities`, on a field | Leaves the field out of the search for handles. |
 ///
 /// It also implements `EntityFields`, which finds the `Entity` handles in fields, standard

@@ -52,6 +52,8 @@ mod macros;
 mod parallel;
 mod param;
 mod query;
+#[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
+pub mod save;
 mod schedule;
 mod schema;
 mod signature;

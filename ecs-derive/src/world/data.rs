@@ -79,6 +79,16 @@ pub fn tables(declaration: &Declaration, owner: Owner) -> TokenStream {
         &shared_visits,
         quote!(FIRST_SHARED.index),
     );
+    let discard_events = each(
+        events,
+        "Event",
+        |Entry { ty, .. }, _, _| quote!(#private::discard_events::<#world, #ty>(__world);),
+    );
+    let discard_group_events = each(
+        &declaration.groups,
+        "Group",
+        |Entry { ty, .. }, _, _| quote!(<#ty as #private::DataGroup>::discard_events(__world);),
+    );
     let check = matches!(owner, Owner::World).then(|| {
         let ecs = located(ecs, at(name));
         quote_spanned!(at(name)=> const _: () = #ecs::data::__private::check_names::<#name>();)
@@ -92,6 +102,11 @@ pub fn tables(declaration: &Declaration, owner: Owner) -> TokenStream {
                 const SHARED_NAMES: &'static [#option<#private::Names>] = #shared_names;
                 #component_visit
                 #resource_visit
+
+                fn discard_events<#generics>(__world: &mut #world) {
+                    #(#discard_events)*
+                    #(#discard_group_events)*
+                }
             }
 
             #check

@@ -5,8 +5,7 @@ use std::marker::PhantomData;
 use std::vec::Vec;
 
 use super::names::{self, Names};
-use super::probe::assert_readable;
-use super::{ComponentVisitor, Data, DataWorld};
+use super::{ComponentVisitor, Data, DataWorld, assert_readable};
 use crate::abilities::with_value;
 use crate::store::Store;
 use crate::value::{Value, ValueError, read};

@@ -14,6 +14,7 @@ use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Entity;
+use crate::value::Excerpt;
 
 /// The newtype around a handle's bits, by which a serializer can tell it from other numbers.
 pub(crate) const ENTITY_NEWTYPE: &str = "EntityBits";
@@ -48,7 +49,31 @@ impl<'de> Visitor<'de> for EntityVisitor {
 
     #[inline]
     fn visit_newtype_struct<D: Deserializer<'de>>(self, bits: D) -> Result<Entity, D::Error> {
-        let bits = u64::deserialize(bits)?;
+        if bits.is_human_readable() {
+            bits.deserialize_any(self)
+        } else {
+            bits.deserialize_u64(self)
+        }
+    }
+
+    /// Saves write a handle as it is displayed.
+    fn visit_str<E: Error>(self, text: &str) -> Result<Entity, E> {
+        let parts = text.split_once('v');
+        parts
+            .and_then(|(index, generation)| {
+                Some(Entity::new(index.parse().ok()?, generation.parse().ok()?))
+            })
+            .ok_or_else(|| {
+                Error::custom(format_args!("`{}` is not an entity such as `7v1`", Excerpt(text)))
+            })
+    }
+
+    fn visit_i64<E: Error>(self, bits: i64) -> Result<Entity, E> {
+        self.visit_u64(u64::try_from(bits).map_err(Error::custom)?)
+    }
+
+    #[inline]
+    fn visit_u64<E: Error>(self, bits: u64) -> Result<Entity, E> {
         Entity::from_bits(bits)
             .ok_or_else(|| Error::custom(format_args!("{bits} is not an entity")))
     }

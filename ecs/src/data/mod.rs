@@ -39,14 +39,24 @@ mod names;
 mod probe;
 mod resource;
 mod table;
+#[cfg(feature = "uuid")]
+mod uuid;
+mod version;
+
+use std::vec::Vec;
 
 use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{Entity, In, World};
 
 pub use component::{ComponentData, with_component};
 pub use entities::EntityFields;
 pub(crate) use entities::{ENTITY_NEWTYPE, entity_contents};
+pub(crate) use probe::assert_readable;
 pub use resource::ResourceData;
 pub use table::{ComponentVisitor, DataWorld, ResourceVisitor};
+#[cfg(feature = "uuid")]
+pub use {self::uuid::EntityUuid, ::uuid::Uuid};
 
 /// What the macros' output refers to.
 #[doc(hidden)]
@@ -54,8 +64,10 @@ pub mod __private {
     pub use super::entities::{FieldProbe, OpaqueField};
     pub use super::names::{Names, check_names};
     pub use super::probe::{DataProbe, IsCopy, LacksData, Opaque, Prototype, VisitProbe};
-    pub use super::table::{DataGroup, row, visit_resource};
+    pub use super::table::{DataGroup, discard_events, row, visit_resource};
+    pub use super::version::{Source, migrate};
     pub use serde::{Serialize, de::DeserializeOwned};
+    pub use std::vec::Vec;
 }
 
 /// A type that files, scripts and tools can reach by name. Implement it with
@@ -71,6 +83,9 @@ pub trait Data: Serialize + DeserializeOwned + EntityFields + 'static {
     /// Other names that are accepted when reading.
     const ALIASES: &'static [&'static str] = &[];
 
+    /// The version of its fields, which saves record. It counts from 1.
+    const VERSION: u32 = 1;
+
     /// Makes the value that omitted fields are taken from.
     const DEFAULT: Option<fn() -> Self> = None;
 
@@ -79,6 +94,29 @@ pub trait Data: Serialize + DeserializeOwned + EntityFields + 'static {
 
     #[doc(hidden)]
     const PROTOTYPE: Option<fn(Self) -> probe::Prototype<Self>> = None;
+
+    /// Set only for the component that identifies entities across files.
+    #[doc(hidden)]
+    const UUID: Option<fn(&Self) -> u128> = None;
+
+    #[doc(hidden)]
+    fn find_uuid<W: World>(_world: &W, _uuid: u128) -> Option<Entity>
+    where
+        Self: In<W>,
+    {
+        None
+    }
+
+    /// Whether `read_version` takes this version.
+    #[doc(hidden)]
+    fn has_version(version: u32) -> bool {
+        version == Self::VERSION
+    }
+
+    #[doc(hidden)]
+    fn read_version<S: version::Source>(_version: u32, source: S) -> Result<Vec<Self>, S::Error> {
+        source.read()
+    }
 }
 
 /// A resource that can be absent goes by the name of what it holds.
@@ -86,4 +124,13 @@ impl<T: Data> Data for Option<T> {
     const NAME: &'static str = T::NAME;
     const ALIASES: &'static [&'static str] = T::ALIASES;
     const DEFAULT: Option<fn() -> Self> = Some(|| None);
+    const VERSION: u32 = T::VERSION;
+
+    fn has_version(version: u32) -> bool {
+        T::has_version(version)
+    }
+
+    fn read_version<S: version::Source>(version: u32, source: S) -> Result<Vec<Self>, S::Error> {
+        version::read_optional(version, source)
+    }
 }

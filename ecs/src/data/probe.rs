@@ -58,7 +58,7 @@ impl<T: Component + Data> DataProbe<T> {
 }
 
 /// A reference to scattered fields needs a copy, which only `Copy` makes harmless.
-pub(super) const fn assert_readable<T: Component + Data>() {
+pub(crate) const fn assert_readable<T: Component + Data>() {
     assert!(
         !matches!(T::FORM, Form::Fields(_)) || T::COPY.is_some(),
         "a component that is both `soa` and `Data` must be `Copy`",

@@ -44,6 +44,11 @@ impl<W: DataWorld> ResourceData<W> {
         })
     }
 
+    /// The resource's position among the world's resources and event types.
+    pub fn index(self) -> usize {
+        self.index
+    }
+
     /// The stable name.
     pub fn name(self) -> &'static str {
         self.names.name

@@ -5,7 +5,9 @@
 
 use super::Data;
 use super::names::Names;
-use crate::schema::{Group, In, Includes, ResourceIn, Schema};
+use crate::schema::{EventIn, Group, In, Includes, ResourceIn, Schema};
+use crate::storage::Channel;
+use crate::store::Store;
 
 /// A world whose [`Data`] can be reached by name. With the `serde` feature, every world is one.
 pub trait DataWorld: Schema {
@@ -22,6 +24,10 @@ pub trait DataWorld: Schema {
 
     #[doc(hidden)]
     fn resource_visit<V: ResourceVisitor<Self>>(index: usize) -> Option<fn(V) -> V::Output>;
+
+    /// Drops the events of every type.
+    #[doc(hidden)]
+    fn discard_events(world: &mut Self);
 }
 
 /// A group's rows of the tables in [`DataWorld`]. Indices count from the group's first.
@@ -40,6 +46,9 @@ pub trait DataGroup: Group + Sized {
     fn resource_visit<W: Includes<Self>, V: ResourceVisitor<W>>(
         index: usize,
     ) -> Option<fn(V) -> V::Output>;
+
+    /// As in [`DataWorld`].
+    fn discard_events<W: Includes<Self>>(world: &mut W);
 }
 
 /// Generic code to run for a component that is chosen at run time, by
@@ -74,4 +83,10 @@ where
 /// A row of a table of visits, if the index is in the table and its type is data.
 pub fn row<F: Copy>(table: &[Option<F>], index: usize) -> Option<F> {
     *table.get(index)?
+}
+
+/// Drops the events of one type.
+pub fn discard_events<W: Schema, E: EventIn<W>>(world: &mut W) {
+    // SAFETY: the event's channel is at its place.
+    unsafe { Store::of_mut(world).shared_mut::<Channel<E>>(E::PLACE.offset) }.discard();
 }

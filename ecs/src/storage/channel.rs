@@ -69,6 +69,13 @@ impl<E> Channel<E> {
         }
     }
 
+    /// Drops every event. Readers go on with the next that is sent.
+    #[cfg(feature = "serde")]
+    pub(crate) fn discard(&mut self) {
+        (self.first, self.burst, self.frame) = (self.end(), self.end(), None);
+        self.outbox.events.clear();
+    }
+
     /// The events that a reader at `cursor` has not seen, and the number of the first.
     pub(crate) fn unread(&self, cursor: u64) -> (u64, vec_deque::Iter<'_, E>) {
         // A cursor past the end belongs to another world, so none of these events were seen.

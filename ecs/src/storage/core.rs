@@ -184,7 +184,7 @@ impl Core {
     }
 
     /// The slots that are reserved or retired.
-    fn unoccupied(&self, block: usize) -> u64 {
+    pub(super) fn unoccupied(&self, block: usize) -> u64 {
         self.slots.existing(block) & !self.slots.free(block) & !self.entities.alive(block)
     }
 

@@ -121,7 +121,7 @@ impl RawWorld<'_> {
     /// # Safety
     ///
     /// `entity` is alive, and a new value in `call` is one of `component`.
-    unsafe fn call_hook(&mut self, component: usize, entity: Entity, call: HookCall) {
+    pub(super) unsafe fn call_hook(&mut self, component: usize, entity: Entity, call: HookCall) {
         let column = &self.columns[component];
         if let Some(hook) = column.info().wiring.and_then(|wiring| wiring.hook)
             && let Some(value) = column.address(entity)
@@ -136,7 +136,7 @@ impl RawWorld<'_> {
     /// # Safety
     ///
     /// `entity` is alive. `new` is a value of `component`, and a link in it has been checked.
-    unsafe fn reindex(
+    pub(super) unsafe fn reindex(
         &mut self,
         wiring: &Wiring,
         component: usize,
@@ -272,7 +272,7 @@ impl RawWorld<'_> {
         // SAFETY: the entity is alive, and the wiring belongs to this world.
         unsafe {
             if let Some(supply) = supply {
-                supply(self.reborrow(), entity);
+                supply(self.reborrow(), entity, &[]);
             }
             self.call_hook(component, entity, HookCall::Insert);
         }

@@ -1,5 +1,8 @@
 //! What queries read about entities: generations, and which are alive or disabled.
 
+#[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
+mod image;
+
 use core::num::NonZeroU32;
 use core::ptr;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};

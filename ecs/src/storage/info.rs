@@ -132,8 +132,8 @@ unsafe fn drop_fields<T: Component>(block: *mut u8, slot: usize) {
 #[derive(Clone, Copy)]
 pub struct Wiring {
     pub(crate) hook: Option<Hook>,
-    /// Inserts the required components that a live entity lacks.
-    pub(crate) supply: Option<unsafe fn(RawWorld<'_>, Entity)>,
+    /// Inserts the required components that a live entity lacks, except those withheld by index.
+    pub(crate) supply: Option<unsafe fn(RawWorld<'_>, Entity, withheld: &[bool])>,
     pub(crate) new_index: Option<fn() -> Box<dyn Index>>,
     pub(crate) relation: Option<RelationInfo>,
 }

@@ -9,6 +9,8 @@ mod column;
 mod core;
 mod edit;
 mod entities;
+#[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
+mod image;
 mod index;
 mod info;
 mod kinds;
@@ -31,6 +33,8 @@ pub use clock::Tick;
 pub use column::{Column, Entry};
 pub(crate) use column::{ColumnView, Edit};
 pub(crate) use entities::{Entities, EntityView};
+#[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
+pub(crate) use image::{AllocatorImage, BlockImage, Run};
 pub use index::Matches;
 pub(crate) use index::ValueIndex;
 pub use info::{ComponentInfo, SharedInfo, Wiring, WorldInfo};

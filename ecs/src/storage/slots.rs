@@ -1,5 +1,8 @@
 //! The slot allocator, which keeps entities of one kind together.
 
+#[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
+mod image;
+
 use super::kinds::Kinds;
 use super::link::Link;
 use super::region::Carver;

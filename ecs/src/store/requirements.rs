@@ -13,13 +13,18 @@ pub trait Requires<W: Schema> {
 }
 
 /// An entity that has just gained a component with requirements.
-pub struct Supply<'w, W: Schema>(Writer<'w, W>);
+pub struct Supply<'w, W: Schema> {
+    writer: Writer<'w, W>,
+    /// By component: whether to leave it out, as a load does with those that its file covers.
+    withheld: &'w [bool],
+}
 
 impl<W: Schema> Supply<'_, W> {
     /// Inserts a `T` unless the entity has one.
     pub fn require<T: In<W>>(&mut self, make: impl FnOnce() -> T) {
-        if self.0.store.find::<T>(self.0.entity).is_none() {
-            self.0.put(make());
+        let is_withheld = self.withheld.get(T::INDEX) == Some(&true);
+        if !is_withheld && self.writer.store.find::<T>(self.writer.entity).is_none() {
+            self.writer.put(make());
         }
     }
 }
@@ -27,10 +32,14 @@ impl<W: Schema> Supply<'_, W> {
 impl Wiring {
     /// Adds the requirements of `T`.
     pub const fn requirements<W: Schema, T: Requires<W>>(self) -> Self {
-        unsafe fn supply<W: Schema, T: Requires<W>>(world: RawWorld<'_>, entity: Entity) {
+        unsafe fn supply<W: Schema, T: Requires<W>>(
+            world: RawWorld<'_>,
+            entity: Entity,
+            withheld: &[bool],
+        ) {
             // SAFETY: the wiring is in the table of `W`, so the world is one.
             let store = unsafe { world.core.cast::<Store<W>>().as_mut() };
-            T::supply(&mut Supply(Writer { store, entity, is_new: false }));
+            T::supply(&mut Supply { writer: Writer { store, entity, is_new: false }, withheld });
         }
         Self { supply: Some(supply::<W, T>), ..self }
     }

@@ -1,0 +1,78 @@
+//! The encodings, and telling them apart.
+
+use std::vec::Vec;
+
+#[cfg(feature = "postcard")]
+use super::binary;
+use super::contents::{Contents, Rules};
+use super::error::{LoadError, LoadErrorKind, SaveError};
+use super::selection::Selection;
+#[cfg(any(feature = "json", feature = "ron"))]
+use super::text;
+use crate::data::DataWorld;
+
+/// The version of the file format that this release writes. It reads every version up to this.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// How a binary save starts. A transfer as text would change it.
+pub(super) const MAGIC: [u8; 8] = *b"\x89ECS\r\n\x1a\n";
+
+/// An encoding to save in. Loading tells them apart by content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// JSON, with one value to a line.
+    #[cfg(feature = "json")]
+    Json,
+    /// RON, with one value to a line.
+    #[cfg(feature = "ron")]
+    Ron,
+    /// Compact binary with a checksum, whose values are in postcard's wire format.
+    #[cfg(feature = "postcard")]
+    Postcard,
+}
+
+impl Format {
+    pub(super) fn write<W: DataWorld>(
+        self,
+        selection: &Selection<'_, W>,
+    ) -> Result<Vec<u8>, SaveError> {
+        match self {
+            #[cfg(feature = "json")]
+            Self::Json => text::write::<W, text::Json>(selection),
+            #[cfg(feature = "ron")]
+            Self::Ron => text::write::<W, text::Ron>(selection),
+            #[cfg(feature = "postcard")]
+            Self::Postcard => binary::write(selection),
+        }
+    }
+}
+
+/// Reads a save in any encoding, and checks all that does not depend on the state of a world.
+pub(super) fn read<W: DataWorld>(bytes: &[u8], rules: &Rules) -> Result<Contents<W>, LoadError> {
+    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let feature = match text.trim_ascii_start() {
+        _ if bytes.iter().zip(&MAGIC).all(|(a, b)| a == b) && !bytes.is_empty() => "postcard",
+        [b'{', ..] => "json",
+        [b'(' | b'/' | b'#', ..] => "ron",
+        _ => return Err(LoadErrorKind::NotASave.into()),
+    };
+    let contents = match feature {
+        #[cfg(feature = "json")]
+        "json" => text::read::<W, text::Json>(text, rules)?,
+        #[cfg(feature = "ron")]
+        "ron" => text::read::<W, text::Ron>(text, rules)?,
+        #[cfg(feature = "postcard")]
+        "postcard" => binary::read(bytes, rules)?,
+        _ => return Err(LoadErrorKind::FormatDisabled { feature }.into()),
+    };
+    contents.validate()?;
+    Ok(contents)
+}
+
+pub(super) fn check_version(version: u32) -> Result<(), LoadErrorKind> {
+    match version {
+        1..=FORMAT_VERSION => Ok(()),
+        _ => Err(LoadErrorKind::FormatVersion { version }),
+    }
+}

@@ -1,0 +1,201 @@
+//! Moves a validated save into a world. Whatever can fail comes before the first change.
+
+use std::collections::BTreeMap;
+use std::vec;
+use std::vec::Vec;
+
+use super::contents::{Column, Contents, Sections};
+use super::error::LoadErrorKind;
+use super::identity::Identity;
+use super::load::Loaded;
+use super::roster::Roster;
+use crate::access::{Access, Mode, Use};
+use crate::data::DataWorld;
+use crate::storage::{AllocatorImage, Core, Run};
+use crate::store::Store;
+use crate::{Entity, World};
+
+/// Whether the world's other entities and resources are those that the save was made with.
+#[derive(Clone, Copy, PartialEq)]
+enum Company {
+    Original,
+    Strangers,
+}
+
+impl<W: DataWorld> Contents<W> {
+    pub(super) fn replace(mut self, world: &mut W) -> Result<Loaded, LoadErrorKind> {
+        let slots_needed = match self.allocator {
+            Some(_) => {
+                self.roster.blocks().iter().rfind(|block| block.alive != 0).map_or(0, |last| {
+                    (last.index as usize + 1) * crate::entity::BLOCK
+                        - last.alive.leading_zeros() as usize
+                })
+            }
+            None => self.roster.len(),
+        };
+        if slots_needed > core(world).slots.limit() {
+            return Err(LoadErrorKind::WorldFull);
+        }
+
+        Store::of_mut(world).raw().evict(Store::<W>::WIRED);
+        let handles = if let Some(allocator) = &self.allocator {
+            core(world).rebuild(self.roster.blocks(), allocator);
+            self.sections.install(world, Company::Original);
+            if Store::<W>::WIRED {
+                core(world).rebuild_allocator(self.roster.blocks(), allocator);
+            }
+            None
+        } else {
+            core(world).rebuild(&[], &AllocatorImage::default());
+            let handles = self.relocate(world, &vec![None; self.roster.len()], &BTreeMap::new());
+            self.sections.install(world, Company::Strangers);
+            Some(handles)
+        };
+        W::discard_events(world);
+        Ok(Loaded { roster: self.roster, handles, skipped: self.sections.skipped })
+    }
+
+    pub(super) fn merge(
+        mut self,
+        world: &mut W,
+        keeps_known: bool,
+    ) -> Result<Loaded, LoadErrorKind> {
+        let (mut known, mut external) = (vec![None; self.roster.len()], BTreeMap::new());
+        if let Some(identity) = Identity::of_world() {
+            for column in self.sections.columns.values() {
+                let uuids = column.values.uuids().unwrap_or_default();
+                for ((rank, saved), uuid) in self.roster.members(&column.runs).zip(uuids) {
+                    known[rank] = identity.find(world, uuid);
+                    if let Some(present) = known[rank]
+                        && !keeps_known
+                    {
+                        return Err(LoadErrorKind::KnownUuid { saved, present });
+                    }
+                }
+            }
+            let find = |(&saved, &uuid)| Some((saved, identity.find(world, uuid)?));
+            external.extend(self.external.iter().filter_map(find));
+        }
+        if !core(world).slots.has_room_for(known.iter().filter(|known| known.is_none()).count()) {
+            return Err(LoadErrorKind::WorldFull);
+        }
+
+        let handles = self.relocate(world, &known, &external);
+        self.sections.install(world, Company::Strangers);
+        Ok(Loaded { roster: self.roster, handles: Some(handles), skipped: self.sections.skipped })
+    }
+
+    /// Makes an entity for each saved one that is not `known`, and points the sections at them.
+    /// Returns the handles by rank.
+    fn relocate(
+        &mut self,
+        world: &mut W,
+        known: &[Option<Entity>],
+        external: &BTreeMap<Entity, Entity>,
+    ) -> Vec<Entity> {
+        let (roster, core) = (&self.roster, core(world));
+        let mut kinds = vec![0_u64; roster.len()];
+        for (&component, column) in &self.sections.columns {
+            let share = core.info.components[component].kind;
+            for (rank, _) in roster.members(&column.runs) {
+                kinds[rank] = kinds[rank].wrapping_add(share);
+            }
+        }
+        let create = |(known, kind): (&Option<Entity>, u64)| {
+            known.or_else(|| core.create(kind)).expect("the room was checked")
+        };
+        let handles: Vec<Entity> = known.iter().zip(kinds).map(create).collect();
+        for rank in roster.disabled().filter_map(|saved| roster.rank(saved)) {
+            if known[rank].is_none() {
+                core.set_disabled(handles[rank], true).expect("the entity was just made");
+            }
+        }
+
+        let map = &mut |saved| match roster.rank(saved) {
+            Some(rank) => handles[rank],
+            None => external.get(&saved).copied().unwrap_or(Entity::PLACEHOLDER),
+        };
+        for column in self.sections.columns.values_mut() {
+            column.relocate(roster, map, |rank| known[rank].is_none().then(|| handles[rank]));
+        }
+        for resource in self.sections.resources.values_mut() {
+            resource.map_entities(map);
+        }
+        handles
+    }
+}
+
+impl<W> Column<W> {
+    /// Gives each value to the `owner` of its rank, or drops it if there is none.
+    fn relocate(
+        &mut self,
+        roster: &Roster,
+        map: &mut dyn FnMut(Entity) -> Entity,
+        owner: impl Fn(usize) -> Option<Entity>,
+    ) {
+        let before = self.values.targets();
+        self.values.map_entities(map);
+        let links = before.zip(self.values.targets());
+        // Only a link that moved with its target is sure to be alive and to close no cycle.
+        let mut is_sound = |position: usize| {
+            links.as_ref().is_none_or(|(before, after)| {
+                after[position] != Entity::PLACEHOLDER && after[position] == map(before[position])
+            })
+        };
+        let mut runs = Vec::new();
+        let mut ranks = roster.members(&self.runs).map(|(rank, _)| rank).enumerate();
+        self.values.retain(&mut || {
+            let rank = ranks.next().filter(|&(position, _)| is_sound(position));
+            let owner = rank.and_then(|(_, rank)| owner(rank));
+            owner.inspect(|owner| Run::push(&mut runs, owner.index())).is_some()
+        });
+        drop(ranks);
+        self.runs = runs;
+    }
+}
+
+impl<W: DataWorld> Sections<W> {
+    /// Moves the values into their entities, which exist, and the resources into the world.
+    fn install(&mut self, world: &mut W, company: Company) {
+        let (mut filled, mut is_saved) = (Vec::new(), vec![false; W::COMPONENT_COUNT]);
+        while let Some((component, Column { runs, values, .. })) = self.columns.pop_first() {
+            values.install(world, &runs);
+            filled.push((component, runs));
+            is_saved[component] = true;
+        }
+
+        // Hooks read saved resources, but what they write to one is in the save already.
+        let hooks = W::INFO.components.iter().filter_map(|component| component.wiring?.hook);
+        let hook_writes: Vec<Use> = hooks.flat_map(|hook| uses(hook.access)).collect();
+        let saved_resources: Vec<usize> = self.resources.keys().copied().collect();
+        let is_untouched = |&index: &usize, _: &mut _| {
+            !hook_writes
+                .iter()
+                .any(|what| matches!(*what, Use::WriteResource(written) if written == index))
+        };
+        self.resources
+            .extract_if(.., is_untouched)
+            .for_each(|(_, resource)| resource.install(world));
+
+        let is_wanted = |access: &Access| {
+            let writes_saved = uses(access).filter_map(|what| match what {
+                Use::WriteResource(index) => Some(saved_resources.contains(&index)),
+                Use::Component(index, Mode::Write | Mode::Restructure) => Some(is_saved[index]),
+                _ => None,
+            });
+            company == Company::Strangers || writes_saved.min() != Some(true)
+        };
+        Store::of_mut(world).raw().greet(&filled, &is_saved, &is_wanted);
+        while let Some((_, resource)) = self.resources.pop_first() {
+            resource.install(world);
+        }
+    }
+}
+
+fn uses(access: &Access) -> impl Iterator<Item = Use> {
+    (0..access.len()).map(|position| access.get(position).what)
+}
+
+fn core(world: &mut impl World) -> &mut Core {
+    Store::of_mut(world).core_mut()
+}

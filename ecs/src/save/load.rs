@@ -1,0 +1,183 @@
+//! Choosing what to load, and how.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::Path;
+use std::string::String;
+use std::vec::Vec;
+
+use super::contents::{Contents, Rules};
+use super::error::{LoadError, LoadErrorKind};
+use super::roster::Roster;
+use super::{file, format};
+use crate::Entity;
+use crate::data::DataWorld;
+
+/// A load that is about to be made, of a save in any [`Format`](super::Format).
+///
+/// The whole save is read and checked before the world is touched, so an error changes nothing.
+#[derive(Clone)]
+#[must_use = "nothing is loaded until `replace` or `merge` is called"]
+pub struct Load<'a> {
+    origin: Origin<'a>,
+    rules: Rules,
+    max_bytes: usize,
+    resources: Option<bool>,
+    keeps_known: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Origin<'a> {
+    Bytes(&'a [u8]),
+    File(&'a Path),
+}
+
+impl<'a> Load<'a> {
+    /// A save in memory.
+    pub fn bytes(bytes: &'a [u8]) -> Self {
+        Self::new(Origin::Bytes(bytes))
+    }
+
+    /// A save in a file.
+    pub fn file(path: &'a (impl AsRef<Path> + ?Sized)) -> Self {
+        Self::new(Origin::File(path.as_ref()))
+    }
+
+    fn new(origin: Origin<'a>) -> Self {
+        Self {
+            origin,
+            rules: Rules::default(),
+            max_bytes: 1 << 30,
+            resources: None,
+            keeps_known: false,
+        }
+    }
+
+    /// Declares that the program no longer has this component or resource, so it is skipped.
+    pub fn dropped(mut self, name: impl Into<String>) -> Self {
+        self.rules.dropped.push(name.into());
+        self
+    }
+
+    /// Skips every component and resource that the world does not save.
+    pub fn skip_unknown(mut self) -> Self {
+        self.rules.skips_unknown = true;
+        self
+    }
+
+    /// Whether saved resources replace the world's. By default they do in
+    /// [`replace`](Self::replace), and do not in [`merge`](Self::merge).
+    pub fn resources(self, are_loaded: bool) -> Self {
+        Self { resources: Some(are_loaded), ..self }
+    }
+
+    /// Makes [`merge`](Self::merge) accept an entity whose UUID the world has already. The world's
+    /// entity stays as it is, and takes the place of the saved one in references.
+    pub fn keep_known(self) -> Self {
+        Self { keeps_known: true, ..self }
+    }
+
+    /// Refuses a save that spans more slots, counted in blocks of 64. The default is 2²⁴.
+    pub fn max_slots(mut self, limit: usize) -> Self {
+        self.rules.max_slots = limit;
+        self
+    }
+
+    /// Refuses a longer save. The default is 1 GiB.
+    pub fn max_bytes(self, limit: usize) -> Self {
+        Self { max_bytes: limit, ..self }
+    }
+
+    /// Despawns the entities of `world`, drops its events, and puts the save in their place.
+    ///
+    /// A save of a whole world brings back its handles, its order of iteration and the ids of its
+    /// future spawns. Handles from before the call mean nothing afterwards.
+    ///
+    /// # Errors
+    ///
+    /// Any [`LoadErrorKind`] but `KnownUuid`.
+    pub fn replace<W: DataWorld>(&self, world: &mut W) -> Result<Loaded, LoadError> {
+        self.load(true, |contents| contents.replace(world))
+    }
+
+    /// Adds the saved entities to `world` under new handles, and updates the references among
+    /// them. A reference to any other entity becomes [`Entity::PLACEHOLDER`], unless that entity
+    /// had a UUID that `world` has too.
+    ///
+    /// # Errors
+    ///
+    /// Any [`LoadErrorKind`].
+    pub fn merge<W: DataWorld>(&self, world: &mut W) -> Result<Loaded, LoadError> {
+        self.load(false, |contents| contents.merge(world, self.keeps_known))
+    }
+
+    fn load<W: DataWorld>(
+        &self,
+        resources_by_default: bool,
+        install: impl FnOnce(Contents<W>) -> Result<Loaded, LoadErrorKind>,
+    ) -> Result<Loaded, LoadError> {
+        let loaded = self.read().and_then(|mut contents| {
+            if !self.resources.unwrap_or(resources_by_default) {
+                contents.sections.resources.clear();
+            }
+            Ok(install(contents)?)
+        });
+        match self.origin {
+            Origin::Bytes(_) => loaded,
+            Origin::File(path) => loaded.map_err(|error| error.in_file(path)),
+        }
+    }
+
+    fn read<W: DataWorld>(&self) -> Result<Contents<W>, LoadError> {
+        let limit = self.max_bytes;
+        match self.origin {
+            Origin::File(path) => format::read(&file::read(path, limit)?, &self.rules),
+            Origin::Bytes(bytes) if bytes.len() <= limit => format::read(bytes, &self.rules),
+            Origin::Bytes(_) => Err(LoadErrorKind::TooLarge { what: "bytes", limit }.into()),
+        }
+    }
+}
+
+impl fmt::Debug for Load<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Load").field("rules", &self.rules).finish_non_exhaustive()
+    }
+}
+
+/// What a load did: which entity each saved one is now, and what was skipped.
+pub struct Loaded {
+    pub(super) roster: Roster,
+    /// By rank. `None` if the handles were kept.
+    pub(super) handles: Option<Vec<Entity>>,
+    pub(super) skipped: BTreeSet<String>,
+}
+
+impl Loaded {
+    /// The entity that had this handle when it was saved.
+    pub fn get(&self, saved: Entity) -> Option<Entity> {
+        self.roster.rank(saved).map(|rank| self.handle(rank, saved))
+    }
+
+    /// Each saved handle and the entity that it is now, in the saved world's order.
+    pub fn entities(&self) -> impl Iterator<Item = (Entity, Entity)> {
+        self.roster.entities().enumerate().map(|(rank, saved)| (saved, self.handle(rank, saved)))
+    }
+
+    /// The names of the dropped and unknown components and resources whose values were skipped.
+    pub fn skipped(&self) -> impl Iterator<Item = &str> {
+        self.skipped.iter().map(String::as_str)
+    }
+
+    fn handle(&self, rank: usize, saved: Entity) -> Entity {
+        self.handles.as_ref().map_or(saved, |handles| handles[rank])
+    }
+}
+
+impl fmt::Debug for Loaded {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Loaded")
+            .field("entities", &self.roster.len())
+            .field("skipped", &self.skipped)
+            .finish()
+    }
+}

@@ -1,0 +1,145 @@
+//! What goes into a save, in the order in which every encoding writes it.
+
+use std::collections::BTreeMap;
+use std::string::String;
+use std::vec::Vec;
+
+use super::error::SaveError;
+use super::identity::Identity;
+use super::roster::Roster;
+use super::write::Save;
+use crate::abilities::with_value;
+use crate::bits::Ones;
+use crate::data::{
+    ComponentData, ComponentVisitor, Data, DataWorld, ResourceData, ResourceVisitor,
+    assert_readable,
+};
+use crate::entity::BLOCK;
+use crate::storage::{AllocatorImage, Run};
+use crate::store::Store;
+use crate::{Entity, In, ResourceIn, World};
+
+pub(super) struct Selection<'w, W> {
+    pub(super) world: &'w W,
+    pub(super) roster: Roster,
+    /// Only a whole world has it.
+    pub(super) allocator: Option<AllocatorImage>,
+    /// The UUIDs of entities that are referred to but not saved.
+    pub(super) external: BTreeMap<Entity, u128>,
+    /// By name, as the resources are, so that the order in `world!` does not show.
+    pub(super) components: Vec<(ComponentData<W>, Vec<Run>)>,
+    pub(super) resources: Vec<ResourceData<W>>,
+}
+
+impl<'w, W: DataWorld> Selection<'w, W> {
+    pub(super) fn new(save: &Save<'w, W>) -> Result<Self, SaveError> {
+        let (world, core) = (save.world, Store::of(save.world).core());
+        let (roster, allocator) = match &save.only {
+            Some(entities) => (part(world, entities.clone())?, None),
+            None => {
+                let (blocks, allocator) = core.image();
+                (Roster::new(blocks), Some(allocator))
+            }
+        };
+        let mut components: Vec<_> = ComponentData::all()
+            .filter(|component| !save.omitted_components.contains(&component.index()))
+            .map(|component| (component, core.runs(component.index(), roster.blocks())))
+            .collect();
+        components.sort_by_key(|(component, _)| component.name());
+        let mut resources: Vec<_> = ResourceData::all()
+            .filter(|resource| {
+                save.has_resources && !save.omitted_resources.contains(&resource.index())
+            })
+            .collect();
+        resources.sort_by_key(|resource| resource.name());
+
+        let mut selection =
+            Self { world, roster, allocator, external: BTreeMap::new(), components, resources };
+        if selection.allocator.is_none()
+            && let Some(identity) = Identity::of_world()
+        {
+            selection.external = selection.find_external(identity);
+        }
+        Ok(selection)
+    }
+
+    fn find_external(&self, identity: Identity<W>) -> BTreeMap<Entity, u128> {
+        let mut external = BTreeMap::new();
+        let visit = &mut |entity| {
+            if self.roster.rank(entity).is_none()
+                && let Some(uuid) = identity.get(self.world, entity)
+            {
+                external.insert(entity, uuid);
+            }
+        };
+        for (component, runs) in &self.components {
+            component.visit(References { world: self.world, runs, visit });
+        }
+        for resource in &self.resources {
+            resource.visit(References { world: self.world, runs: &[], visit });
+        }
+        external
+    }
+}
+
+fn part(world: &impl World, mut entities: Vec<Entity>) -> Result<Roster, SaveError> {
+    if let Some(&dead) = entities.iter().find(|&&entity| !world.contains(entity)) {
+        return Err(SaveError::NoSuchEntity(dead));
+    }
+    entities.sort_unstable();
+    let mut blocks = Roster::blocks_of(&entities);
+    for block in &mut blocks {
+        let disabled = block.handles(block.alive).filter(|&entity| world.is_disabled(entity));
+        block.disabled = disabled.map(Entity::bit).sum();
+    }
+    Ok(Roster::new(blocks))
+}
+
+/// Shows `write` each `T` in `runs`, until it says what is wrong with one.
+#[inline]
+pub(super) fn for_each_value<W: World, T: Data + In<W>>(
+    world: &W,
+    runs: &[Run],
+    mut write: impl FnMut(&T) -> Result<(), String>,
+) -> Result<(), SaveError> {
+    const { assert_readable::<T>() };
+    let core = Store::of(world).core();
+    for run in runs {
+        let entry = core.columns[T::INDEX].entry(run.block as usize);
+        for slot in Ones(run.slots & entry.mask) {
+            // SAFETY: the slot is present, the world stays borrowed, and an `soa` type is `Copy`.
+            if let Err(message) = unsafe { with_value(entry, slot, &mut write) } {
+                let entity = Some(core.entities.handle(run.block as usize * BLOCK + slot));
+                return Err(SaveError::Value { name: <T as Data>::NAME, entity, message });
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Visits the handles in a component's values, or in a resource.
+struct References<'a, W> {
+    world: &'a W,
+    runs: &'a [Run],
+    visit: &'a mut dyn FnMut(Entity),
+}
+
+impl<W: World> ComponentVisitor<W> for References<'_, W> {
+    type Output = ();
+
+    fn visit<T: Data + In<W>>(self) {
+        let visited = for_each_value(self.world, self.runs, |value: &T| {
+            value.visit_entities(self.visit);
+            Ok(())
+        });
+        debug_assert!(visited.is_ok());
+    }
+}
+
+impl<W: World> ResourceVisitor<W> for References<'_, W> {
+    type Output = ();
+
+    fn visit<T: Data + ResourceIn<W>>(self) {
+        self.world.resource::<T>().visit_entities(self.visit);
+    }
+}

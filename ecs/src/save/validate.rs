@@ -1,0 +1,142 @@
+//! The checks that make a save a possible world. Each takes time in proportion to the file.
+
+use std::vec;
+use std::vec::Vec;
+
+use super::contents::{Column, Contents};
+use super::error::LoadErrorKind;
+use super::roster::Roster;
+use crate::Entity;
+use crate::entity::BLOCK;
+use crate::storage::{AllocatorImage, BlockImage, Run};
+
+/// Kinds are taken for hashes, so a file could choose them to collide. This bounds the cost.
+const MAX_OPEN_KINDS: usize = 1 << 15;
+
+impl<W> Contents<W> {
+    pub(super) fn validate(&self) -> Result<(), LoadErrorKind> {
+        check_blocks(self.roster.blocks())?;
+        if let Some(allocator) = &self.allocator {
+            check_allocator(self.roster.blocks(), allocator)?;
+        }
+        let mut seen = vec![0; self.roster.blocks().len()];
+        for column in self.sections.columns.values() {
+            check_runs(&self.roster, column.name, &column.runs, &mut seen)?;
+            if let Some(targets) = column.values.targets() {
+                self.check_links(column, &targets)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_links(&self, column: &Column<W>, targets: &[Entity]) -> Result<(), LoadErrorKind> {
+        let (name, roster) = (column.name, &self.roster);
+        let mut links = vec![None; roster.len()];
+        for ((rank, source), &target) in roster.members(&column.runs).zip(targets) {
+            links[rank] = roster.rank(target).map(|target| target as u32);
+            // A part of a world may point out of itself.
+            if links[rank].is_none() && self.allocator.is_some() {
+                return Err(LoadErrorKind::malformed(format_args!(
+                    "`{name}` links entity {source} to {target}, which is not in the save"
+                )));
+            }
+        }
+        match rank_on_cycle(&links).and_then(|rank| roster.entities().nth(rank)) {
+            Some(entity) => Err(LoadErrorKind::Cycle { name, entity }),
+            None => Ok(()),
+        }
+    }
+}
+
+fn check_blocks(blocks: &[BlockImage]) -> Result<(), LoadErrorKind> {
+    for pair in blocks.windows(2) {
+        if pair[0].index >= pair[1].index {
+            return Err(LoadErrorKind::malformed("the blocks are repeated or out of order"));
+        }
+    }
+    for block in blocks {
+        let fault = if block.index >= u32::MAX / BLOCK as u32 {
+            "lies beyond the last slot that a handle can have"
+        } else if block.alive & block.retired() != 0 {
+            "has an entity of generation 0"
+        } else if block.disabled & !block.alive != 0 {
+            "has a disabled entity that is not alive"
+        } else {
+            continue;
+        };
+        return Err(LoadErrorKind::malformed(format_args!("block {} {fault}", block.index)));
+    }
+    Ok(())
+}
+
+fn check_allocator(blocks: &[BlockImage], allocator: &AllocatorImage) -> Result<(), LoadErrorKind> {
+    let count = blocks.len();
+    if allocator.kinds.len() != count
+        || blocks.last().is_some_and(|last| last.index as usize >= count)
+    {
+        return Err(LoadErrorKind::malformed(
+            "a whole world must list every block, and a kind for each",
+        ));
+    }
+    if let Some(block) = allocator.order.iter().find(|&&block| block as usize >= count) {
+        return Err(LoadErrorKind::malformed(format_args!(
+            "block {block} has room, but the save has only {count}"
+        )));
+    }
+    let open = blocks
+        .iter()
+        .zip(&allocator.kinds)
+        .filter(|(block, _)| !matches!(block.alive, 0 | u64::MAX));
+    let mut kinds: Vec<u64> = open.map(|(_, &kind)| kind).collect();
+    kinds.sort_unstable();
+    kinds.dedup();
+    if kinds.len() > MAX_OPEN_KINDS {
+        return Err(LoadErrorKind::TooLarge { what: "kinds of entity", limit: MAX_OPEN_KINDS });
+    }
+    Ok(())
+}
+
+/// `seen` has a zero for each block, before and after.
+fn check_runs(
+    roster: &Roster,
+    name: &str,
+    runs: &[Run],
+    seen: &mut [u64],
+) -> Result<(), LoadErrorKind> {
+    for run in runs {
+        let is_listed = |&at: &usize| run.slots != 0 && run.slots & !roster.blocks()[at].alive == 0;
+        let Some(position) = roster.position(run.block).filter(is_listed) else {
+            return Err(LoadErrorKind::malformed(format_args!(
+                "`{name}` has a value in block {} for an entity that is not in the save",
+                run.block
+            )));
+        };
+        let repeated = seen[position] & run.slots;
+        if repeated != 0 {
+            let index = run.block * BLOCK as u32 + repeated.trailing_zeros();
+            return Err(LoadErrorKind::RepeatedEntity { index });
+        }
+        seen[position] |= run.slots;
+    }
+    runs.iter()
+        .filter_map(|run| roster.position(run.block))
+        .for_each(|position| seen[position] = 0);
+    Ok(())
+}
+
+/// Follows the links from each rank until they end, or meet a rank that some walk has passed.
+fn rank_on_cycle(links: &[Option<u32>]) -> Option<usize> {
+    const UNVISITED: u32 = u32::MAX;
+    let mut walk_of = vec![UNVISITED; links.len()];
+    for start in 0..links.len() as u32 {
+        let mut next = Some(start);
+        while let Some(rank) = next.map(|rank| rank as usize) {
+            match walk_of[rank] {
+                UNVISITED => (walk_of[rank], next) = (start, links[rank]),
+                walk if walk == start => return Some(rank),
+                _ => break,
+            }
+        }
+    }
+    None
+}

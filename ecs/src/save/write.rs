@@ -1,0 +1,103 @@
+//! Choosing what to save, and where.
+
+use std::fmt;
+use std::path::Path;
+use std::vec::Vec;
+
+use super::contents::Rules;
+use super::error::SaveError;
+use super::format::{self, Format};
+use super::{file, selection::Selection};
+use crate::data::{Data, DataWorld};
+use crate::{Entity, In, ResourceIn};
+
+/// A save that is about to be made. The same world always gives the same bytes.
+#[must_use = "nothing is saved until `to_vec` or `to_file` is called"]
+pub struct Save<'w, W> {
+    pub(super) world: &'w W,
+    pub(super) only: Option<Vec<Entity>>,
+    pub(super) omitted_components: Vec<usize>,
+    pub(super) omitted_resources: Vec<usize>,
+    pub(super) has_resources: bool,
+    verify: Option<bool>,
+}
+
+impl<'w, W: DataWorld> Save<'w, W> {
+    /// Everything in `world` that is [`Data`].
+    pub fn of(world: &'w W) -> Self {
+        Self {
+            world,
+            only: None,
+            omitted_components: Vec::new(),
+            omitted_resources: Vec::new(),
+            has_resources: true,
+            verify: None,
+        }
+    }
+
+    /// Saves only these entities, and those of other calls. They get new handles when they are
+    /// loaded, and their references to any other entity are dead then.
+    pub fn only(mut self, entities: impl IntoIterator<Item = Entity>) -> Self {
+        self.only.get_or_insert_default().extend(entities);
+        self
+    }
+
+    /// Leaves a component out.
+    pub fn without<T: Data + In<W>>(mut self) -> Self {
+        self.omitted_components.push(T::INDEX);
+        self
+    }
+
+    /// Leaves a resource out.
+    pub fn without_resource<T: Data + ResourceIn<W>>(mut self) -> Self {
+        self.omitted_resources.push(T::PLACE.index);
+        self
+    }
+
+    /// Leaves all resources out.
+    pub fn without_resources(self) -> Self {
+        Self { has_resources: false, ..self }
+    }
+
+    /// Whether to read the save back, to prove that it loads. That catches a type that serde can
+    /// write but not read. By default [`to_file`](Self::to_file) does so, since it replaces a save
+    /// that did load, and [`to_vec`](Self::to_vec) does not.
+    pub fn verify(self, verify: bool) -> Self {
+        Self { verify: Some(verify), ..self }
+    }
+
+    /// Saves to memory.
+    ///
+    /// # Errors
+    ///
+    /// If a chosen entity is dead, or a value cannot be saved in this format.
+    pub fn to_vec(&self, format: Format) -> Result<Vec<u8>, SaveError> {
+        self.encode(format, self.verify.unwrap_or(false))
+    }
+
+    /// Saves to a file. Whatever goes wrong, a crash included, the path holds either the file that
+    /// was there or the whole new one.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`to_vec`](Self::to_vec), and those of the file system.
+    pub fn to_file(&self, path: impl AsRef<Path>, format: Format) -> Result<(), SaveError> {
+        let (path, bytes) = (path.as_ref(), self.encode(format, self.verify.unwrap_or(true))?);
+        file::replace(path, &bytes).map_err(|error| SaveError::Io { path: path.into(), error })
+    }
+
+    fn encode(&self, format: Format, verify: bool) -> Result<Vec<u8>, SaveError> {
+        let bytes = format.write(&Selection::new(self)?)?;
+        if verify {
+            let rules = Rules { max_slots: usize::MAX, ..Rules::default() };
+            format::read::<W>(&bytes, &rules).map_err(SaveError::Unreadable)?;
+        }
+        Ok(bytes)
+    }
+}
+
+impl<W> fmt::Debug for Save<'_, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Save").field("only", &self.only).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,98 @@
+//! Hooks and requirements, for entities that come from an image or make way for one.
+//!
+//! An image holds whatever the commands of hooks once did, so here they are dropped.
+
+use alloc::vec::Vec;
+use core::mem;
+
+use super::Run;
+use crate::access::Access;
+use crate::bits::Ones;
+use crate::entity::{BLOCK, Entity};
+use crate::guard::Guard;
+use crate::storage::{HookCall, RawWorld};
+
+impl RawWorld<'_> {
+    /// Despawns every entity.
+    pub(crate) fn evict(&mut self, wired: bool) {
+        self.without_hook_commands(|world| world.clear(wired));
+    }
+
+    /// Does for the `filled` components what inserting them would have done, but supplies no
+    /// component that is `withheld`, and calls only the hooks that are `wanted`.
+    pub(crate) fn greet(
+        &mut self,
+        filled: &[(usize, Vec<Run>)],
+        withheld: &[bool],
+        wanted: &dyn Fn(&Access) -> bool,
+    ) {
+        let components = self.info.components;
+        let supply = |component: usize| components[component].wiring?.supply;
+        let is_hooked = |component: usize| {
+            components[component]
+                .wiring
+                .and_then(|wiring| wiring.hook)
+                .is_some_and(|hook| wanted(hook.access))
+        };
+        if !filled.iter().any(|&(component, _)| supply(component).is_some() || is_hooked(component))
+        {
+            return;
+        }
+        self.without_hook_commands(|world| {
+            let mut supplied = Vec::new();
+            for (component, runs) in filled.iter().filter(|(c, _)| supply(*c).is_some()) {
+                for index in Run::indices(runs) {
+                    let mut next = Some((*component, world.occupant(index)));
+                    while let Some((component, entity)) = next {
+                        if let Some(supply) = supply(component) {
+                            // SAFETY: the entity is alive, and the wiring belongs to this world.
+                            unsafe { supply(world.reborrow(), entity, withheld) };
+                        }
+                        next = world.reactions.inserted.pop_front();
+                        supplied.extend(next);
+                    }
+                }
+            }
+            let loaded = filled.iter().filter(|(component, _)| is_hooked(*component));
+            let loaded = loaded.flat_map(|(c, runs)| Run::indices(runs).map(|index| (*c, index)));
+            let supplied = supplied.into_iter().filter(|&(component, _)| is_hooked(component));
+            for (component, index) in loaded.chain(supplied.map(|(c, e)| (c, e.index() as usize))) {
+                let entity = world.occupant(index);
+                // SAFETY: the entity is alive, and there is no new value.
+                unsafe { world.call_hook(component, entity, HookCall::Insert) };
+            }
+        });
+    }
+
+    fn occupant(&self, index: usize) -> Entity {
+        assert!(self.entities.alive(index / BLOCK) >> (index % BLOCK) & 1 != 0);
+        self.entities.handle(index)
+    }
+
+    /// Drops the commands that hooks queue during `work`, and frees the ids that they reserve.
+    /// This may itself be running as a command, so what was pending before is left alone.
+    fn without_hook_commands(&mut self, work: impl FnOnce(&mut Self)) {
+        let reserved: Vec<u64> =
+            (0..self.slots.block_count()).map(|b| self.unoccupied(b)).collect();
+        let reactions = &mut self.reactions;
+        let mut pending = (mem::take(&mut reactions.commands), mem::take(&mut reactions.inserted));
+        let was_applying = mem::replace(&mut reactions.applying_commands, true);
+        let mut world = Guard::new(self, |world| {
+            let core = &mut ***world;
+            core.reactions.applying_commands = was_applying;
+            core.reactions.inserted = mem::take(&mut pending.1);
+            let _dropped = mem::replace(&mut core.reactions.commands, mem::take(&mut pending.0));
+            core.entities.cover(core.slots.block_count());
+            for block in 0..core.slots.block_count() {
+                let new = core.unoccupied(block) & !reserved.get(block).unwrap_or(&0);
+                for index in Ones(new).map(|slot| block * BLOCK + slot) {
+                    if !core.entities.is_retired(index) {
+                        let reusable = core.entities.void(core.entities.handle(index));
+                        core.slots.release(block, reusable);
+                    }
+                }
+            }
+        });
+        work(&mut world);
+    }
+}
