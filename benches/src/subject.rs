@@ -28,16 +28,18 @@ pub struct Subject<const FOR_LOOP: bool> {
     frame: Frame,
 }
 
-macro_rules! pass {
-    ($game:expr, $pass:ident($written:ty, $read:ty)) => {
+impl<const FOR_LOOP: bool> Subject<FOR_LOOP> {
+    /// The same loops as the adapter for hecs has.
+    fn pass<A: In<Game>, B: In<Game>>(&mut self, pass: impl Fn(&mut A, &B)) {
+        let mut query = self.game.query::<(&mut A, &B)>();
         if FOR_LOOP {
-            for (written, read) in &mut $game.query::<(&mut $written, &$read)>() {
-                $pass(written, read);
+            for (a, b) in query {
+                pass(a, b);
             }
         } else {
-            $game.query::<(&mut $written, &$read)>().for_each(|(a, b)| $pass(a, b));
+            query.for_each(|(a, b)| pass(a, b));
         }
-    };
+    }
 }
 
 impl<const FOR_LOOP: bool> Library for Subject<FOR_LOOP> {
@@ -64,16 +66,16 @@ impl<const FOR_LOOP: bool> Library for Subject<FOR_LOOP> {
     }
 
     fn advance(&mut self) {
-        pass!(self.game, advance(Position, Velocity));
+        self.pass(advance);
     }
 
     fn frame(&mut self) {
         if FOR_LOOP {
-            pass!(self.game, accelerate(Velocity, Acceleration));
-            pass!(self.game, advance(Position, Velocity));
-            pass!(self.game, attract(Velocity, Position));
-            pass!(self.game, drag(Acceleration, Velocity));
-            pass!(self.game, place(Matrix, Position));
+            self.pass(accelerate);
+            self.pass(advance);
+            self.pass(attract);
+            self.pass(drag);
+            self.pass(place);
         } else {
             self.frame.run(&mut self.game);
         }
@@ -106,7 +108,7 @@ impl<const FOR_LOOP: bool> Restructure for Subject<FOR_LOOP> {
     }
 
     fn apply_boosts(&mut self) {
-        pass!(self.game, boost(Position, Boost));
+        self.pass(boost);
     }
 
     fn add_flags(&mut self, id: Entity, flags: [bool; 10]) {

@@ -14,9 +14,9 @@ use crate::query::ALL_BLOCKS;
 use crate::storage::RawWorld;
 use crate::system::Session;
 
-/// Blocks that fused systems finish before going on. 1,024 entities of a few components each stay
-/// in a core's own cache, and are enough to pay for the calls.
-const TILE: usize = 16;
+/// Blocks that fused systems finish before going on. 4,096 entities of a few components each stay
+/// in a core's own cache. Smaller tiles cut memory into streams too short to be prefetched.
+const TILE: usize = 64;
 
 /// Consecutive blocks, cut into batches of equal size.
 #[derive(Clone)]

@@ -82,13 +82,18 @@ pub struct Column {
     extras: Option<Box<Extras>>,
     info: &'static ComponentInfo,
     component: usize,
+    /// Whether removing a value is no more than clearing its bit.
+    is_inert: bool,
 }
 
 impl Column {
     pub(crate) fn new(component: usize, world: &'static WorldInfo) -> Self {
         let (info, written) = (&world.components[component], Written::new(world.rollback));
+        let is_inert = info.drop_value.is_none()
+            && info.placement.marks_offset.is_none()
+            && !matches!(info.placement.form, Form::Sparse);
         let (entries, summary) = (Table::new(), Table::new());
-        Self { entries, summary, blocks: Pool::new(), written, extras: None, info, component }
+        Self { entries, summary, blocks: Pool::new(), written, extras: None, info, component, is_inert }
     }
 
     /// Takes room for a value in every slot from the carver's region.
@@ -105,7 +110,7 @@ impl Column {
             self.written.fix(blocks, carver);
             self.blocks.fix(placement.block, blocks, carver);
             if let Form::Sparse = placement.form {
-                self.extras_mut().sparse_values.fix(placement.packed, slots, carver);
+                self.extras_mut().sparse_values.fix(placement.value, slots, carver);
             }
             if self.info.relation().is_some() {
                 self.extras_mut().relations.fix(slots, carver);
@@ -355,7 +360,7 @@ impl Column {
         // SAFETY: the caller's promise, and the pool always gets this layout.
         unsafe {
             if let Form::Sparse = placement.form {
-                let packed = self.extras_mut().sparse_values.take(placement.packed);
+                let packed = self.extras_mut().sparse_values.take(placement.value);
                 data.cast::<NonNull<u8>>().add(slot).write(packed);
             }
             placement.write(data, slot, value);
@@ -395,39 +400,58 @@ impl Column {
     /// The slot is present.
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn vacate(&mut self, placement: &Placement, entity: Entity, clock: &Clock) {
-        debug_assert!(self.has(entity));
-        let block = entity.block();
-        self.touch(block);
         // SAFETY: a present slot has an entry, and memory from the pools.
         unsafe {
-            let entry = self.entries.rows().add(block);
-            let (mask, data) = ((*entry).mask & !entity.bit(), (*entry).data);
-            (*entry).mask = mask;
             if let Form::Sparse = placement.form {
+                let data = self.entry(entity.block()).data;
                 let packed = data.cast::<NonNull<u8>>().add(entity.slot()).read();
-                self.extras_mut().sparse_values.give_back(placement.packed, packed);
+                self.extras_mut().sparse_values.give_back(placement.value, packed);
             }
-            if mask == 0 {
-                self.blocks.give_back(placement.block, NonNull::new_unchecked(data));
-                *self.summary.rows().add(block / BLOCK) &= !(1 << (block % BLOCK));
-            }
+            self.clear_bit(entity);
         }
         if placement.marks_offset.is_some() {
             self.extras_mut().removals.outbox(clock).events.push_back(entity);
         }
     }
 
+    /// # Safety
+    ///
+    /// The slot is present.
+    #[inline(always)]
+    unsafe fn clear_bit(&mut self, entity: Entity) {
+        debug_assert!(self.has(entity));
+        let block = entity.block();
+        self.touch(block);
+        // SAFETY: a present slot has an entry, a summary bit, and memory from the pool.
+        unsafe {
+            let entry = self.entries.rows().add(block);
+            (*entry).mask &= !entity.bit();
+            if (*entry).mask == 0 {
+                let data = NonNull::new_unchecked((*entry).data);
+                self.blocks.give_back(self.info.placement.block, data);
+                *self.summary.rows().add(block / BLOCK) &= !(1 << (block % BLOCK));
+            }
+        }
+    }
+
     /// Drops the slot's value, if it has one. The slot is absent afterwards even if that panics.
     #[inline]
     pub(super) fn discard(&mut self, entity: Entity, clock: &Clock) {
-        let (info, entry) = (self.info, self.entry(entity.block()));
-        if entry.mask & entity.bit() == 0 {
-            return;
+        if self.has(entity) {
+            // SAFETY: the slot is present.
+            unsafe { if self.is_inert { self.clear_bit(entity) } else { self.drop_and_vacate(entity, clock) } }
         }
-        // SAFETY: the slot is present, and is vacated right after its value is dropped.
+    }
+
+    /// # Safety
+    ///
+    /// The slot is present.
+    unsafe fn drop_and_vacate(&mut self, entity: Entity, clock: &Clock) {
+        let (info, data) = (self.info, self.entry(entity.block()).data);
+        // SAFETY: the slot is vacated right after its value is dropped.
         unsafe {
             let _vacate = Guard::new(self, |column| column.vacate(&info.placement, entity, clock));
-            drop_slot(info, entry.data, entity.slot());
+            drop_slot(info, data, entity.slot());
         }
     }
 

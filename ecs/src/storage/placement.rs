@@ -20,8 +20,6 @@ pub(crate) struct Placement {
     pub(crate) value: Layout,
     /// The values or the pointers to them, then the marks. Empty for an untracked tag.
     pub(crate) block: Layout,
-    /// What a sparse value takes up in its pool.
-    pub(super) packed: Layout,
     pub(crate) marks_offset: Option<usize>,
 }
 
@@ -31,24 +29,16 @@ impl Placement {
     }
 
     const fn new(value: Layout, form: Form, tracked: bool) -> Self {
-        const fn padded(size: usize, align: usize, least_align: usize) -> Layout {
-            let align = if align > least_align { align } else { least_align };
-            match Layout::from_size_align(size, align) {
-                Ok(layout) => layout.pad_to_align(),
-                Err(_) => panic!("the component is too large"),
-            }
-        }
         let form = if value.size() == 0 { Form::Dense } else { form };
         let row = if matches!(form, Form::Sparse) { Layout::new::<*mut u8>() } else { value };
         let rows = row.size().saturating_mul(BLOCK);
         let marks = if tracked { size_of::<Marks>() } else { 0 };
-        Self {
-            form,
-            value,
-            block: padded(rows.saturating_add(marks), row.align(), CACHE_LINE),
-            packed: padded(value.size(), value.align(), align_of::<*mut u8>()),
-            marks_offset: if tracked { Some(rows) } else { None },
-        }
+        let align = if row.align() > CACHE_LINE { row.align() } else { CACHE_LINE };
+        let Ok(block) = Layout::from_size_align(rows.saturating_add(marks), align) else {
+            panic!("the component is too large")
+        };
+        let marks_offset = if tracked { Some(rows) } else { None };
+        Self { form, value, block: block.pad_to_align(), marks_offset }
     }
 
     /// The address of a value that is stored in one piece.

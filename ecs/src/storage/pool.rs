@@ -9,8 +9,8 @@ use super::region::{Carver, Region, array_of, dangling};
 /// Hands out pieces of one layout, consecutive in memory where it can, and reuses returned ones.
 /// A piece never moves.
 pub(super) struct Pool {
-    /// Returned pieces, each holding the address of the next.
-    returned: Option<NonNull<u8>>,
+    /// Kept apart from the pieces, whose memory has often left the cache.
+    returned: Vec<NonNull<u8>>,
     /// The unused end of the newest slab.
     fresh: NonNull<u8>,
     fresh_count: usize,
@@ -21,7 +21,7 @@ pub(super) struct Pool {
 impl Pool {
     pub(super) const fn new() -> Self {
         let fresh = NonNull::dangling();
-        Self { returned: None, fresh, fresh_count: 0, slabs: Vec::new(), bytes: 0 }
+        Self { returned: Vec::new(), fresh, fresh_count: 0, slabs: Vec::new(), bytes: 0 }
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -37,21 +37,19 @@ impl Pool {
         let layout = array_of(piece, count);
         if let Some(start) = carver.cut(layout) {
             (self.fresh, self.fresh_count, self.bytes) = (start, count, layout.size());
+            self.returned.reserve_exact(if piece.size() == 0 { 0 } else { count });
         }
     }
 
     /// # Safety
     ///
-    /// `piece` is the same in every call. It is empty, or else padded to its alignment and fit to
-    /// hold a pointer.
+    /// `piece` is the same in every call, and is padded to its alignment.
     #[inline(always)]
     pub(super) unsafe fn take(&mut self, piece: Layout) -> NonNull<u8> {
         if piece.size() == 0 {
             return dangling(piece);
         }
-        if let Some(reused) = self.returned {
-            // SAFETY: `give_back` wrote the link.
-            self.returned = unsafe { reused.cast().read() };
+        if let Some(reused) = self.returned.pop() {
             return reused;
         }
         if self.fresh_count == 0 {
@@ -70,16 +68,14 @@ impl Pool {
     #[inline(always)]
     pub(super) unsafe fn give_back(&mut self, piece: Layout, memory: NonNull<u8>) {
         if piece.size() != 0 {
-            // SAFETY: a piece is fit to hold a pointer.
-            unsafe { memory.cast().write(self.returned) };
-            self.returned = Some(memory);
+            self.returned.push(memory);
         }
     }
 
     /// If the pool has run dry, makes its next slab hold `count` pieces.
     #[inline]
     pub(super) fn expect(&mut self, piece: Layout, count: usize) {
-        if piece.size() != 0 && self.returned.is_none() && self.fresh_count == 0 {
+        if piece.size() != 0 && self.returned.is_empty() && self.fresh_count == 0 {
             self.add_slab(piece, count);
         }
     }

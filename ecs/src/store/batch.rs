@@ -10,12 +10,12 @@ use alloc::vec::{self, Vec};
 use super::builder::Part;
 use super::bundle::{Bundle, Sink};
 use super::typed::{Store, full};
-use crate::access::Use;
+use crate::access::{Access, Use};
 use crate::bits::Ones;
 use crate::entity::{BLOCK, Entity};
 use crate::guard::Guard;
 use crate::schema::{In, Schema};
-use crate::storage::{Core, Entities, Placement};
+use crate::storage::{Core, EntityView, Placement};
 
 impl<W: Schema> Store<W> {
     pub(crate) fn spawn_batch<B: Bundle<W>>(
@@ -30,7 +30,7 @@ impl<W: Schema> Store<W> {
         self.core_mut().batch.clear();
         let mut count = 0;
         while let Some(first) = bundles.next() {
-            if B::UNIFORM {
+            if const { B::UNIFORM && B::ACCESS.len() <= Members::MOST } {
                 count += self.fill_block(first, &mut bundles);
             } else {
                 let entity = self.spawn(first);
@@ -40,7 +40,7 @@ impl<W: Schema> Store<W> {
         }
         let core = self.core();
         let runs = core.batch.iter();
-        Spawned(Source::Blocks { entities: &core.entities, runs, current: (0, Ones(0)), count })
+        Spawned(Source::Blocks { entities: core.entities.view(), runs, current: (0, Ones(0)), count })
     }
 
     /// Spawns uniform bundles until they or the free slots of one block run out.
@@ -48,7 +48,7 @@ impl<W: Schema> Store<W> {
     fn fill_block<B: Bundle<W>>(&mut self, first: B, rest: &mut impl Iterator<Item = B>) -> usize {
         let core = self.core_mut();
         let Some((block, free)) = core.slots.open(first.kind()) else { full(core.slots.limit()) };
-        let components = const { &Members::of::<W, B>() };
+        let components = const { &Members::of(&B::ACCESS) };
         // SAFETY: `first` is written at once, and the guard commits it.
         unsafe { open_block(core, components, block, rest.size_hint().0 / BLOCK + 1) };
 
@@ -74,36 +74,47 @@ impl<W: Schema> Store<W> {
 }
 
 /// The components of a uniform bundle.
-struct Members(&'static crate::access::Access);
+struct Members {
+    components: [usize; Self::MOST],
+    len: usize,
+}
 
 impl Members {
-    const fn of<W, B: Bundle<W>>() -> Self {
-        Self(&B::ACCESS)
+    /// Larger bundles are spawned one by one.
+    const MOST: usize = 32;
+
+    const fn of(access: &Access) -> Self {
+        let mut members = Self { components: [0; Self::MOST], len: 0 };
+        while members.len < access.len() && members.len < Self::MOST {
+            if let Use::Component(component, _) = access.get(members.len).what {
+                members.components[members.len] = component;
+            }
+            members.len += 1;
+        }
+        members
     }
 
-    fn iter(&self) -> impl Iterator<Item = usize> {
-        (0..self.0.len()).filter_map(|position| match self.0.get(position).what {
-            Use::Component(component, _) => Some(component),
-            _ => None,
-        })
+    #[inline(always)]
+    fn as_slice(&self) -> &[usize] {
+        &self.components[..self.len]
     }
 }
 
 /// # Safety
 ///
 /// [`commit_block`] follows, with at least one slot.
+#[inline]
 unsafe fn open_block(core: &mut Core, components: &Members, block: usize, expected_blocks: usize) {
     core.entities.cover(block + 1);
-    // A size hint is not to be trusted with more than the world can hold, or than is prudent.
-    let expected_blocks =
-        expected_blocks.min(core.slots.limit() / BLOCK + 1).min(MOST_BLOCKS_AHEAD);
-    for component in components.iter() {
+    // A size hint is not to be trusted with more than is prudent.
+    let expected_blocks = expected_blocks.min(MOST_BLOCKS_AHEAD);
+    for &component in components.as_slice() {
         let (column, edit) = core.edit(component);
         if column.entry(block).mask == 0 {
             column.expect(expected_blocks);
+            // SAFETY: the caller's promise.
+            unsafe { column.open(&column.info().placement, block, edit.entities) };
         }
-        // SAFETY: the caller's promise.
-        unsafe { column.open(&column.info().placement, block, edit.entities) };
     }
 }
 
@@ -112,10 +123,12 @@ const MOST_BLOCKS_AHEAD: usize = 1 << 14;
 /// # Safety
 ///
 /// `slots` are free slots of the opened block, in which every component has been filled.
+#[inline]
 unsafe fn commit_block(core: &mut Core, components: &Members, block: usize, slots: u64) {
-    core.slots.claim(block, slots, slots.count_ones());
-    core.entities.revive(block, slots, slots.count_ones() as usize);
-    for component in components.iter() {
+    let count = slots.count_ones();
+    core.slots.claim(block, slots, count);
+    core.entities.revive(block, slots, count as usize);
+    for &component in components.as_slice() {
         let (column, edit) = core.edit(component);
         // SAFETY: the caller's promise.
         unsafe { column.commit(&column.info().placement, block, slots, edit.clock.tick) };
@@ -152,7 +165,7 @@ pub struct Spawned<'w>(Source<'w>);
 
 enum Source<'w> {
     Blocks {
-        entities: &'w Entities,
+        entities: EntityView,
         runs: slice::Iter<'w, (usize, u64)>,
         current: (usize, Ones),
         count: usize,
@@ -169,7 +182,8 @@ impl Iterator for Spawned<'_> {
             Source::Blocks { entities, runs, current: (block, slots), count } => loop {
                 if let Some(slot) = slots.next() {
                     *count -= 1;
-                    return Some(entities.handle(*block * BLOCK + slot));
+                    // SAFETY: the slot was just filled, and the world is still borrowed.
+                    return Some(unsafe { entities.handle(*block * BLOCK + slot) });
                 }
                 (*block, slots.0) = *runs.next()?;
             },
