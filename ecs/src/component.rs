@@ -106,7 +106,16 @@ pub(crate) enum Need {
 
 /// A mistake, as the text before and after the culprit's name.
 #[derive(Clone, Copy)]
-pub(crate) struct Misuse(pub(crate) [&'static str; 3]);
+pub struct Misuse(pub(crate) [&'static str; 3]);
+
+impl Misuse {
+    pub(crate) const fn first(mut candidates: &[Option<Self>]) -> Option<Self> {
+        while let [None, rest @ ..] = candidates {
+            candidates = rest;
+        }
+        if let [first, ..] = candidates { *first } else { None }
+    }
+}
 
 impl Need {
     /// Why `T` does not meet the need.

@@ -61,7 +61,13 @@ pub(crate) const fn spell(what: Use, world: &WorldInfo) -> [&'static str; 3] {
 /// Refuses a call that needs of `T` what its attributes rule out.
 #[track_caller]
 pub(crate) const fn require<T: Component>(need: Need) {
-    if let Some(Misuse(words)) = need.unmet_by::<T>() {
+    check_call(need.unmet_by::<T>());
+}
+
+/// Refuses a call that makes this mistake.
+#[track_caller]
+pub(crate) const fn check_call(misuse: Option<Misuse>) {
+    if let Some(Misuse(words)) = misuse {
         refuse(&[&["this call "], &words]);
     }
 }

@@ -104,8 +104,8 @@ pub mod prelude {
     pub use crate::ParallelSchedule;
     pub use crate::{
         Added, Bundle, Changed, ChildOf, Commands, Component, Context, Deferred, Entity,
-        EntityBuilder, EventReader, EventWriter, Exclusive, Hooks, In, Includes, Local, Lookup, Mut, Name, Or,
-        Query, QueryData, Related, Removed, Res, ResMut, Schedule, SystemParam, ViewMut, With,
-        WithDisabled, Without, World, group, schedule, systems, world,
+        EntityBuilder, EventReader, EventWriter, Exclusive, Hooks, In, Includes, Local, Lookup,
+        Mut, Name, Or, Query, QueryData, Related, Removed, Res, ResMut, Schedule, SystemParam,
+        ViewMut, With, WithDisabled, Without, World, group, schedule, systems, world,
     };
 }

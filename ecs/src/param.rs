@@ -7,10 +7,32 @@ use crate::storage::{Clock, Column, Core, EntityView, Queue};
 use crate::tuples::for_tuples;
 
 /// Something that a system can take. [`#[derive(SystemParam)]`](macro@crate::SystemParam) bundles
-/// several into a struct.
+/// several into a struct, and so does a tuple. Either holds more than 16 by nesting.
 ///
 /// A system that takes a query term or a filter directly, such as `&mut Position`, is called once
 /// for each entity that matches. Any other is called once.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// // A system can be generic, and its types need not be `Send`.
+/// fn census<T: Component>(all: Query<&T>, mut total: ResMut<Total>) {
+///     total.0 += all.count();
+/// }
+///
+/// #[derive(Component)]
+/// struct Texture(std::rc::Rc<[u8]>);
+/// #[derive(Default)]
+/// struct Total(usize);
+///
+/// world! { struct Game { components: [Texture, Name], resources: [Total] } }
+/// schedule! { struct Frame for Game { census::<Texture>, census::<Name> } }
+///
+/// let mut game = Game::new();
+/// game.spawn((Texture([0].into()), Name::new("wall")));
+/// Frame::new().run(&mut game);
+/// assert_eq!(game.resource::<Total>().0, 2);
+/// ```
 ///
 /// # Safety
 ///

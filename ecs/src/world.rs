@@ -15,6 +15,7 @@ use crate::store::{Bundle, ColumnStats, DebugEntity, Spawned, Store};
 use crate::system::{Call, Function, Returns, Session, SystemOutput, call};
 
 /// The methods of every struct that [`world!`](crate::world!) declares.
+// Each method holds its own `const` checks: an error there shows only the direct caller.
 pub trait World: Schema {
     /// Makes an entity with these components. `spawn(())` makes one without any.
     ///
@@ -58,6 +59,18 @@ pub trait World: Schema {
 
     /// Spawns an enabled entity with clones of all the components of `entity`. Its children are
     /// not cloned.
+    ///
+    /// ```
+    /// use ecs::prelude::*;
+    ///
+    /// world! { struct Game { components: [Name] } }
+    ///
+    /// let mut game = Game::new();
+    /// let sheep = game.spawn(Name::new("Dolly"));
+    /// let twin = game.clone_entity(sheep)?;
+    /// assert_eq!(game.get::<Name>(twin), game.get::<Name>(sheep));
+    /// # Ok::<(), ecs::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -161,6 +174,8 @@ pub trait World: Schema {
     /// game.disable(ghost)?;
     /// assert_eq!(game.query::<Entity>().count(), 0);
     /// assert_eq!(game.query_filtered::<Entity, WithDisabled>().count(), 1);
+    /// game.enable(ghost)?;
+    /// assert_eq!(game.query::<Entity>().count(), 1);
     /// # Ok::<(), ecs::Error>(())
     /// ```
     ///
@@ -208,7 +223,9 @@ pub trait World: Schema {
     /// Like [`query`](Self::query), for reading a shared world.
     #[inline]
     fn query_ref<D: ReadOnlyQueryData + SystemParamIn<Self>>(&self) -> Query<'_, D> {
-        self.query_filtered_ref()
+        const { check_access(&["this query"], &D::ACCESS, Self::INFO) };
+        // SAFETY: it only reads, and the world stays borrowed.
+        unsafe { Query::of::<Self>(&Store::of(self).env()) }
     }
 
     /// Like [`query_filtered`](Self::query_filtered), for reading a shared world.
@@ -230,7 +247,9 @@ pub trait World: Schema {
         &mut self,
         entity: Entity,
     ) -> Option<D::Item<'_>> {
-        self.query_filtered::<D, WithDisabled>().into_item(entity)
+        const { check_access(&["this query"], &D::ACCESS, Self::INFO) };
+        // SAFETY: the terms do not conflict, and the world stays borrowed exclusively.
+        unsafe { Query::<D, WithDisabled>::of::<Self>(&Store::of(self).env()) }.into_item(entity)
     }
 
     /// The entities whose indexed `T` equals `value`. Systems use [`Lookup`](crate::Lookup).

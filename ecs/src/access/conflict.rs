@@ -25,10 +25,16 @@ pub(crate) const fn clash_within(access: &Access) -> Option<Clash> {
     if !access.has(Traits::SUSPECT) {
         return None;
     }
-    let mut later = 1;
+    let mut seen = [false; 1024];
+    let mut later = 0;
     while later < access.len() {
         let second = access.get(later);
-        let mut earlier = 0;
+        // The first use of a component is compared with nothing, which keeps large bundles linear.
+        let is_first = match second.what {
+            Use::Component(index, _) => !core::mem::replace(&mut seen[index % seen.len()], true),
+            _ => false,
+        };
+        let mut earlier = if is_first && !access.has(Traits::EXCLUSIVE) { later } else { 0 };
         while earlier < later {
             let clash = Clash { first: access.get(earlier), second };
             if aliases(clash.first.what, second.what) && !is_kept_apart(access, &clash) {

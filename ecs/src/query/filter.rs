@@ -37,6 +37,24 @@ pub struct With<T>(PhantomData<fn() -> T>);
 pub struct Without<T>(PhantomData<fn() -> T>);
 
 /// Entities that gained a `T` since the system last ran. `T` needs `#[component(track)]`.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// #[component(track)]
+/// struct Level(u32);
+///
+/// world! { struct Game { components: [Level] } }
+///
+/// let mut game = Game::new();
+/// let veteran = game.spawn(Level(9));
+/// let before = game.checkpoint();
+/// let recruit = game.spawn(Level(1));
+/// game.insert(veteran, Level(10))?;
+/// assert!(game.query_filtered::<Entity, Added<Level>>().since(before).iter().eq([recruit]));
+/// # Ok::<(), ecs::Error>(())
+/// ```
 pub struct Added<T>(PhantomData<fn() -> T>);
 
 /// Entities whose `T` was added, replaced or written since the system last ran. `T` needs
@@ -70,6 +88,21 @@ pub struct Added<T>(PhantomData<fn() -> T>);
 pub struct Changed<T>(PhantomData<fn() -> T>);
 
 /// Entities that pass any filter of the tuple `F`.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Wings;
+/// #[derive(Component)]
+/// struct Balloon;
+///
+/// world! { struct Game { components: [Wings, Balloon] } }
+///
+/// let mut game = Game::new();
+/// game.spawn_batch([(Some(Wings), None), (None, Some(Balloon)), (None, None)]);
+/// assert_eq!(game.query_filtered::<(), Or<(With<Wings>, With<Balloon>)>>().count(), 2);
+/// ```
 pub struct Or<F>(PhantomData<fn() -> F>);
 
 /// Lets [disabled](crate::World::disable) entities match too.

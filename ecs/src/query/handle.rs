@@ -89,7 +89,22 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         unsafe { Query::new(Matcher::new((D::read_only(data), filter), entities)) }
     }
 
-    /// The items, with shared references.
+    /// The items, with shared references. Such loops can be nested.
+    ///
+    /// ```
+    /// use ecs::prelude::*;
+    ///
+    /// #[derive(Component)]
+    /// struct Height(u32);
+    ///
+    /// world! { struct Game { components: [Height] } }
+    ///
+    /// let mut game = Game::new();
+    /// game.spawn_batch([Height(1), Height(2), Height(3)]);
+    /// let all = game.query::<&mut Height>();
+    /// let taller = all.iter().map(|own| all.iter().filter(|other| other.0 > own.0).count());
+    /// assert!(taller.eq([2, 1, 0]));
+    /// ```
     #[inline(always)]
     pub fn iter(&self) -> QueryIter<'_, D::ReadOnly, F> {
         self.as_readonly().into_iter()
@@ -130,14 +145,32 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         unsafe { Query::<D, F>::new(self.matcher) }.into_item(entity)
     }
 
+    /// Like [`get_mut`](Self::get_mut), but the item can outlive the query.
     #[inline(always)]
-    pub(crate) fn into_item(self, entity: Entity) -> Option<D::Item<'w>> {
+    pub fn into_item(self, entity: Entity) -> Option<D::Item<'w>> {
         let (block, _) = self.matcher.find(entity)?;
         // SAFETY: the slot matches, and the query is used up.
         Some(unsafe { visit::<D>(block, entity.slot()) })
     }
 
     /// The items of several entities at once.
+    ///
+    /// ```
+    /// use ecs::prelude::*;
+    ///
+    /// #[derive(Component)]
+    /// struct Gold(u32);
+    ///
+    /// world! { struct Game { components: [Gold] } }
+    ///
+    /// let mut game = Game::new();
+    /// let [merchant, thief] = [Gold(9), Gold(0)].map(|gold| game.spawn(gold));
+    /// let mut purses = game.query::<&mut Gold>();
+    /// let [from, to] = purses.get_disjoint_mut([merchant, thief])?;
+    /// std::mem::swap(from, to);
+    /// assert_eq!(purses.get(thief).unwrap().0, 9);
+    /// # Ok::<(), ecs::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -180,7 +213,12 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         unsafe { Query::<D, F>::new(self.matcher) }.into_single()
     }
 
-    fn into_single(self) -> Result<D::Item<'w>, Error> {
+    /// Like [`single_mut`](Self::single_mut), but the item can outlive the query.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoMatch`] or [`Error::SeveralMatches`].
+    pub fn into_single(self) -> Result<D::Item<'w>, Error> {
         let mut cursor = self.matcher.cursor(ALL_BLOCKS);
         let (_, mask, (block, _)) = self.matcher.next_block(&mut cursor).ok_or(Error::NoMatch)?;
         if !mask.is_power_of_two() || self.matcher.next_block(&mut cursor).is_some() {

@@ -1,6 +1,7 @@
 //! Writing one entity while reading the others in the same columns.
 
 use core::fmt;
+use core::marker::PhantomData;
 
 use super::data::QueryData;
 use super::filter::QueryFilter;
@@ -77,13 +78,17 @@ impl<D: QueryData, F: QueryFilter> Rest<'_, D, F> {
     pub fn iter(&self) -> impl Iterator<Item = ReadItem<'_, D>> {
         let (matcher, except) = (self.query.matcher, self.except);
         let mut cursor = matcher.cursor(ALL_BLOCKS);
-        core::iter::from_fn(move || matcher.next_block(&mut cursor)).flat_map(
-            move |(number, mask, (block, _))| {
-                let others = if number == except.block() { mask & !except.bit() } else { mask };
-                // SAFETY: these slots match and are only read, and the written one is left out.
-                Ones(others).map(move |slot| unsafe { visit::<D::ReadOnly>(block, slot) })
-            },
-        )
+        // Keeps the iterator on its thread, as a `QueryIter` is.
+        let not_send = PhantomData::<*const ()>;
+        let next_block = move || {
+            let _ = &not_send;
+            matcher.next_block(&mut cursor)
+        };
+        core::iter::from_fn(next_block).flat_map(move |(number, mask, (block, _))| {
+            let others = if number == except.block() { mask & !except.bit() } else { mask };
+            // SAFETY: these slots match and are only read, and the written one is left out.
+            Ones(others).map(move |slot| unsafe { visit::<D::ReadOnly>(block, slot) })
+        })
     }
 }
 

@@ -10,8 +10,8 @@ use super::filter::QueryFilter;
 use super::handle::Query;
 use super::matcher::{ALL_BLOCKS, BlockCursor, Matcher};
 use crate::bits::lowest;
-use crate::component::{Component, Need};
-use crate::diagnose::require;
+use crate::component::{Component, Misuse, Need};
+use crate::diagnose::check_call;
 use crate::param::{BlockOf, Fetch};
 use crate::tuples::for_tuples;
 
@@ -29,9 +29,14 @@ pub unsafe trait SliceData: QueryData {
     /// The items of consecutive slots: a slice for each component or field.
     type Slices<'w>;
 
+    /// Why there can be no slices after all. It is checked before any is made.
+    #[doc(hidden)]
+    const MISUSE: Option<Misuse> = None;
+
     /// # Safety
     ///
-    /// As for `SystemParam::item`, for each of the `len` slots from `slot` on.
+    /// As for `SystemParam::item`, for each of the `len` slots from `slot` on, and `MISUSE` is
+    /// `None`.
     #[doc(hidden)]
     unsafe fn slices<'w>(block: BlockOf<Self>, slot: usize, len: usize) -> Self::Slices<'w>;
 }
@@ -39,10 +44,10 @@ pub unsafe trait SliceData: QueryData {
 // SAFETY: the block is an array of `T`, which is laid out like a struct's only field.
 unsafe impl<T: Component> SliceData for &T {
     type Slices<'w> = &'w [T];
+    const MISUSE: Option<Misuse> = Need::Slice.unmet_by::<T>();
 
     #[inline(always)]
     unsafe fn slices<'w>(block: BlockOf<Self>, slot: usize, len: usize) -> &'w [T] {
-        const { require::<T>(Need::Slice) };
         // SAFETY: the caller's promise.
         unsafe { &*field(block, 0, slot, len) }
     }
@@ -51,10 +56,10 @@ unsafe impl<T: Component> SliceData for &T {
 // SAFETY: as above.
 unsafe impl<T: Component> SliceData for &mut T {
     type Slices<'w> = &'w mut [T];
+    const MISUSE: Option<Misuse> = Need::Slice.unmet_by::<T>();
 
     #[inline(always)]
     unsafe fn slices<'w>(block: BlockOf<Self>, slot: usize, len: usize) -> &'w mut [T] {
-        const { require::<T>(Need::Slice) };
         // SAFETY: the caller's promise.
         unsafe { &mut *field(block.entry, 0, slot, len) }
     }
@@ -65,6 +70,7 @@ macro_rules! tuple {
         // SAFETY: each member gets its own part of the block.
         unsafe impl<$($name: SliceData),*> SliceData for ($($name,)*) {
             type Slices<'w> = ($($name::Slices<'w>,)*);
+            const MISUSE: Option<Misuse> = Misuse::first(&[$($name::MISUSE),*]);
 
             #[inline(always)]
             #[allow(unused_variables, unused_unsafe, clippy::unused_unit, reason = "the empty tuple")]
@@ -94,6 +100,7 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
     where
         D::ReadOnly: SliceData,
     {
+        const { check_call(<D::ReadOnly as SliceData>::MISUSE) };
         Slices::new(self.as_readonly())
     }
 
@@ -123,6 +130,7 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
     where
         D: SliceData,
     {
+        const { check_call(D::MISUSE) };
         // SAFETY: `self` stays borrowed exclusively.
         Slices::new(unsafe { Query::new(self.matcher) })
     }

@@ -17,6 +17,22 @@ type BoxedError = Box<dyn Error + Send + Sync>;
 pub type Outcome = Result<bool, BoxedError>;
 
 /// The error of a system, as its schedule returns it.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// world! { struct Game { components: [Name] } }
+///
+/// fn greet(heroes: Query<&Name>) -> Result<(), ecs::Error> {
+///     println!("hello, {}", heroes.single()?);
+///     Ok(())
+/// }
+///
+/// schedule! { struct Frame for Game { greet } }
+///
+/// let failure = Frame::new().run(&mut Game::new()).unwrap_err();
+/// assert_eq!(failure.to_string(), "system `greet` failed: no entity matches the query");
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct SystemError {

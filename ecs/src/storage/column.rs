@@ -93,7 +93,16 @@ impl Column {
             && info.placement.marks_offset.is_none()
             && !matches!(info.placement.form, Form::Sparse);
         let (entries, summary) = (Table::new(), Table::new());
-        Self { entries, summary, blocks: Pool::new(), written, extras: None, info, component, is_inert }
+        Self {
+            entries,
+            summary,
+            blocks: Pool::new(),
+            written,
+            extras: None,
+            info,
+            component,
+            is_inert,
+        }
     }
 
     /// Takes room for a value in every slot from the carver's region.
@@ -439,7 +448,13 @@ impl Column {
     pub(super) fn discard(&mut self, entity: Entity, clock: &Clock) {
         if self.has(entity) {
             // SAFETY: the slot is present.
-            unsafe { if self.is_inert { self.clear_bit(entity) } else { self.drop_and_vacate(entity, clock) } }
+            unsafe {
+                if self.is_inert {
+                    self.clear_bit(entity)
+                } else {
+                    self.drop_and_vacate(entity, clock)
+                }
+            }
         }
     }
 

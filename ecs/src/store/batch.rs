@@ -40,7 +40,12 @@ impl<W: Schema> Store<W> {
         }
         let core = self.core();
         let runs = core.batch.iter();
-        Spawned(Source::Blocks { entities: core.entities.view(), runs, current: (0, Ones(0)), count })
+        Spawned(Source::Blocks {
+            entities: core.entities.view(),
+            runs,
+            current: (0, Ones(0)),
+            count,
+        })
     }
 
     /// Spawns uniform bundles until they or the free slots of one block run out.

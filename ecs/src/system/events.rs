@@ -17,10 +17,10 @@ pub struct EventWriter<'w, E>(pub(crate) &'w mut Outbox<E>);
 /// Reads the events of type `E` that this system has not seen yet, in the order they were sent.
 ///
 /// A reader may run any number of times a frame, or skip frames. So that memory stays bounded
-/// when it never runs, an event is dropped once both of these hold:
+/// when it never runs, old events are dropped. Always kept are:
 ///
-/// - at least 4,096 newer ones exist, or as many as `#[keep(n)]` says in the `events` list;
-/// - events of its type were sent in two later frames, or in one and a writer runs in another.
+/// - the newest 4,096, or as many as `#[keep(n)]` says in the `events` list;
+/// - all from this frame, and from the last earlier frame that sent any, however many.
 ///
 /// A frame is an outermost run of a schedule or of [`World::run`](crate::World::run).
 /// [`missed`](Self::missed) tells a reader that it fell too far behind.
