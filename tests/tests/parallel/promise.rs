@@ -1,4 +1,4 @@
-//! `run_parallel` leaves the world as `run` does, on the random schedules from `build.rs`.
+//! `run_parallel` leaves the world as `run` does, on the random schedules from the build script.
 
 use std::env;
 use std::process::Command;

@@ -1,8 +1,6 @@
 //! Writes the random schedules that `tests/parallel/promise.rs` runs. The seed is fixed.
 
-use std::fmt::Write;
-use std::path::Path;
-use std::{env, fs};
+use std::fmt::{self, Write};
 
 const SCHEDULES: usize = 8;
 
@@ -84,7 +82,7 @@ impl Dice {
     }
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+pub fn code() -> Result<String, fmt::Error> {
     let (mut dice, mut code, mut runs) = (Dice(2024), String::new(), String::new());
     for number in 0..SCHEDULES {
         let mut steps = dice.deck();
@@ -99,7 +97,5 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         write!(runs, "history::<Frame{number}>, ")?;
     }
     writeln!(code, "const GENERATED: &[fn(Mode) -> Vec<Snapshot>] = &[{runs}];")?;
-    fs::write(Path::new(&env::var("OUT_DIR")?).join("schedules.rs"), code)?;
-    println!("cargo::rerun-if-changed=build.rs");
-    Ok(())
+    Ok(code)
 }

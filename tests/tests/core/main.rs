@@ -1,0 +1,29 @@
+//! The behaviour of worlds, queries, systems and schedules on one thread.
+
+#![forbid(unsafe_code)]
+
+mod commands;
+mod composing;
+mod derives;
+mod entities;
+mod events;
+mod first_program;
+mod groups;
+mod hooks;
+mod index;
+mod layouts;
+mod panics;
+mod queries;
+mod relations;
+mod requirements;
+mod schedules;
+mod signatures;
+mod simd;
+mod systems;
+mod thread_safety;
+mod tracking;
+mod views;
+mod worlds;
+
+#[global_allocator]
+static ALLOCATOR: ecs_tests::CountingAllocator = ecs_tests::CountingAllocator;

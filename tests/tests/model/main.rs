@@ -1,0 +1,105 @@
+//! Random operations on a world and on a simple model, which must agree after each one.
+//!
+//! `ECS_MODEL_OPERATIONS` sets about how many each world gets, and `ECS_MODEL_SEED` picks them.
+
+#![forbid(unsafe_code)]
+
+mod compare;
+mod components;
+mod links;
+mod model;
+mod operation;
+mod trial;
+
+use std::env::{self, VarError};
+
+use ecs::prelude::*;
+use proptest::collection::vec;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+use crate::components::{Values, watch};
+use crate::links::{Follows, Links};
+use crate::trial::{Subject, Trial};
+
+#[derive(Component)]
+struct Unused<const ROW: u8, const COLUMN: u8>;
+
+macro_rules! padding {
+    ($($row:literal)*) => {
+        group! {
+            struct Padding {
+                components: [$(
+                    Unused<$row, 0>, Unused<$row, 1>, Unused<$row, 2>,
+                    Unused<$row, 3>, Unused<$row, 4>, Unused<$row, 5>,
+                )*],
+            }
+        }
+    };
+}
+
+padding!(0 1 2 3 4 5 6 7 8 9);
+
+// A world without relations despawns by a shorter path.
+world! { struct Unlinked { groups: [Values] } }
+world! { struct Narrow { components: [ChildOf, Follows], groups: [Values] } }
+// Its values lie on both sides of the signature's first word.
+world! { struct Wide { components: [ChildOf, Follows], groups: [Padding, Values] } }
+
+macro_rules! subject {
+    ($world:ident, $watcher:ident, [$($relation:ty),*]) => {
+        schedule! { struct $watcher for $world { watch } }
+
+        impl Subject for $world {
+            type Watcher = $watcher;
+            const LINKS: &[Links<Self>] = &[$(Links::of::<$relation>()),*];
+        }
+    };
+}
+
+subject!(Unlinked, UnlinkedWatcher, []);
+subject!(Narrow, NarrowWatcher, [ChildOf, Follows]);
+subject!(Wide, WideWatcher, [ChildOf, Follows]);
+
+fn setting(name: &str, default: u64) -> u64 {
+    match env::var(name) {
+        Err(VarError::NotPresent) => default,
+        text => text
+            .ok()
+            .and_then(|text| text.parse().ok())
+            .unwrap_or_else(|| panic!("{name} must be a whole number")),
+    }
+}
+
+fn agrees_with_the_model<W: Subject>() {
+    let operations = setting("ECS_MODEL_OPERATIONS", if cfg!(miri) { 20 } else { 2000 }).max(1);
+    let mean_length = operations.min(100);
+    let mut runner = TestRunner::new(Config {
+        cases: (operations / mean_length).try_into().expect("too many operations"),
+        rng_seed: RngSeed::Fixed(setting("ECS_MODEL_SEED", 0)),
+        failure_persistence: None,
+        ..Config::default()
+    });
+    let scripts = vec(operation::any_operation(), 1..2 * mean_length as usize);
+    let outcome = runner.run(&scripts, |script| {
+        Trial::<W>::run(&script);
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+#[test]
+fn a_world_without_relations() {
+    agrees_with_the_model::<Unlinked>();
+}
+
+#[test]
+fn a_narrow_world() {
+    const { assert!(size_of::<NarrowSignature>() == 1) };
+    agrees_with_the_model::<Narrow>();
+}
+
+#[test]
+fn a_world_wider_than_64_components() {
+    const { assert!(size_of::<WideSignature>() == 16) };
+    agrees_with_the_model::<Wide>();
+}

@@ -1,0 +1,113 @@
+//! What can be done to a world, and how often each is chosen.
+
+use proptest::collection::{btree_map, vec};
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::components::{Kind, Parts};
+use crate::links::Link;
+
+/// An entity, chosen when the operation runs. Numbers wrap around.
+#[derive(Clone, Copy, Debug)]
+pub enum Pick {
+    Live(usize),
+    /// Any entity that there has been, so often a dead one.
+    Issued(usize),
+    Newest,
+}
+
+/// What the world and commands can both do.
+#[derive(Clone, Debug)]
+pub enum Edit {
+    Spawn(Parts),
+    Despawn(Pick),
+    Insert(Pick, Parts),
+    Remove(Pick, Kind),
+    Disable(Pick),
+    Enable(Pick),
+    Link(Link, Pick, Pick),
+    Unlink(Link, Pick),
+}
+
+#[derive(Clone, Debug)]
+pub enum Operation {
+    Edit(Edit),
+    Commands(Vec<Edit>),
+    Build(Parts),
+    /// A batch whose bundles have `Option`s, and so are spawned one by one.
+    MixedBatch(Vec<Parts>),
+    /// A batch of one component, which fills whole blocks.
+    UniformBatch(Kind, u32),
+    /// Despawns neighbours, which empties whole blocks.
+    DespawnRun(Pick, usize),
+    Clone(Pick),
+    Clear,
+    Write(Pick, Kind, u32),
+    WriteAll(Kind, u32),
+    /// Inserts a value through a view, or removes it.
+    ViewSet(Pick, Kind, Option<u32>),
+    ViewClear(Kind),
+    SkipTicks(u64),
+    /// Runs one of two watchers of changes.
+    Watch(usize),
+}
+
+fn pick() -> impl Strategy<Value = Pick> {
+    prop_oneof![
+        4 => (0..1000_usize).prop_map(Pick::Live),
+        4 => favourite(),
+        1 => (0..1000_usize).prop_map(Pick::Issued),
+        1 => Just(Pick::Newest),
+    ]
+}
+
+/// A few entities get much attention, so that chains and cycles come about.
+fn favourite() -> impl Strategy<Value = Pick> {
+    (0..4_usize).prop_map(Pick::Live)
+}
+
+fn kind() -> impl Strategy<Value = Kind> {
+    select(&Kind::ALL[..])
+}
+
+fn value() -> impl Strategy<Value = u32> {
+    0..1000_u32
+}
+
+fn parts() -> impl Strategy<Value = Parts> {
+    btree_map(kind(), value(), 0..5)
+}
+
+fn edit() -> impl Strategy<Value = Edit> {
+    let link = || select(&Link::ALL[..]);
+    prop_oneof![
+        3 => parts().prop_map(Edit::Spawn),
+        2 => pick().prop_map(Edit::Despawn),
+        4 => (pick(), parts()).prop_map(|(entity, parts)| Edit::Insert(entity, parts)),
+        3 => (pick(), kind()).prop_map(|(entity, kind)| Edit::Remove(entity, kind)),
+        1 => pick().prop_map(Edit::Disable),
+        1 => pick().prop_map(Edit::Enable),
+        6 => (link(), pick(), pick()).prop_map(|(link, from, to)| Edit::Link(link, from, to)),
+        1 => (link(), pick()).prop_map(|(link, entity)| Edit::Unlink(link, entity)),
+    ]
+}
+
+pub fn any_operation() -> impl Strategy<Value = Operation> {
+    let view_set = (pick(), kind(), proptest::option::of(value()));
+    prop_oneof![
+        80 => edit().prop_map(Operation::Edit),
+        24 => vec(edit(), 0..12).prop_map(Operation::Commands),
+        4 => parts().prop_map(Operation::Build),
+        4 => vec(parts(), 0..10).prop_map(Operation::MixedBatch),
+        6 => (kind(), 0..150_u32).prop_map(|(kind, count)| Operation::UniformBatch(kind, count)),
+        6 => (pick(), 0..150_usize).prop_map(|(first, count)| Operation::DespawnRun(first, count)),
+        6 => pick().prop_map(Operation::Clone),
+        1 => Just(Operation::Clear),
+        16 => (pick(), kind(), value()).prop_map(|(at, kind, n)| Operation::Write(at, kind, n)),
+        4 => (kind(), value()).prop_map(|(kind, value)| Operation::WriteAll(kind, value)),
+        12 => view_set.prop_map(|(at, kind, value)| Operation::ViewSet(at, kind, value)),
+        2 => kind().prop_map(Operation::ViewClear),
+        2 => ((1_u64 << 32) - 8..1 << 32).prop_map(Operation::SkipTicks),
+        24 => prop_oneof![3 => Just(0), 1 => Just(1)].prop_map(Operation::Watch),
+    ]
+}
