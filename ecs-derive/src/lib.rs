@@ -7,6 +7,8 @@ mod bundle;
 mod component;
 mod data;
 mod errors;
+#[cfg(test)]
+mod odd_input;
 mod query_data;
 mod record;
 mod schedule;
