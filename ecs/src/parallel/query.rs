@@ -87,7 +87,7 @@ impl<D: QueryData, F: QueryFilter> ParQuery<'_, D, F> {
                 refuse(&[&[
                     start,
                     name,
-                    "` is not `Send` and `Sync`, and a command could carry it",
+                    "` is not `Send` and `Sync`, and a command could carry it: send events instead",
                 ]]);
             }
         };
