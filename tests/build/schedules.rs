@@ -8,18 +8,22 @@ const SCHEDULES: usize = 8;
 const FUSABLE: [&str; 5] =
     ["blend::<I, J>", "nudge::<I, R>", "react::<I, J>", "drift::<I>", "cull::<I>"];
 const SHOUT: &str = "shout::<I, E>";
-const ONCE: [&str; 11] = [
+const ONCE: [&str; 7] = [
     "watch::<I, R>",
     "listen::<E, R>",
-    "breed::<I, E>",
-    "breed::<I, E>",
-    "restructure::<I, J>",
-    "census::<I, R>",
     "weigh::<R>",
     "scatter::<I, E>",
     "tally::<R>",
     "audit::<R>",
     "overhaul",
+];
+
+/// Neighbours with only one thing between them, so that a missing edge is not hidden by others.
+const RIVALS: [&str; 4] = [
+    "breed::<I, 0>, breed::<I, 1>",
+    "nudge::<I, R>, react::<J, I>",
+    "restructure::<I, J>, census::<J, R>",
+    "shout::<I, E>, listen::<E, R>",
 ];
 
 struct Dice(u64);
@@ -53,7 +57,8 @@ impl Dice {
 
     /// Every kind of step, in random order.
     fn deck(&mut self) -> Vec<String> {
-        let mut steps: Vec<String> = ONCE.iter().map(|system| self.fill_in(system)).collect();
+        let mut steps: Vec<String> =
+            ONCE.iter().chain(&RIVALS).map(|step| self.fill_in(step)).collect();
         for system in FUSABLE.iter().chain(&[SHOUT]) {
             steps.push(self.fill_in(system) + self.split());
         }
