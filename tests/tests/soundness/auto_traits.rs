@@ -85,3 +85,15 @@ fn parameters_do_not_carry_what_is_thread_bound() {
     assert_traits!(send: false, sync: false, ViewMut<NotSend>, Context<Rc<()>>, Res<Cell<()>>);
     assert_traits!(send: false, sync: false, EventWriter<Rc<()>>, EventReader<Cell<()>>);
 }
+
+#[test]
+fn what_reads_the_marks_of_the_rest_stays_on_its_thread() {
+    fn probe<T>(_: &T) -> Probe<T> {
+        Probe(PhantomData)
+    }
+    let mut world = Open::new();
+    let entity = world.spawn(Plain);
+    let mut changed = world.query_filtered::<Entity, Changed<Plain>>();
+    let (_, rest) = changed.split_mut(entity).unwrap();
+    assert!(!probe(&rest.iter()).is_send());
+}
