@@ -1,5 +1,4 @@
 use std::cell::Cell;
-use std::rc::Rc;
 use std::thread;
 
 use ecs::prelude::*;
@@ -7,7 +6,7 @@ use ecs::prelude::*;
 #[derive(Component)]
 struct Position(f32);
 #[derive(Component)]
-struct Mesh(Rc<u32>);
+struct Mesh(*const u32);
 #[derive(Component)]
 struct Visits(Cell<u32>);
 
@@ -15,7 +14,7 @@ world! { struct Game { components: [Position, Mesh] } }
 world! { struct Counted { resources: [Cell<u32>] } }
 
 fn deform(mut meshes: Query<&mut Mesh>) {
-    // expect: `Rc<u32>: Send`
+    // expect: `*const u32: Send`
     meshes.par_for_each(|_| {});
 }
 
@@ -53,7 +52,7 @@ fn look_up(mut all: Query<Entity>, visits: Query<&Visits>) {
 }
 
 fn send(mut game: Game) {
-    // expect: `Rc<u32>` cannot be sent between threads safely
+    // expect: `*const u32` cannot be sent between threads safely
     thread::spawn(move || game.clear());
 }
 
