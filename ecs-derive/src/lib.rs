@@ -11,6 +11,7 @@ mod errors;
 mod odd_input;
 mod query_data;
 mod record;
+mod rollback;
 mod schedule;
 mod system_param;
 mod tokens;
@@ -165,6 +166,34 @@ pub fn derive_query_data(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(SystemParam, attributes(ecs))]
 pub fn derive_system_param(input: TokenStream) -> TokenStream {
     derive(input, system_param::derive)
+}
+
+/// Lets snapshots copy a struct or an enum, and checksums cover it, field by field.
+///
+/// | `#[rollback(..)]` on a field | What it does |
+/// |---|---|
+/// | `digest = function` | Copies it by `Clone`, and hashes it with a `fn(&Field, &mut Digest)`. |
+/// | `no_digest` | Copies it by `Clone`, and leaves it out of checksums. |
+///
+/// ```
+/// use std::net::Ipv4Addr;
+///
+/// use ecs::{prelude::*, rollback::Digest};
+///
+/// #[derive(Rollback)]
+/// struct Player {
+///     #[rollback(digest = |address, digest| address.to_bits().digest(digest))]
+///     address: Ipv4Addr,
+///     #[rollback(no_digest)]
+///     is_local: bool,
+/// }
+///
+/// let player = |is_local| Player { address: Ipv4Addr::LOCALHOST, is_local };
+/// assert_eq!(Digest::of(&player(true)), Digest::of(&player(false)));
+/// ```
+#[proc_macro_derive(Rollback, attributes(rollback, ecs))]
+pub fn derive_rollback(input: TokenStream) -> TokenStream {
+    derive(input, rollback::derive)
 }
 
 #[doc(hidden)]

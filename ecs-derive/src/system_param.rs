@@ -36,6 +36,7 @@ pub fn derive(input: &DeriveInput) -> Expansion {
             #check
 
             pub struct __Block #hidden_parameters (#private::BlockOf<#fields>) #hidden_where_clause;
+            #[repr(transparent)]
             pub struct __State #hidden_parameters (<#fields as #ecs::SystemParam>::State) #hidden_where_clause;
 
             #[automatically_derived]
@@ -49,7 +50,10 @@ pub fn derive(input: &DeriveInput) -> Expansion {
             impl #hidden_parameters ::core::marker::Copy for __Block #hidden_arguments #hidden_where_clause {}
 
             #[automatically_derived]
-            impl #hidden_parameters #private::State for __State #hidden_arguments #hidden_where_clause {
+            unsafe impl #hidden_parameters #private::State for __State #hidden_arguments #hidden_where_clause {
+                const CONTENTS: #ecs::rollback::__private::Contents =
+                    <<#fields as #ecs::SystemParam>::State as #private::State>::CONTENTS;
+
                 fn new() -> Self {
                     Self(#private::State::new())
                 }

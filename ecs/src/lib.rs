@@ -52,6 +52,7 @@ mod macros;
 mod parallel;
 mod param;
 mod query;
+pub mod rollback;
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
 pub mod save;
 mod schedule;
@@ -83,6 +84,7 @@ pub use query::{
     Added, Changed, Mut, Or, Query, QueryData, QueryFilter, QueryIter, ReadOnlyQueryData, Rest,
     SliceData, Slices, With, WithDisabled, Without,
 };
+pub use rollback::{Rewind, Rollback, Snapshot};
 pub use schedule::{Planned, Schedule, SystemError, SystemInfo, SystemSet};
 pub use schema::{EventIn, In, Includes, ResourceIn, Schema};
 pub use signature::Signature;
@@ -105,7 +107,8 @@ pub mod prelude {
     pub use crate::{
         Added, Bundle, Changed, ChildOf, Commands, Component, Context, Deferred, Entity,
         EntityBuilder, EventReader, EventWriter, Exclusive, Hooks, In, Includes, Local, Lookup,
-        Mut, Name, Or, Query, QueryData, Related, Removed, Res, ResMut, Schedule, SystemParam,
-        ViewMut, With, WithDisabled, Without, World, group, schedule, systems, world,
+        Mut, Name, Or, Query, QueryData, Related, Removed, Res, ResMut, Rewind, Rollback, Schedule,
+        Snapshot, SystemParam, ViewMut, With, WithDisabled, Without, World, group, schedule,
+        systems, world,
     };
 }

@@ -40,7 +40,8 @@
 /// ```
 ///
 /// Every list is optional. `groups: [..]` includes what a library has put in a
-/// [`group!`](crate::group!). Any entry may carry `#[cfg]`.
+/// [`group!`](crate::group!). Any entry may carry `#[cfg]`. `#[rollback]` above the struct enables
+/// [snapshots](crate::rollback), which leave out the entries marked `#[rollback(skip)]`.
 ///
 /// The struct has the methods of [`World`](crate::World), and these items:
 ///

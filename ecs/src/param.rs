@@ -3,6 +3,7 @@
 use core::ptr::NonNull;
 
 use crate::access::Access;
+use crate::rollback::__private::Contents;
 use crate::storage::{Clock, Column, Core, EntityView, Queue};
 use crate::tuples::for_tuples;
 
@@ -189,11 +190,16 @@ unsafe impl<T: Copy> Fetch for Constant<T> {
 }
 
 /// What a parameter keeps between runs.
-pub trait State: Send + 'static {
+///
+/// # Safety
+///
+/// `CONTENTS` describes this type.
+pub unsafe trait State: Send + 'static {
+    /// What of it is rolled back.
+    const CONTENTS: Contents;
+
     /// The state before the first run.
-    fn new() -> Self
-    where
-        Self: Sized;
+    fn new() -> Self;
 }
 
 /// Where one run of a system finds what it asks for.
@@ -265,7 +271,11 @@ macro_rules! tuple {
     ($($name:ident $field:tt)*) => {
         #[allow(unused_variables, unused_unsafe, clippy::unused_unit, reason = "the empty tuple")]
         const _: () = {
-            impl<$($name: State),*> State for ($($name,)*) {
+            // SAFETY: each member is described at its offset.
+            unsafe impl<$($name: State),*> State for ($($name,)*) {
+                const CONTENTS: Contents =
+                    Contents::Parts(&[$((core::mem::offset_of!(Self, $field), $name::CONTENTS)),*]);
+
                 fn new() -> Self {
                     ($($name::new(),)*)
                 }

@@ -1,10 +1,11 @@
 //! The traits through which `world!` and `group!` say what a world holds, and where.
 
+use alloc::boxed::Box;
 use core::array;
 
 use crate::component::Component;
 use crate::signature::Bits;
-use crate::storage::{Column, ComponentInfo, SharedInfo, Wiring, WorldInfo};
+use crate::storage::{Column, ComponentInfo, Core, SharedInfo, Wiring, WorldInfo};
 
 /// The shape of a world, implemented by [`world!`](crate::world!). Its methods are in
 /// [`World`](crate::World), which is the bound to write in generic code.
@@ -229,11 +230,18 @@ impl<T: Default> DefaultResource for T {
 pub trait Columns {
     /// Empty columns, which have allocated nothing.
     fn new(world: &'static WorldInfo) -> Self;
+
+    /// An empty core with such columns, for a snapshot.
+    fn boxed_core(world: &'static WorldInfo) -> Box<Core>;
 }
 
 impl<const N: usize> Columns for [Column; N] {
     fn new(world: &'static WorldInfo) -> Self {
         array::from_fn(|index| Column::new(index, world))
+    }
+
+    fn boxed_core(world: &'static WorldInfo) -> Box<Core> {
+        Box::new(Core::new(world, Self::new(world)))
     }
 }
 

@@ -8,8 +8,8 @@ mod validate;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::Expansion;
 use crate::errors::Errors;
+use crate::{Expansion, rollback};
 use model::Declaration;
 
 pub fn schedule(input: TokenStream) -> Expansion {
@@ -18,8 +18,10 @@ pub fn schedule(input: TokenStream) -> Expansion {
         errors.add(clause, "a schedule is for one world: use `systems!` for a set that names none");
     }
     mend(&mut declaration, &mut errors);
+    let rollback = rollback::take_mark(&mut declaration.attributes, &mut errors)
+        .then(|| rollback::schedule(&declaration.ecs, &declaration.name));
     let schedule = expand::schedule(&declaration);
-    Ok(quote!(#errors #schedule))
+    Ok(quote!(#errors #schedule #rollback))
 }
 
 pub fn systems(input: TokenStream) -> Expansion {

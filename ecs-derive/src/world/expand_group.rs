@@ -15,6 +15,7 @@ pub fn expand(declaration: &Declaration) -> TokenStream {
     let (component_rows, shared_rows) = (members.component_rows(), members.shared_rows());
     let ability_rows = members.ability_rows();
     let data = super::data::tables(declaration, Owner::Group);
+    let rollback = super::rollback::tables(declaration, Owner::Group);
 
     // A `where` clause cannot carry `#[cfg]`, so it names each component's wiring by an alias.
     let aliases: Vec<_> =
@@ -36,6 +37,7 @@ pub fn expand(declaration: &Declaration) -> TokenStream {
             #items
             #(#alias_items)*
             #data
+            #rollback
 
             unsafe impl #private::Group for #name {
                 type Shared = __Shared;

@@ -13,6 +13,7 @@ pub fn expand(declaration: &Declaration) -> TokenStream {
     let (items, schema) = (members.items(), schema(&members));
     let (includes, inherent) = (includes(declaration), inherent(&members));
     let data = super::data::tables(declaration, Owner::World);
+    let rollback = super::rollback::tables(declaration, Owner::World);
     let signature = format_ident!("{name}Signature", span = at(name));
     let signature_doc = format!("A set of the components of [`{name}`].");
     let check = {
@@ -35,6 +36,7 @@ pub fn expand(declaration: &Declaration) -> TokenStream {
             #schema
             #inherent
             #data
+            #rollback
             #check
         };
     }
@@ -76,7 +78,7 @@ fn includes(Declaration { ecs, name, groups, .. }: &Declaration) -> TokenStream 
 }
 
 fn schema(members: &Members<'_>) -> TokenStream {
-    let Declaration { ecs, name, groups, .. } = members.declaration;
+    let Declaration { ecs, name, groups, rollback, .. } = members.declaration;
     let (private, name_text) = (quote!(#ecs::__private), name.to_string());
     // The world's own rows, followed by those of its groups.
     let table = |own: TokenStream, count: TokenStream, source: TokenStream, table: TokenStream| {
@@ -99,7 +101,7 @@ fn schema(members: &Members<'_>) -> TokenStream {
         table(members.ability_rows(), quote!(__COMPONENT_COUNT), group, quote!(ABILITIES));
     quote! {
         const __INFO: &#private::WorldInfo =
-            &#private::WorldInfo { name: #name_text, components: #components, shared: #shared, rollback: false };
+            &#private::WorldInfo { name: #name_text, components: #components, shared: #shared, rollback: #rollback };
 
         unsafe impl #ecs::Schema for #name {
             const COMPONENT_COUNT: ::core::primitive::usize = __COMPONENT_COUNT;

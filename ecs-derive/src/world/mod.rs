@@ -5,6 +5,7 @@ mod expand_group;
 mod expand_world;
 mod members;
 mod model;
+mod rollback;
 mod validate;
 
 use proc_macro2::TokenStream;

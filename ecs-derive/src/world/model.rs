@@ -17,6 +17,8 @@ pub struct Declaration {
     pub resources: Vec<Entry>,
     pub events: Vec<Entry>,
     pub groups: Vec<Entry>,
+    /// Whether it was marked `#[rollback]`.
+    pub rollback: bool,
 }
 
 /// One type in a list: `#[attribute] argument: Type = value`.
@@ -71,7 +73,17 @@ impl Parse for Declaration {
         expect_end(input)?;
         let [components, resources, events, groups] =
             [components, resources, events, groups].map(Option::unwrap_or_default);
-        Ok(Self { ecs, attributes, visibility, name, components, resources, events, groups })
+        Ok(Self {
+            ecs,
+            attributes,
+            visibility,
+            name,
+            components,
+            resources,
+            events,
+            groups,
+            rollback: false,
+        })
     }
 }
 

@@ -9,6 +9,7 @@ use crate::errors::Errors;
 use crate::tokens::display;
 
 pub fn mend(declaration: &mut Declaration, errors: &mut Errors) {
+    super::rollback::mend(declaration, errors);
     let Declaration { attributes, components, resources, events, groups, .. } = declaration;
     for attribute in attributes.extract_if(.., |attribute| attribute.path().is_ident("cfg")) {
         errors.add(
@@ -22,10 +23,10 @@ pub fn mend(declaration: &mut Declaration, errors: &mut Errors) {
     one_source_for_each_resource(resources, errors);
     keep_is_a_number(events, errors);
     for (list, noun, allowed) in [
-        (components, "component", &[][..]),
-        (resources, "resource", &["data"]),
-        (events, "event", &["keep"]),
-        (groups, "group", &[]),
+        (components, "component", &["rollback"][..]),
+        (resources, "resource", &["data", "rollback"]),
+        (events, "event", &["keep", "rollback"]),
+        (groups, "group", &["rollback"]),
     ] {
         attributes_are_known(list, noun, allowed, errors);
         nothing_is_listed_twice(list, noun, errors);

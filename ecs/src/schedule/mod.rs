@@ -19,6 +19,7 @@ pub use graph::{Graph, GraphBuilder, edge_bound, key_count};
 pub use node::{Node, flatten, may_fail, node_count};
 pub use routine::{SystemError, system};
 pub use runner::Runner;
+pub(crate) use state::Progress;
 pub use state::ScheduleState;
 pub use step::{Split, Step};
 pub use system_info::{SystemInfo, system_count, system_infos};

@@ -9,6 +9,7 @@ use core::ptr::NonNull;
 
 use crate::access::{Access, Traits};
 use crate::param::{Batching, Env, State, SystemParamIn};
+use crate::rollback::__private::Contents;
 use crate::system::{Call, Function, Returns, SystemOutput, call};
 
 type BoxedError = Box<dyn Error + Send + Sync>;
@@ -89,7 +90,9 @@ impl<E: Into<BoxedError>> IntoOutcome for Result<(), E> {
 pub struct Routine {
     pub(crate) access: &'static Access,
     pub(crate) returns: Returns,
-    pub(crate) new_state: Option<fn() -> Box<dyn State>>,
+    pub(crate) new_state: Option<fn() -> Box<dyn Send>>,
+    /// What of that state is rolled back.
+    pub(crate) contents: Contents,
     /// For runs whose order is not the written one, or that stop between systems.
     pub(crate) run: unsafe fn(&Env, *mut u8, Range<usize>) -> Outcome,
 }
@@ -137,7 +140,7 @@ impl<W, C: ?Sized, F, P> Clone for Found<W, C, F, P> {
 
 impl<W, C: ?Sized, F, P> Copy for Found<W, C, F, P> {}
 
-fn new_state<S: State>() -> Box<dyn State> {
+fn new_state<S: State>() -> Box<dyn Send> {
     Box::new(S::new())
 }
 
@@ -156,6 +159,7 @@ where
             } else {
                 None
             },
+            contents: P::State::CONTENTS,
             run: Self::run,
         }
     };

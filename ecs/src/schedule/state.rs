@@ -8,7 +8,6 @@ use core::time::Duration;
 use super::node::Node;
 use super::traits::Planned;
 use crate::access::Traits;
-use crate::param::State;
 
 /// Measures a call.
 pub(crate) type Stopwatch = fn(&mut dyn FnMut()) -> Duration;
@@ -16,7 +15,7 @@ pub(crate) type Stopwatch = fn(&mut dyn FnMut()) -> Duration;
 /// What one node keeps.
 pub(crate) struct NodeState {
     pub(crate) last_run: u64,
-    pub(crate) params: Option<Box<dyn State>>,
+    pub(crate) params: Option<Box<dyn Send>>,
     pub(crate) time: Duration,
 }
 

@@ -83,6 +83,25 @@ impl<E> Channel<E> {
         (start, self.outbox.events.range((start - self.first) as usize..))
     }
 
+    /// Becomes equal to `source`, whose events `copy` copies.
+    pub(crate) fn copy_from(
+        &mut self,
+        source: &Self,
+        copy: impl FnOnce(&mut VecDeque<E>, &VecDeque<E>),
+    ) {
+        (self.first, self.keep) = (source.first, source.keep);
+        // If `copy` panics, no burst may start past the events that are left.
+        (self.burst, self.frame) = (source.first, None);
+        copy(&mut self.outbox.events, &source.outbox.events);
+        (self.burst, self.frame) = (source.burst, source.frame);
+        self.outbox.limit = source.outbox.limit;
+    }
+
+    /// Goes back to before the first event.
+    pub(super) fn reset(&mut self) {
+        self.copy_from(&Self::new(self.keep), |events, _| events.clear());
+    }
+
     /// The outbox of one batch, without borrowing the others.
     ///
     /// # Safety

@@ -1,5 +1,7 @@
 //! The values of one component, addressed by slot.
 
+mod mirror;
+
 use alloc::boxed::Box;
 use core::hint;
 use core::mem::MaybeUninit;

@@ -98,7 +98,7 @@ pub(super) struct Reactions {
 impl<Columns> Core<Columns> {
     pub(crate) fn new(info: &'static WorldInfo, columns: Columns) -> Self {
         Self {
-            entities: Entities::new(info.components.len()),
+            entities: Entities::new(info.components.len(), info.rollback),
             slots: Slots::new(),
             clock: Clock::START,
             info,

@@ -2,6 +2,7 @@
 
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
 mod image;
+mod mirror;
 
 use core::num::NonZeroU32;
 use core::ptr;
@@ -9,6 +10,7 @@ use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::region::Carver;
 use super::table::Table;
+use super::written::Written;
 use crate::entity::{BLOCK, Entity};
 
 const WORD: usize = usize::BITS as usize;
@@ -20,6 +22,8 @@ const RETIRED: u32 = 0;
 pub(crate) struct Entities {
     /// For a free slot, the generation of its next occupant.
     generations: Table<[u32; BLOCK]>,
+    /// The blocks whose generations have changed, in a world that declares rollback.
+    voided: Written,
     alive: Table<u64>,
     /// Empty until an entity is disabled, then as long as `alive`.
     disabled: Table<u64>,
@@ -33,9 +37,10 @@ pub(crate) struct Entities {
 }
 
 impl Entities {
-    pub(super) fn new(components: usize) -> Self {
+    pub(super) fn new(components: usize, rollback: bool) -> Self {
         Self {
             generations: Table::new(),
+            voided: Written::new(rollback),
             alive: Table::new(),
             disabled: Table::new(),
             signatures: Table::new(),
@@ -52,6 +57,7 @@ impl Entities {
         // SAFETY: the caller's promise.
         unsafe {
             self.generations.fix(blocks, carver);
+            self.voided.fix(blocks, carver);
             self.alive.fix(blocks, carver);
             self.disabled.fix(blocks, carver);
             self.signatures.fix(blocks * self.signature_words, carver);
@@ -131,6 +137,7 @@ impl Entities {
     pub(super) fn void(&mut self, entity: Entity) -> u64 {
         let next = entity.generation().checked_add(1).unwrap_or(RETIRED);
         self.generations[entity.block()][entity.slot()] = next;
+        self.voided.touch(entity.block());
         if next == RETIRED { 0 } else { entity.bit() }
     }
 
@@ -138,6 +145,7 @@ impl Entities {
     pub(crate) fn set_generation(&mut self, entity: Entity, generation: NonZeroU32) -> Entity {
         assert!(self.contains(entity));
         self.generations[entity.block()][entity.slot()] = generation.get();
+        self.voided.touch(entity.block());
         Entity::new(entity.index(), generation)
     }
 

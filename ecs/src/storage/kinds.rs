@@ -43,6 +43,11 @@ impl Kinds {
         self.buckets[position] = Bucket { kind, head };
     }
 
+    pub(super) fn copy_from(&mut self, source: &Self) {
+        self.buckets.clone_from(&source.buckets);
+        self.len = source.len;
+    }
+
     /// Makes room for `kinds` entries in all.
     pub(super) fn reserve(&mut self, kinds: usize) {
         if kinds * 2 <= self.buckets.len() {

@@ -28,6 +28,16 @@ impl Pool {
         self.bytes
     }
 
+    /// Whether adjoining pieces, `bytes` in all, are in one allocation.
+    pub(super) fn is_one_slab(&self, start: *mut u8, bytes: usize) -> bool {
+        let holds = |slab: &Region| {
+            let offset = start.addr().wrapping_sub(slab.start().addr().get());
+            offset < slab.size() && bytes <= slab.size() - offset
+        };
+        // A pool without slabs is in its world's fixed region.
+        self.slabs.is_empty() || self.slabs.iter().any(holds)
+    }
+
     /// Takes `count` pieces from the carver's region.
     ///
     /// # Safety

@@ -46,6 +46,15 @@ impl Relations {
         self.node(target.index() as usize).first_source.get()
     }
 
+    /// The source that was linked to the same target after this one.
+    pub(crate) fn next_source(&self, source: usize) -> Option<usize> {
+        self.node(source).next.get()
+    }
+
+    pub(super) fn copy_from(&mut self, source: &Self) {
+        self.0.copy_from(&source.0);
+    }
+
     pub(super) fn would_cycle(&self, source: Entity, target: Entity) -> bool {
         // A leaf is nobody's ancestor, so extending a chain does not walk it.
         if self.first_source(source).is_none() {

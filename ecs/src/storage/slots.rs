@@ -2,6 +2,7 @@
 
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
 mod image;
+mod mirror;
 
 use super::kinds::Kinds;
 use super::link::Link;

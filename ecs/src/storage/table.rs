@@ -71,6 +71,21 @@ impl<T> Table<T> {
         }
     }
 
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+
+    /// Replaces all rows.
+    pub(crate) fn copy_from(&mut self, rows: &[T])
+    where
+        T: Copy,
+    {
+        self.reserve(rows.len());
+        // SAFETY: `reserve` made room, and `self` is exclusive, so the rows lie elsewhere.
+        unsafe { self.rows().copy_from_nonoverlapping(rows.as_ptr(), rows.len()) };
+        self.len = rows.len();
+    }
+
     /// Makes room for `capacity` rows in all.
     #[inline]
     pub(crate) fn reserve(&mut self, capacity: usize) {

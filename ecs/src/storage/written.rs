@@ -1,33 +1,54 @@
-//! Which blocks of a column were written, so that snapshots can skip the rest.
+//! Which blocks were written, so that snapshots can skip the rest.
+//!
+//! A write only raises its block's flag. Before a copy the flags are sealed into versions. Two
+//! related tables that have the same version for a block have the same contents there.
 
-use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::ops::Range;
+use core::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use super::region::Carver;
 use super::table::Table;
+use crate::bits::Ones;
+use crate::entity::BLOCK;
+
+/// The version of a block that was never written, in every lineage.
+const BLANK: u32 = 0;
 
 /// A flag for each block of a column in a world that declares rollback. In any other there are none.
 pub(super) struct Written {
-    pub(super) flags: Table<AtomicBool>,
-    is_kept: bool,
+    flags: Table<AtomicBool>,
+    history: Option<Box<History>>,
+}
+
+#[derive(Default)]
+struct History {
+    /// By tile, then by block. The tiles past the end are blank.
+    versions: Vec<[u32; BLOCK]>,
+    /// The newest version of any table that is related to this one by copying.
+    lineage: Option<Arc<AtomicU32>>,
 }
 
 impl Written {
     pub(super) fn new(is_kept: bool) -> Self {
-        Self { flags: Table::new(), is_kept }
+        Self { flags: Table::new(), history: is_kept.then(Box::default) }
     }
 
     /// # Safety
     ///
     /// The carver's region outlives every use of `self`.
     pub(super) unsafe fn fix(&mut self, blocks: usize, carver: &mut Carver<'_>) {
-        if self.is_kept {
+        if let Some(history) = &mut self.history {
+            history.versions.reserve_exact(blocks.div_ceil(BLOCK));
             // SAFETY: the caller's promise.
             unsafe { self.flags.fix(blocks, carver) };
         }
     }
 
     pub(super) fn cover(&mut self, blocks: usize) {
-        if self.is_kept {
+        if self.history.is_some() {
             self.flags.grow(blocks, || AtomicBool::new(true));
         }
     }
@@ -36,6 +57,119 @@ impl Written {
     pub(super) fn view(&self) -> WrittenView {
         WrittenView { flags: self.flags.rows(), len: self.flags.len() }
     }
+
+    #[inline(always)]
+    pub(super) fn touch(&self, block: usize) {
+        // SAFETY: the flags cannot move while `self` is borrowed.
+        unsafe { self.view().touch(block) };
+    }
+
+    /// Gives the flagged blocks a version that no related table has, and lowers their flags.
+    pub(super) fn seal(&mut self) {
+        let Some(history) = &mut self.history else { return };
+        let mut version = None;
+        for (tile, flags) in self.flags.chunks_mut(BLOCK).enumerate() {
+            // Without an early exit this vectorises.
+            if !flags.iter_mut().fold(false, |any, flag| any | *flag.get_mut()) {
+                continue;
+            }
+            let version = *version.get_or_insert_with(|| history.next_version());
+            if tile >= history.versions.len() {
+                history.versions.resize(tile + 1, [BLANK; BLOCK]);
+            }
+            for (flag, slot) in flags.iter_mut().zip(&mut history.versions[tile]) {
+                *slot = if core::mem::take(flag.get_mut()) { version } else { *slot };
+            }
+        }
+    }
+
+    /// The number of tiles in which `self` and `other` may differ.
+    fn tiles(&self, other: &Self) -> usize {
+        self.history().versions.len().max(other.history().versions.len())
+    }
+
+    /// The blocks of `tile` in which two sealed tables may differ.
+    pub(super) fn differences(&self, other: &Self, tile: usize) -> u64 {
+        let (ours, theirs) = (self.history(), other.history());
+        let (our_tile, their_tile) = (ours.tile(tile), theirs.tile(tile));
+        if !ours.is_related(theirs) {
+            unequal(our_tile, &[BLANK; BLOCK]) | unequal(their_tile, &[BLANK; BLOCK])
+        } else if our_tile == their_tile {
+            0
+        } else {
+            unequal(our_tile, their_tile)
+        }
+    }
+
+    /// Records that every block now has the contents that it has in the sealed `source`.
+    pub(super) fn adopt(&mut self, source: &Self) {
+        self.flags.fill_with(AtomicBool::default);
+        if let Some(history) = &mut self.history {
+            history.versions.clone_from(&source.history().versions);
+            // A source without a lineage is blank, which it is in ours too.
+            if source.history().lineage.is_some() && !history.is_related(source.history()) {
+                history.lineage.clone_from(&source.history().lineage);
+            }
+        }
+    }
+
+    fn history(&self) -> &History {
+        self.history.as_deref().expect("only worlds that declare rollback are copied")
+    }
+}
+
+impl History {
+    fn tile(&self, tile: usize) -> &[u32; BLOCK] {
+        self.versions.get(tile).unwrap_or(&[BLANK; BLOCK])
+    }
+
+    fn is_related(&self, other: &Self) -> bool {
+        matches!((&self.lineage, &other.lineage), (Some(a), Some(b)) if Arc::ptr_eq(a, b))
+    }
+
+    fn next_version(&mut self) -> u32 {
+        loop {
+            let newest = self.lineage.get_or_insert_default();
+            match newest.fetch_update(Relaxed, Relaxed, |newest| newest.checked_add(1)) {
+                Ok(previous) => return previous + 1,
+                // The versions are used up, so the present contents found a new lineage.
+                Err(_) => {
+                    self.lineage = Some(Arc::new(AtomicU32::new(1)));
+                    self.versions.as_flattened_mut().iter_mut().for_each(|v| *v = (*v).min(1));
+                }
+            }
+        }
+    }
+}
+
+/// A walk over the blocks in which two sealed tables may differ. It borrows nothing between steps.
+pub(super) struct Differences {
+    tiles: Range<usize>,
+    blocks: Ones,
+}
+
+impl Differences {
+    pub(super) fn new(ours: &Written, theirs: &Written) -> Self {
+        Self { tiles: 0..ours.tiles(theirs), blocks: Ones(0) }
+    }
+
+    #[inline]
+    pub(super) fn next(&mut self, ours: &Written, theirs: &Written) -> Option<usize> {
+        loop {
+            if let Some(bit) = self.blocks.next() {
+                return Some((self.tiles.start - 1) * BLOCK + bit);
+            }
+            self.blocks = Ones(ours.differences(theirs, self.tiles.next()?));
+        }
+    }
+}
+
+/// The positions at which two tiles differ.
+fn unequal(left: &[u32; BLOCK], right: &[u32; BLOCK]) -> u64 {
+    let bytes: [u8; BLOCK] = core::array::from_fn(|block| u8::from(left[block] != right[block]));
+    // The product gathers the low bits of eight bytes in its top byte.
+    let gather = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080);
+    bytes.as_chunks().0.iter().rev().fold(0, |mask, bytes| mask << 8 | gather(bytes) >> 56)
 }
 
 /// The flags as a query holds them. Valid until something is inserted into the column.
@@ -60,5 +194,47 @@ impl WrittenView {
             // SAFETY: the block is in range.
             unsafe { (*self.flags.add(block)).store(true, Relaxed) };
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sealed(blocks: usize) -> Written {
+        let mut written = Written::new(true);
+        written.cover(blocks);
+        written.seal();
+        written
+    }
+
+    #[test]
+    fn only_written_blocks_differ_from_a_copy() {
+        let (mut world, mut copy) = (sealed(70), sealed(0));
+        assert_eq!([0, 1].map(|tile| copy.differences(&world, tile)), [!0, 0b11_1111]);
+        copy.adopt(&world);
+        [0, 9, 63, 65].into_iter().for_each(|block| world.touch(block));
+        world.seal();
+        assert_eq!([0, 1].map(|tile| copy.differences(&world, tile)), [1 | 1 << 9 | 1 << 63, 2]);
+    }
+
+    #[test]
+    fn equal_versions_of_strangers_differ() {
+        assert_eq!(sealed(3).differences(&sealed(2), 0), 0b111);
+    }
+
+    #[test]
+    fn versions_are_not_reused_when_they_run_out() {
+        let (mut world, mut copy) = (sealed(2), sealed(0));
+        copy.adopt(&world);
+        world.history().lineage.as_ref().unwrap().store(u32::MAX, Relaxed);
+        world.touch(0);
+        world.seal();
+        assert_eq!(copy.differences(&world, 0), 0b11);
+
+        copy.adopt(&world);
+        world.touch(1);
+        world.seal();
+        assert_eq!(copy.differences(&world, 0), 0b10);
     }
 }

@@ -8,6 +8,7 @@ use crate::component::{Component, Need};
 use crate::entity::Entity;
 use crate::error::{Error, Rejected};
 use crate::param::{Batching, BlockOf, Constant, Env, State, SystemParam, SystemParamIn};
+use crate::rollback::__private::Contents;
 use crate::schema::{EventIn, In};
 use crate::storage::{Channel, Outbox};
 
@@ -218,9 +219,13 @@ unsafe impl<W, C: ?Sized, E: EventIn<W>> SystemParamIn<W, C> for EventWriter<'_,
 }
 
 /// The number of the next event that a reader has not seen.
+#[repr(transparent)]
 pub struct Cursor(u64);
 
-impl State for Cursor {
+// SAFETY: it is a `u64`.
+unsafe impl State for Cursor {
+    const CONTENTS: Contents = Contents::value::<u64>();
+
     fn new() -> Self {
         Self(0)
     }

@@ -1,9 +1,13 @@
 //! Parameters for single values: the world's resources, and a system's own state.
 
+use core::marker::PhantomData;
+use core::ops::{Deref, DerefMut};
 use core::ptr::NonNull;
 
 use crate::access::{Access, Use};
 use crate::param::{Constant, Env, State, SystemParam, SystemParamIn};
+use crate::rollback::__private::Contents;
+use crate::rollback::{LocalPolicy, Undeclared};
 use crate::schema::ResourceIn;
 
 /// Read access to the resource `T`.
@@ -16,7 +20,10 @@ pub struct ResMut<'w, T>(&'w mut T);
 ///
 /// A system that is listed twice has two. [`World::run`](crate::World::run) makes a new one each
 /// time.
-pub struct Local<'w, T>(&'w mut T);
+///
+/// In a `#[rollback]` schedule it says what a restore does with it: `Local<T, Restored>` or
+/// `Local<T, Skipped>`. See [`LocalPolicy`].
+pub struct Local<'w, T, Policy = Undeclared>(&'w mut T, PhantomData<fn() -> Policy>);
 
 /// Makes a wrapper of a reference behave like the reference.
 macro_rules! reference_like {
@@ -59,7 +66,35 @@ pub(super) use reference_like;
 
 reference_like!(Res);
 reference_like!(&mut ResMut);
-reference_like!(&mut Local);
+
+impl<T, P> Deref for Local<'_, T, P> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        self.0
+    }
+}
+
+impl<T, P> DerefMut for Local<'_, T, P> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        self.0
+    }
+}
+
+impl<T: core::fmt::Debug, P> core::fmt::Debug for Local<'_, T, P> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// For a test that calls a system directly.
+impl<'w, T, P> From<&'w mut T> for Local<'w, T, P> {
+    fn from(value: &'w mut T) -> Self {
+        Self(value, PhantomData)
+    }
+}
 
 /// For a test that calls a system directly.
 impl<'w, T> From<&'w T> for Res<'w, T> {
@@ -117,33 +152,39 @@ unsafe impl<W, C: ?Sized, T: ResourceIn<W>> SystemParamIn<W, C> for ResMut<'_, T
 }
 
 /// The value behind a [`Local`].
-pub struct LocalState<T>(T);
+#[repr(transparent)]
+pub struct LocalState<T, P>(T, PhantomData<fn() -> P>);
 
-impl<T: Default + Send + 'static> State for LocalState<T> {
+// SAFETY: it is a `T`, which the policy describes.
+unsafe impl<T: Default + Send + 'static, P: LocalPolicy<T>> State for LocalState<T, P> {
+    const CONTENTS: Contents = P::CONTENTS;
+
     fn new() -> Self {
-        Self(T::default())
+        Self(T::default(), PhantomData)
     }
 }
 
 // SAFETY: the item is the system's own state.
-unsafe impl<T: Default + Send + 'static> SystemParam for Local<'_, T> {
-    type Item<'w> = Local<'w, T>;
-    type State = LocalState<T>;
-    type Fetch = Constant<*mut LocalState<T>>;
+unsafe impl<T: Default + Send + 'static, P: LocalPolicy<T>> SystemParam for Local<'_, T, P> {
+    type Item<'w> = Local<'w, T, P>;
+    type State = LocalState<T, P>;
+    type Fetch = Constant<*mut LocalState<T, P>>;
 
     #[inline(always)]
-    unsafe fn item<'w>(state: *mut LocalState<T>, _: usize) -> Local<'w, T> {
+    unsafe fn item<'w>(state: *mut LocalState<T, P>, _: usize) -> Local<'w, T, P> {
         // SAFETY: the state belongs to this parameter alone.
-        Local(unsafe { &mut (*state).0 })
+        Local(unsafe { &mut (*state).0 }, PhantomData)
     }
 }
 
 // SAFETY: it touches nothing of the world.
-unsafe impl<W, C: ?Sized, T: Default + Send + 'static> SystemParamIn<W, C> for Local<'_, T> {
+unsafe impl<W, C: ?Sized, T: Default + Send + 'static, P: LocalPolicy<T>> SystemParamIn<W, C>
+    for Local<'_, T, P>
+{
     const ACCESS: Access = Access::of(Use::Local);
 
     #[inline(always)]
-    unsafe fn fetch(_: &Env, state: *mut LocalState<T>) -> Self::Fetch {
+    unsafe fn fetch(_: &Env, state: *mut LocalState<T, P>) -> Self::Fetch {
         Constant(state)
     }
 }

@@ -21,6 +21,7 @@ impl Entities {
     /// Starts over with these blocks, numbered from zero. No entity may be alive.
     pub(in crate::storage) fn rebuild(&mut self, blocks: &[BlockImage]) {
         assert!(self.len == 0 && blocks.iter().all(|block| block.alive & block.retired() == 0));
+        (0..self.block_count().max(blocks.len())).for_each(|block| self.voided.touch(block));
         self.generations.clear();
         self.alive.clear();
         self.disabled.clear();

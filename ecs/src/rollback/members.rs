@@ -1,0 +1,147 @@
+//! The const tables in which `world!` and `group!` say what is rolled back.
+
+use core::mem::ManuallyDrop;
+
+use super::checksum::Part;
+use super::digest::Digest;
+use super::erased::{ValueOps, assign};
+use super::value::Rollback;
+use crate::abilities::with_value;
+use crate::bits::Ones;
+use crate::component::{Component, Form};
+use crate::diagnose::refuse;
+use crate::schema::{EventIn, In, ResourceIn, Schema};
+use crate::storage::{Channel, Copier, Entry, WorldInfo};
+
+/// A world that is marked `#[rollback]`.
+///
+/// # Safety
+///
+/// Only `world!` may implement this trait: the rows are of this world, and its columns record
+/// their writes.
+#[diagnostic::on_unimplemented(
+    message = "the world `{Self}` does not declare rollback",
+    note = "write `#[rollback]` above `struct {Self}` in its `world!`"
+)]
+pub unsafe trait WorldMembers: Schema {
+    /// The world's own members, then those of its groups.
+    const MEMBERS: &'static [Members];
+    /// What [`copiers`] makes of them.
+    const COPIERS: &'static [Option<Copier>];
+}
+
+/// A group that is marked `#[rollback]`, in the world `W`.
+///
+/// # Safety
+///
+/// Only `group!` may implement this trait: the rows are of `W`.
+#[diagnostic::on_unimplemented(
+    message = "the group `{Self}` does not declare rollback",
+    label = "cannot be rolled back",
+    note = "write `#[rollback]` above it in its `group!`, or list it as `#[rollback(skip)] {Self}`"
+)]
+pub unsafe trait GroupMembers<W> {
+    /// The group's members.
+    const MEMBERS: Members;
+}
+
+/// The members of a world or a group that are not skipped.
+#[derive(Clone, Copy)]
+pub struct Members {
+    /// The components.
+    pub columns: &'static [ColumnRow],
+    /// The resources and events.
+    pub shared: &'static [SharedRow],
+}
+
+/// A component that is rolled back.
+pub struct ColumnRow {
+    pub(super) index: usize,
+    copier: Copier,
+    /// Adds the values of one entry of the column.
+    pub(super) digest: unsafe fn(Entry, &mut Digest<'_>),
+}
+
+impl ColumnRow {
+    /// The row of `T` in the world `W`.
+    #[track_caller]
+    pub const fn new<W, T: In<W> + Rollback>() -> Self {
+        let is_bitwise = T::BITWISE.get();
+        if matches!(T::FORM, Form::Fields(_)) && !is_bitwise {
+            let advice = "` is stored field by field, so it can be rolled back only if its fields \
+                          are plain data: remove `soa`, or list it with `#[rollback(skip)]`";
+            refuse(&[&["`", T::NAME, advice]]);
+        }
+        let copier = Copier { is_bitwise, duplicate: duplicate::<T>, assign: assign::<T> };
+        Self { index: T::INDEX, copier, digest: digest_block::<T> }
+    }
+}
+
+unsafe fn duplicate<T: Rollback>(source: *const u8, sink: &mut dyn FnMut(*const u8)) {
+    // SAFETY: the caller passes a `T`.
+    let copy = ManuallyDrop::new(unsafe { &*source.cast::<T>() }.duplicate());
+    sink((&raw const copy).cast());
+}
+
+unsafe fn digest_block<T: Component + Rollback>(entry: Entry, digest: &mut Digest<'_>) {
+    // Hashed apart, the values do not wait for each other's multiplications.
+    digest.unordered(Ones(entry.mask), |slot, digest| {
+        digest.word(slot as u64);
+        // SAFETY: the caller passes an entry of `T`'s column. If `T` is stored field by field it is
+        // bitwise, which makes a copy as harmless as `Copy` does.
+        unsafe { with_value(entry, slot, |value: &T| value.digest(digest)) }
+    });
+}
+
+/// A resource or an event type that is rolled back.
+pub struct SharedRow {
+    pub(super) index: usize,
+    pub(super) offset: usize,
+    pub(super) part: fn(&'static str) -> Part,
+    pub(super) ops: ValueOps,
+}
+
+impl SharedRow {
+    /// The row of the resource `T` in the world `W`.
+    pub const fn resource<W, T: ResourceIn<W> + Rollback>() -> Self {
+        let (index, offset) = (T::PLACE.index, T::PLACE.offset);
+        Self { index, offset, part: Part::Resource, ops: ValueOps::of::<T>() }
+    }
+
+    /// The row of the event `E` in the world `W`.
+    pub const fn event<W, E: EventIn<W> + Rollback>() -> Self {
+        let (index, offset) = (E::PLACE.index, E::PLACE.offset);
+        Self { index, offset, part: Part::Event, ops: ValueOps::of::<Channel<E>>() }
+    }
+}
+
+/// The copier of each of a world's `N` components, or `None` if it is skipped.
+#[track_caller]
+pub const fn copiers<const N: usize>(
+    world: &WorldInfo,
+    mut members: &[Members],
+) -> [Option<Copier>; N] {
+    let mut copiers = [None; N];
+    while let [first, rest @ ..] = members {
+        let mut rows = first.columns;
+        while let [row, rest @ ..] = rows {
+            copiers[row.index] = Some(row.copier);
+            rows = rest;
+        }
+        members = rest;
+    }
+    let mut component = 0;
+    while component < N {
+        let info = &world.components[component];
+        if let Some(wiring) = info.wiring
+            && wiring.relation.is_some()
+            && copiers[component].is_none()
+        {
+            let advice = "` cannot be skipped, since a restore could remove its targets: derive \
+                          `Rollback` for it, and remove `#[rollback(skip)]`";
+            refuse(&[&["the relation `", info.name, advice]]);
+        }
+        component += 1;
+    }
+    copiers
+}

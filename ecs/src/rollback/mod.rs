@@ -1,0 +1,64 @@
+//! Snapshots of a world and its schedules, for rollback networking, undo and replays.
+//!
+//! Mark the world and its schedules `#[rollback]`, and derive [`Rollback`](macro@Rollback) on what
+//! they hold. The world then has the methods of [`Rewind`].
+//!
+//! ```
+//! use ecs::prelude::*;
+//!
+//! #[derive(Component, Rollback)]
+//! struct Position(f32);
+//! #[derive(Component)]
+//! struct Sprite(&'static str);
+//!
+//! world! {
+//!     #[rollback]
+//!     struct Game { components: [Position, #[rollback(skip)] Sprite] }
+//! }
+//!
+//! fn walk(position: &mut Position) {
+//!     position.0 += 1.0;
+//! }
+//!
+//! schedule! { #[rollback] struct Turn for Game { walk } }
+//!
+//! let (mut game, mut turn, mut undo) = (Game::new(), Turn::new(), Snapshot::new());
+//! let hero = game.spawn((Position(0.0), Sprite("hero.png")));
+//! game.snapshot(&turn, &mut undo)?;
+//! let before = game.checksum(&turn);
+//!
+//! turn.run(&mut game);
+//! game.restore(&mut turn, &undo)?;
+//! assert_eq!(game.get::<Position>(hero).unwrap().0, 0.0);
+//! assert_eq!(game.checksum(&turn), before);
+//! # Ok::<(), ecs::rollback::RollbackError>(())
+//! ```
+
+mod checksum;
+mod collections;
+mod digest;
+mod erased;
+mod error;
+mod members;
+mod primitives;
+mod rewind;
+mod schedules;
+mod snapshot;
+mod value;
+
+pub use checksum::Part;
+pub use digest::Digest;
+pub use ecs_derive::Rollback;
+pub use error::RollbackError;
+pub use rewind::Rewind;
+pub use schedules::{LocalPolicy, Restored, Skipped, Undeclared};
+pub use snapshot::Snapshot;
+pub use value::{Bitwise, Rollback};
+
+/// What macro output refers to. Not a part of the public interface.
+#[doc(hidden)]
+pub mod __private {
+    pub use super::members::{ColumnRow, GroupMembers, Members, SharedRow, WorldMembers, copiers};
+    pub use super::schedules::{Contents, check_locals};
+    pub use crate::storage::Copier;
+}

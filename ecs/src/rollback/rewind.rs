@@ -1,0 +1,67 @@
+//! The methods of a world that declares rollback.
+
+use super::checksum::{Part, parts};
+use super::digest::{Digest, Scope};
+use super::error::RollbackError;
+use super::members::WorldMembers;
+use super::snapshot::Snapshot;
+use super::value::Rollback;
+
+/// The methods of every [`world!`](crate::world!) that is marked `#[rollback]`.
+///
+/// Each takes the `schedules` that simulate the world, since they know which events and changes
+/// their systems have seen: one schedule, a tuple or a derived struct of several, or `()`.
+pub trait Rewind: WorldMembers {
+    /// Copies the world and the schedules into `snapshot`, in place of what it held. The world is
+    /// borrowed exclusively only to note which blocks have been copied.
+    ///
+    /// # Errors
+    ///
+    /// [`RollbackError::CommandsQueued`].
+    ///
+    /// # Panics
+    ///
+    /// If a [`Rollback`] or `Drop` implementation does. The snapshot is then empty.
+    fn snapshot<S: Rollback>(
+        &mut self,
+        schedules: &S,
+        snapshot: &mut Snapshot<Self, S>,
+    ) -> Result<(), RollbackError> {
+        snapshot.take(self, schedules)
+    }
+
+    /// Returns the world and the schedules to `snapshot`, which may be of another world of this
+    /// type. No hook runs, and queued commands are dropped.
+    ///
+    /// Handles that were made after the snapshot are void: later spawns hand them out again.
+    ///
+    /// # Errors
+    ///
+    /// [`RollbackError::EmptySnapshot`] or [`RollbackError::CapacityDiffers`].
+    ///
+    /// # Panics
+    ///
+    /// If a [`Rollback`] or `Drop` implementation does. The world then stays safe to use, but may
+    /// have lost its components until a restore succeeds.
+    fn restore<S: Rollback>(
+        &mut self,
+        schedules: &mut S,
+        snapshot: &Snapshot<Self, S>,
+    ) -> Result<(), RollbackError> {
+        snapshot.apply(self, schedules)
+    }
+
+    /// A hash of what a snapshot would hold, which is the same on every platform.
+    fn checksum<S: Rollback>(&self, schedules: &S) -> u64 {
+        Digest::new(Scope::default())
+            .apart(|digest| parts(self, schedules).for_each(|(_, hash)| digest.word(hash)))
+    }
+
+    /// The hashes that make up the [`checksum`](Self::checksum), in an order that is the same for
+    /// all worlds of this type. Compare them to find where two worlds differ.
+    fn checksums<S: Rollback>(&self, schedules: &S) -> impl Iterator<Item = (Part, u64)> {
+        parts(self, schedules)
+    }
+}
+
+impl<W: WorldMembers> Rewind for W {}

@@ -1,0 +1,176 @@
+//! Rolling back what a schedule keeps: last runs, readers' cursors and `Local`s.
+
+use core::ptr;
+
+use super::digest::Digest;
+use super::erased::ValueOps;
+use super::value::Rollback;
+use crate::access::{Mode, Traits, Use};
+use crate::diagnose::refuse;
+use crate::schedule::{Node, Planned, Progress, ScheduleState};
+
+/// Marks a `Local<T, Restored>` as a part of the simulation, which snapshots and checksums cover.
+pub enum Restored {}
+
+/// Marks a `Local<T, Skipped>` as scratch space, which a restore leaves alone.
+pub enum Skipped {}
+
+/// Marks a plain `Local<T>`, which a `#[rollback]` schedule refuses.
+pub enum Undeclared {}
+
+/// What rollback does with a [`Local`](crate::Local): [`Restored`], [`Skipped`] or [`Undeclared`].
+///
+/// # Safety
+///
+/// Only this crate may implement this trait.
+#[diagnostic::on_unimplemented(
+    message = "a `Local` of `{T}` cannot be `{Self}`",
+    note = "the second parameter of `Local` is `Skipped`, or `Restored` if `{T}` implements `Rollback`"
+)]
+pub unsafe trait LocalPolicy<T>: 'static {
+    #[doc(hidden)]
+    const CONTENTS: Contents;
+}
+
+// SAFETY: it describes a `T`.
+unsafe impl<T: Rollback + 'static> LocalPolicy<T> for Restored {
+    const CONTENTS: Contents = Contents::value::<T>();
+}
+
+// SAFETY: it leads to no value.
+unsafe impl<T> LocalPolicy<T> for Skipped {
+    const CONTENTS: Contents = Contents::Parts(&[]);
+}
+
+// SAFETY: it leads to no value.
+unsafe impl<T> LocalPolicy<T> for Undeclared {
+    const CONTENTS: Contents = Contents::Undeclared;
+}
+
+/// Where a system's state has values to roll back. It is data rather than methods, so that
+/// systems compile no code for it.
+#[derive(Clone, Copy)]
+pub enum Contents {
+    /// The state is such a value.
+    Value(&'static ValueOps),
+    /// It has these parts, at these offsets.
+    Parts(&'static [(usize, Contents)]),
+    /// It is a plain `Local`.
+    Undeclared,
+}
+
+impl Contents {
+    pub(crate) const fn value<T: Rollback + 'static>() -> Self {
+        Self::Value(&const { ValueOps::of::<T>() })
+    }
+
+    const fn is_declared(self) -> bool {
+        let Self::Parts(mut parts) = self else { return matches!(self, Self::Value(_)) };
+        while let [(_, part), rest @ ..] = parts
+            && part.is_declared()
+        {
+            parts = rest;
+        }
+        parts.is_empty()
+    }
+
+    /// Calls `visit` with the offset and the functions of each value.
+    fn for_each(self, start: usize, visit: &mut dyn FnMut(usize, &ValueOps)) {
+        match self {
+            Self::Value(ops) => visit(start, ops),
+            Self::Parts(parts) => parts.iter().for_each(|(at, p)| p.for_each(start + at, visit)),
+            Self::Undeclared => {}
+        }
+    }
+}
+
+/// Refuses a schedule in which a system's `Local` would silently stay as it is.
+#[track_caller]
+pub const fn check_locals(mut nodes: &[Node]) {
+    while let [node, rest @ ..] = nodes {
+        if let Some(routine) = node.step.routine()
+            && !routine.contents.is_declared()
+        {
+            let advice = "` has a plain `Local<T>`, in a schedule that is rolled back: write \
+                          `Local<T, Restored>`, or `Local<T, Skipped>` for scratch space";
+            refuse(&[&["the system `", node.step.name, advice]]);
+        }
+        nodes = rest;
+    }
+}
+
+impl<S: Planned> Rollback for ScheduleState<S> {
+    fn duplicate(&self) -> Self {
+        let mut copy = Self::default();
+        copy.assign(self);
+        copy
+    }
+
+    fn assign(&mut self, source: &Self) {
+        // SAFETY: both are of `S`.
+        unsafe { assign(&mut self.0, &source.0) };
+    }
+
+    fn digest(&self, digest: &mut Digest<'_>) {
+        add_progress(&self.0, digest);
+    }
+}
+
+/// # Safety
+///
+/// Both are of one schedule.
+unsafe fn assign(target: &mut Progress, source: &Progress) {
+    target.next = source.next;
+    for ((node, target), source) in source.nodes.iter().zip(&mut target.states).zip(&source.states)
+    {
+        target.last_run = source.last_run;
+        if let (Some(routine), Some(target), Some(source)) =
+            (node.step.routine(), target.params.as_deref_mut(), source.params.as_deref())
+        {
+            let (target, source) = (ptr::from_mut(target), ptr::from_ref(source));
+            // SAFETY: both are states of this routine, which has such a value at the offset.
+            routine.contents.for_each(0, &mut |offset, ops| unsafe {
+                (ops.assign)(target.byte_add(offset).cast(), source.byte_add(offset).cast());
+            });
+        }
+    }
+}
+
+fn add_progress(progress: &Progress, digest: &mut Digest<'_>) {
+    progress.next.digest(digest);
+    for (node, state) in progress.nodes.iter().zip(&progress.states) {
+        let Some(routine) = node.step.routine() else { continue };
+        if let Some(params) = state.params.as_deref() {
+            // SAFETY: it is a state of this routine, which has such a value at the offset.
+            routine.contents.for_each(0, &mut |offset, ops| unsafe {
+                (ops.digest)(ptr::from_ref(params).cast::<u8>().add(offset), digest);
+            });
+        }
+        if node.has(Traits::READS_MARKS) {
+            for position in 0..routine.access.len() {
+                if let Use::Component(component, Mode::Marks) = routine.access.get(position).what {
+                    add_news(component, state.last_run, digest);
+                }
+            }
+        }
+    }
+}
+
+/// Adds which values are new or changed to a system. That is all it can observe of the marks, and
+/// unlike their ticks it does not depend on how often other schedules have run.
+fn add_news(component: usize, last_run: u64, digest: &mut Digest<'_>) {
+    let world = digest.world;
+    let (Some(column), Some(Some(_))) =
+        (world.columns.get(component), world.copiers.get(component))
+    else {
+        return;
+    };
+    let since = if last_run < world.tick { last_run } else { 0 };
+    for (_, entry) in column.occupied_blocks() {
+        // SAFETY: the block has values, and the world is borrowed.
+        if let Some(marks) = unsafe { column.info().placement.marks(entry.data).map(|m| &*m) } {
+            digest.word(marks.added.since(since) & entry.mask);
+            digest.word(marks.changed.since(since) & entry.mask);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! The buffers that hold one moment of a world.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::fmt;
+use core::marker::PhantomData;
+
+use super::erased::Boxed;
+use super::error::RollbackError;
+use super::members::{SharedRow, WorldMembers};
+use super::value::Rollback;
+use crate::schema::Columns;
+use crate::storage::Core;
+use crate::store::Store;
+
+/// One moment of a world `W` and its schedules `S`, filled by
+/// [`Rewind::snapshot`](super::Rewind::snapshot).
+///
+/// Fill the same one again rather than making another: it keeps its memory, and copies only the
+/// blocks that differ from what it holds.
+pub struct Snapshot<W, S = ()> {
+    core: Option<Box<Core>>,
+    /// One for each of the world's [`shared_rows`].
+    shared: Vec<Boxed>,
+    schedules: Option<S>,
+    is_complete: bool,
+    world: PhantomData<fn(W) -> W>,
+}
+
+// SAFETY: it owns values of the types that a `W` owns, and an `S`.
+unsafe impl<W: Send, S: Send> Send for Snapshot<W, S> {}
+// SAFETY: as above.
+unsafe impl<W: Sync, S: Sync> Sync for Snapshot<W, S> {}
+
+impl<W, S> Snapshot<W, S> {
+    /// An empty snapshot, which has allocated nothing.
+    #[must_use]
+    pub const fn new() -> Self {
+        Self {
+            core: None,
+            shared: Vec::new(),
+            schedules: None,
+            is_complete: false,
+            world: PhantomData,
+        }
+    }
+
+    /// Whether there is nothing to restore.
+    pub fn is_empty(&self) -> bool {
+        !self.is_complete
+    }
+}
+
+impl<W: WorldMembers, S: Rollback> Snapshot<W, S> {
+    pub(super) fn take(&mut self, world: &mut W, schedules: &S) -> Result<(), RollbackError> {
+        let store = Store::of_mut(world);
+        if store.core().has_commands() {
+            return Err(RollbackError::CommandsQueued);
+        }
+        // A hook that panicked may have left cascades and requirements undone.
+        store.raw().settle();
+
+        self.is_complete = false;
+        let image = self.core.get_or_insert_with(|| W::Columns::boxed_core(W::INFO));
+        // SAFETY: both cores and the copiers are of `W`.
+        unsafe { store.core_mut().capture(image, W::COPIERS) };
+        let shared = store.raw().shared;
+        for (position, row) in shared_rows::<W>().enumerate() {
+            // SAFETY: the world has the row's type at its offset, and so has the row's box.
+            unsafe {
+                let value = shared.add(row.offset).as_ptr();
+                match self.shared.get_mut(position) {
+                    Some(copy) => (row.ops.assign)(copy.as_mut_ptr(), value),
+                    None => self.shared.push((row.ops.boxed)(value)),
+                }
+            }
+        }
+        match &mut self.schedules {
+            Some(copy) => copy.assign(schedules),
+            None => self.schedules = Some(schedules.duplicate()),
+        }
+        self.is_complete = true;
+        Ok(())
+    }
+
+    pub(super) fn apply(&self, world: &mut W, schedules: &mut S) -> Result<(), RollbackError> {
+        let Self { core: Some(image), schedules: Some(saved), is_complete: true, .. } = self else {
+            return Err(RollbackError::EmptySnapshot);
+        };
+        let store = Store::of_mut(world);
+        if image.slots.limit() != store.core().slots.limit() {
+            return Err(RollbackError::CapacityDiffers);
+        }
+        if store.core().has_queued_commands() {
+            store.raw().discard_commands();
+        }
+        // SAFETY: both cores and the copiers are of `W`. The rest was just seen to.
+        unsafe { store.core_mut().revert(image, W::COPIERS) };
+        let shared = store.raw().shared;
+        for (row, copy) in shared_rows::<W>().zip(&self.shared) {
+            // SAFETY: the world has the row's type at its offset, and so has the row's box.
+            unsafe { (row.ops.assign)(shared.add(row.offset).as_ptr(), copy.as_ptr()) };
+        }
+        schedules.assign(saved);
+        Ok(())
+    }
+}
+
+fn shared_rows<W: WorldMembers>() -> impl Iterator<Item = &'static SharedRow> {
+    W::MEMBERS.iter().flat_map(|members| members.shared)
+}
+
+impl<W, S> Default for Snapshot<W, S> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<W, S> fmt::Debug for Snapshot<W, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let entities = self.core.as_ref().filter(|_| self.is_complete).map(|c| c.entities.len());
+        f.debug_struct("Snapshot").field("entities", &entities).finish_non_exhaustive()
+    }
+}

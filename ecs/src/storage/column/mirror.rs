@@ -1,0 +1,271 @@
+//! Making a column equal to another, for rollback. No hook runs, and no removal is announced.
+
+use core::num::NonZeroU32;
+use core::ops::Range;
+use core::ptr::NonNull;
+
+use super::{Column, Entry, drop_slot};
+use crate::bits::Ones;
+use crate::component::Form;
+use crate::entity::{BLOCK, Entity};
+use crate::guard::Guard;
+use crate::storage::clock::Clock;
+use crate::storage::entities::Entities;
+use crate::storage::mirror::Copier;
+use crate::storage::placement::Placement;
+use crate::storage::relations::Relations;
+use crate::storage::written::Differences;
+
+impl Column {
+    pub(in crate::storage) fn seal(&mut self) {
+        self.written.seal();
+    }
+
+    /// Copies the blocks that differ, with the links and removals. The index is left as it is.
+    ///
+    /// # Safety
+    ///
+    /// Both columns are sealed, and they and `copier` are of one component. Every value of `source`
+    /// belongs to one of `entities`. After a panic the column is [purged](Self::purge).
+    pub(in crate::storage) unsafe fn mirror(
+        &mut self,
+        source: &Self,
+        copier: &Copier,
+        entities: &Entities,
+        clock: &Clock,
+    ) {
+        let mut differences = Differences::new(&self.written, &source.written);
+        let mut next = differences.next(&self.written, &source.written);
+        if next.is_none() {
+            return;
+        }
+        if self.blocks.bytes() == 0 {
+            let blocks = source.summary.iter().map(|tile| tile.count_ones() as usize).sum();
+            if blocks != 0 {
+                self.expect(blocks);
+            }
+        }
+        let is_flat = copier.is_bitwise && !matches!(self.info.placement.form, Form::Sparse);
+        let mut run = 0..0;
+        // SAFETY: the caller's promise. Only blocks that were given memory join a run.
+        unsafe {
+            while let Some(block) = next {
+                if !is_flat {
+                    self.copy_values(block, source.entry(block), copier, entities, clock);
+                } else if self.set_mask(block, source.entry(block).mask, entities) {
+                    if run.end != block || !self.adjoins(block) || !source.adjoins(block) {
+                        self.copy_bytes(run, source);
+                        run = block..block;
+                    }
+                    run.end += 1;
+                }
+                next = differences.next(&self.written, &source.written);
+            }
+            self.copy_bytes(run, source);
+        }
+        self.copy_extras(source);
+        self.written.adopt(&source.written);
+    }
+
+    /// Gives a block a mask, and memory if that is not empty. Says whether it has memory.
+    ///
+    /// # Safety
+    ///
+    /// The block holds its values, which need no drop. Its bytes are copied before they are read.
+    #[inline]
+    unsafe fn set_mask(&mut self, block: usize, mask: u64, entities: &Entities) -> bool {
+        let placement = &self.info.placement;
+        // SAFETY: a block has memory of this layout exactly while it has values.
+        unsafe {
+            if mask != 0 {
+                self.open(placement, block, entities);
+                self.entries[block].mask = mask;
+            } else if let Entry { mask: 1.., data } = self.entry(block) {
+                self.entries[block].mask = 0;
+                self.summary[block / BLOCK] &= !(1 << (block % BLOCK));
+                self.blocks.give_back(placement.block, NonNull::new_unchecked(data));
+            }
+        }
+        mask != 0
+    }
+
+    /// Whether the block's memory starts where that of the block before it ends.
+    #[inline]
+    fn adjoins(&self, block: usize) -> bool {
+        let end = |before| self.entry(before).data.wrapping_add(self.info.placement.block.size());
+        block.checked_sub(1).map(end) == Some(self.entry(block).data)
+    }
+
+    /// # Safety
+    ///
+    /// In both columns, which are of one component, these blocks have memory and adjoin.
+    unsafe fn copy_bytes(&mut self, run: Range<usize>, source: &Self) {
+        /// For fewer blocks, one copy does not repay the search for their slabs.
+        const LONG_RUN: usize = 16;
+        let size = self.info.placement.block.size();
+        // SAFETY: the caller's promise, and no copy leaves its allocation.
+        let copy = |block, bytes| unsafe {
+            self.entry(block).data.copy_from_nonoverlapping(source.entry(block).data, bytes);
+        };
+        let is_whole = |c: &Self| c.blocks.is_one_slab(c.entry(run.start).data, size * run.len());
+        if run.len() >= LONG_RUN && is_whole(self) && is_whole(source) {
+            copy(run.start, size * run.len());
+        } else {
+            run.for_each(|block| copy(block, size));
+        }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`mirror`](Self::mirror). Values are stored in one piece.
+    unsafe fn copy_values(
+        &mut self,
+        block: usize,
+        source: Entry,
+        copier: &Copier,
+        entities: &Entities,
+        clock: &Clock,
+    ) {
+        let (placement, before) = (&self.info.placement, self.entry(block));
+        self.touch(block);
+        // SAFETY: each step reads and writes only slots that the masks say are present, or fills
+        // and commits an absent one without running user code in between.
+        unsafe {
+            for slot in Ones(before.mask & source.mask) {
+                let value = placement.address(source.data, slot);
+                (copier.assign)(placement.address(before.data, slot), value);
+            }
+            self.evict(block, before.mask & !source.mask, clock);
+            for slot in Ones(source.mask & !before.mask) {
+                (copier.duplicate)(placement.address(source.data, slot), &mut |value| {
+                    let data = self.open(placement, block, entities).data;
+                    self.fill(placement, data, slot, value);
+                    self.commit(placement, block, 1 << slot, clock.tick);
+                });
+            }
+            if source.mask != 0
+                && let Some(marks) = placement.marks(source.data)
+                && let Some(ours) = placement.marks(self.entry(block).data)
+            {
+                ours.copy_from_nonoverlapping(marks, 1);
+            }
+        }
+    }
+
+    /// Drops the values in `slots`, whose entities may be gone already.
+    ///
+    /// # Safety
+    ///
+    /// The slots are present.
+    unsafe fn evict(&mut self, block: usize, slots: u64, clock: &Clock) {
+        let (info, data) = (self.info, self.entry(block).data);
+        let unannounced = Placement { marks_offset: None, ..info.placement };
+        for slot in Ones(slots) {
+            let place = Entity::new((block * BLOCK + slot) as u32, NonZeroU32::MIN);
+            // SAFETY: the slot is present, and is vacated right after its value is dropped.
+            unsafe {
+                let _vacate = Guard::new(&mut *self, |c| c.vacate(&unannounced, place, clock));
+                drop_slot(info, data, slot);
+            }
+        }
+    }
+
+    /// Links and removals change only together with some block, so they need no version.
+    fn copy_extras(&mut self, source: &Self) {
+        if self.extras.is_none() && source.extras.is_none() {
+            return;
+        }
+        let extras = self.extras_mut();
+        extras.relations.copy_from(source.relations().unwrap_or(&Relations::new()));
+        match source.removals() {
+            Some(removals) => extras.removals.copy_from(removals, Clone::clone_from),
+            None => extras.removals.reset(),
+        }
+    }
+
+    /// Drops every value, link and index entry without looking at the entities.
+    pub(in crate::storage) fn purge(&mut self, clock: &Clock) {
+        for block in 0..self.entries.len() {
+            // SAFETY: these are the present slots.
+            unsafe { self.evict(block, self.entry(block).mask, clock) };
+        }
+        if let Some(extras) = &mut self.extras {
+            extras.relations.copy_from(&Relations::new());
+            extras.index = self.info.wiring.and_then(|wiring| wiring.new_index).map(|new| new());
+        }
+    }
+
+    /// Brings the index, if there is one, in line with the values that `source` has.
+    ///
+    /// # Safety
+    ///
+    /// Both columns are sealed and of one component.
+    pub(in crate::storage) unsafe fn reindex_to(
+        &mut self,
+        source: &Self,
+        ours: &Entities,
+        theirs: &Entities,
+    ) {
+        if !self.is_indexed() {
+            return;
+        }
+        let mut differences = Differences::new(&self.written, &source.written);
+        while let Some(block) = differences.next(&self.written, &source.written) {
+            let (old_mask, new_mask) = (self.entry(block).mask, source.entry(block).mask);
+            for slot in Ones(old_mask | new_mask) {
+                let find = |column: &Self, mask: u64, entities: &Entities| {
+                    let entity =
+                        (mask >> slot & 1 != 0).then(|| entities.handle(block * BLOCK + slot));
+                    entity.and_then(|entity| Some((entity, column.address(entity)?)))
+                };
+                let (old, new) = (find(self, old_mask, ours), find(source, new_mask, theirs));
+                let Some(index) = &mut self.extras_mut().index else { return };
+                // SAFETY: both are values of the component.
+                unsafe {
+                    if let (Some((was, old)), Some((is, new))) = (old, new)
+                        && was == is
+                    {
+                        index.update(is, Some(old), Some(new));
+                    } else {
+                        old.inspect(|&(entity, old)| index.update(entity, Some(old), None));
+                        new.inspect(|&(entity, new)| index.update(entity, None, Some(new)));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Removes, in the ordinary way but for hooks, the values outside each block's `survivors`.
+    /// The column is no relation.
+    pub(in crate::storage) fn keep_survivors(
+        &mut self,
+        entities: &Entities,
+        clock: &Clock,
+        survivors: impl Fn(usize) -> u64,
+    ) {
+        for tile in 0..self.summary.len() {
+            for block in Ones(self.summary[tile]).map(|bit| tile * BLOCK + bit) {
+                for slot in Ones(self.entry(block).mask & !survivors(block)) {
+                    let entity = entities.handle(block * BLOCK + slot);
+                    if self.is_indexed()
+                        && let value = self.address(entity)
+                        && let Some(index) = &mut self.extras_mut().index
+                    {
+                        // SAFETY: it is a value of the component.
+                        unsafe { index.update(entity, value, None) };
+                    }
+                    self.discard(entity, clock);
+                }
+            }
+        }
+    }
+
+    fn is_indexed(&self) -> bool {
+        self.info.wiring.is_some_and(|wiring| wiring.new_index.is_some())
+    }
+
+    /// The blocks that have values, in order.
+    pub(crate) fn occupied_blocks(&self) -> impl Iterator<Item = (usize, Entry)> {
+        self.entries.iter().copied().enumerate().filter(|(_, entry)| entry.mask != 0)
+    }
+}
