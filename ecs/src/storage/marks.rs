@@ -1,10 +1,12 @@
 //! When each value of a block was added and last changed.
 
+#[cfg(target_has_atomic = "64")]
+use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use crate::bits::Ones;
 use crate::entity::BLOCK;
 
 /// The marks of one block. They follow its values in memory, and start out as zeros.
-#[derive(Clone, Copy)]
 pub(crate) struct Marks {
     pub(crate) added: Stamps,
     pub(crate) changed: Stamps,
@@ -12,43 +14,64 @@ pub(crate) struct Marks {
 
 /// A tick for each slot. The newest is kept as a mask, so that a pass over a whole block writes
 /// two words and a reader of an untouched block reads one.
-#[derive(Clone, Copy)]
 #[repr(C)]
 pub(crate) struct Stamps {
-    newest: u64,
-    at_newest: u64,
+    newest: Word,
+    at_newest: Word,
     /// No entry of `older` is later than this.
-    older_bound: u64,
+    older_bound: Word,
     /// The ticks of the slots outside `at_newest`.
-    older: [u64; BLOCK],
+    older: [Word; BLOCK],
 }
 
 impl Stamps {
     #[inline]
-    pub(crate) fn mark(&mut self, slots: u64, tick: u64) {
-        if tick == self.newest {
-            self.at_newest |= slots;
-            return;
+    pub(crate) fn mark(&self, slots: u64, tick: u64) {
+        let (newest, at_newest) = (self.newest.get(), self.at_newest.get());
+        if tick == newest {
+            return self.at_newest.set(at_newest | slots);
         }
-        for slot in Ones(self.at_newest & !slots) {
-            self.older[slot] = self.newest;
-            self.older_bound = self.newest;
+        for slot in Ones(at_newest & !slots) {
+            self.older[slot].set(newest);
+            self.older_bound.set(newest);
         }
-        (self.newest, self.at_newest) = (tick, slots);
+        self.newest.set(tick);
+        self.at_newest.set(slots);
     }
 
     /// The slots marked after `tick`, absent ones included.
     #[inline]
     pub(crate) fn since(&self, tick: u64) -> u64 {
-        if self.newest <= tick {
+        if self.newest.get() <= tick {
             return 0;
         }
-        let mut slots = self.at_newest;
-        if self.older_bound > tick {
-            for (slot, &marked) in self.older.iter().enumerate() {
-                slots |= u64::from(marked > tick) << slot;
+        let mut slots = self.at_newest.get();
+        if self.older_bound.get() > tick {
+            for (slot, marked) in self.older.iter().enumerate() {
+                slots |= u64::from(marked.get() > tick) << slot;
             }
         }
         slots
     }
 }
+
+/// A `Cell` whose plain loads and stores may race. They do only if a parallel loop's closure
+/// smuggles a disjoint query onto the calling thread, which then costs a mark and not soundness.
+#[cfg(target_has_atomic = "64")]
+struct Word(AtomicU64);
+
+#[cfg(target_has_atomic = "64")]
+impl Word {
+    #[inline(always)]
+    fn get(&self) -> u64 {
+        self.0.load(Relaxed)
+    }
+
+    #[inline(always)]
+    fn set(&self, value: u64) {
+        self.0.store(value, Relaxed);
+    }
+}
+
+#[cfg(not(target_has_atomic = "64"))]
+type Word = core::cell::Cell<u64>;
