@@ -67,7 +67,7 @@ impl<W: DataWorld> ComponentData<W> {
     /// Whether `entity` is alive and has this component.
     pub fn is_on(self, world: &W, entity: Entity) -> bool {
         let core = Store::of(world).core();
-        core.columns[self.index].find(entity, &core.entities).is_some()
+        core.entities.is_current(entity) && core.columns[self.index].has(entity)
     }
 
     /// The component of `entity`, if it has one.

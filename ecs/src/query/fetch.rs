@@ -122,7 +122,8 @@ unsafe impl<T: Component> Fetch for Read<T> {
     #[inline(always)]
     unsafe fn open(&self, block: usize, is_candidate: bool) -> (u64, Entry) {
         // SAFETY: as above.
-        let entry = unsafe { self.column.open(block, is_candidate) };
+        let entry =
+            unsafe { self.column.entry(&const { Placement::of::<T>() }, block, is_candidate) };
         (entry.mask, entry)
     }
 }
@@ -141,7 +142,8 @@ unsafe impl<T: Component, const MARKS: bool> Fetch for Write<T, MARKS> {
     #[inline(always)]
     unsafe fn open(&self, block: usize, is_candidate: bool) -> (u64, WriteBlock) {
         // SAFETY: as above.
-        let entry = unsafe { self.read.column.open(block, is_candidate) };
+        let entry =
+            unsafe { self.read.column.entry(&const { Placement::of::<T>() }, block, is_candidate) };
         (entry.mask, WriteBlock { entry, tick: self.tick })
     }
 

@@ -146,7 +146,7 @@ unsafe impl<const PRESENT: bool> Fetch for Masks<PRESENT> {
     #[inline(always)]
     unsafe fn open(&self, block: usize, is_candidate: bool) -> (u64, ()) {
         // SAFETY: as above.
-        let mask = unsafe { self.0.open(block, PRESENT && is_candidate) }.mask;
+        let mask = unsafe { self.0.mask(block, PRESENT && is_candidate) };
         (if PRESENT { mask } else { !mask }, ())
     }
 }
@@ -176,7 +176,7 @@ unsafe impl<const ADDED: bool> Fetch for Recent<ADDED> {
     unsafe fn open(&self, block: usize, _: bool) -> (u64, ()) {
         // SAFETY: as above. A block with values has marks, which no other thread is writing.
         unsafe {
-            let entry = self.column.entry(block);
+            let entry = self.column.entry(self.placement, block, false);
             if entry.mask != 0
                 && let Some(marks) = self.placement.marks(entry.data)
             {

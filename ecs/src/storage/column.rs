@@ -3,12 +3,12 @@
 mod mirror;
 
 use alloc::boxed::Box;
-use core::hint;
 use core::mem::MaybeUninit;
 use core::ptr::{self, NonNull};
 
 use super::channel::Channel;
 use super::clock::Clock;
+use super::directory::{ColumnView, Directory, Entry};
 use super::entities::Entities;
 use super::index::{Index, ValueIndex};
 use super::info::{ComponentInfo, WorldInfo};
@@ -16,46 +16,11 @@ use super::placement::Placement;
 use super::pool::Pool;
 use super::region::Carver;
 use super::relations::Relations;
-use super::table::Table;
 use super::written::{Written, WrittenView};
 use crate::bits::Ones;
 use crate::component::{Component, Form, Indexed};
 use crate::entity::{BLOCK, Entity};
 use crate::guard::{Guard, finish_despite_panic};
-
-/// One block of a column.
-#[derive(Clone, Copy)]
-pub struct Entry {
-    /// The slots that hold a value.
-    pub(crate) mask: u64,
-    /// The block's memory. It has some exactly when `mask` is not zero.
-    pub(crate) data: *mut u8,
-}
-
-impl Entry {
-    const EMPTY: Self = Self { mask: 0, data: ptr::null_mut() };
-
-    /// The address of a value that is stored in one piece.
-    ///
-    /// # Safety
-    ///
-    /// This is an entry of `T`'s column, and `slot` holds a value.
-    #[inline(always)]
-    pub(crate) unsafe fn value<T: Component>(self, slot: usize) -> *mut T {
-        debug_assert!(self.mask >> slot & 1 != 0);
-        // SAFETY: the caller's promise.
-        unsafe {
-            let value = if const { matches!(Placement::of::<T>().form, Form::Sparse) } {
-                *self.data.cast::<*mut T>().add(slot)
-            } else {
-                self.data.cast::<T>().add(slot)
-            };
-            // Spares `for` loops a check of whether the item is `None`.
-            hint::assert_unchecked(!value.is_null());
-            value
-        }
-    }
-}
 
 /// What a column needs from its world to insert or remove a value.
 #[derive(Clone, Copy)]
@@ -76,9 +41,7 @@ pub(super) struct Extras {
 ///
 /// Methods that take a `Placement` must be given the column's own.
 pub struct Column {
-    entries: Table<Entry>,
-    /// One bit for each entry that has values.
-    summary: Table<u64>,
+    directory: Directory,
     blocks: Pool,
     written: Written,
     extras: Option<Box<Extras>>,
@@ -94,17 +57,8 @@ impl Column {
         let is_inert = info.drop_value.is_none()
             && info.placement.marks_offset.is_none()
             && !matches!(info.placement.form, Form::Sparse);
-        let (entries, summary) = (Table::new(), Table::new());
-        Self {
-            entries,
-            summary,
-            blocks: Pool::new(),
-            written,
-            extras: None,
-            info,
-            component,
-            is_inert,
-        }
+        let (directory, blocks) = (Directory::new(), Pool::new());
+        Self { directory, blocks, written, extras: None, info, component, is_inert }
     }
 
     /// Takes room for a value in every slot from the carver's region.
@@ -116,8 +70,7 @@ impl Column {
         let (placement, blocks) = (&self.info.placement, slots.div_ceil(BLOCK));
         // SAFETY: the caller's promise, and these are the layouts that the pools always get.
         unsafe {
-            self.entries.fix(blocks, carver);
-            self.summary.fix(blocks.div_ceil(BLOCK), carver);
+            self.directory.fix(placement, blocks, carver);
             self.written.fix(blocks, carver);
             self.blocks.fix(placement.block, blocks, carver);
             if let Form::Sparse = placement.form {
@@ -139,11 +92,7 @@ impl Column {
 
     #[inline(always)]
     pub(crate) fn view(&self) -> ColumnView {
-        ColumnView {
-            entries: self.entries.rows(),
-            summary: self.summary.rows(),
-            blocks: self.entries.len(),
-        }
+        self.directory.view()
     }
 
     #[inline(always)]
@@ -159,21 +108,37 @@ impl Column {
     }
 
     #[inline(always)]
-    pub(crate) fn entry(&self, block: usize) -> Entry {
+    pub(crate) fn mask(&self, block: usize) -> u64 {
         // SAFETY: the tables cannot move while `self` is borrowed.
-        unsafe { self.view().entry(block) }
+        unsafe { self.view().mask(block, false) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn entry(&self, block: usize) -> Entry {
+        // SAFETY: as above.
+        unsafe { self.view().entry(&self.info.placement, block, false) }
     }
 
     /// Whether the entity's slot has a value. The generation is not looked at.
     #[inline(always)]
     pub(crate) fn has(&self, entity: Entity) -> bool {
-        self.entry(entity.block()).mask & entity.bit() != 0
+        self.mask(entity.block()) & entity.bit() != 0
     }
 
     /// The block in which `entity` has a value, unless the handle is stale.
+    ///
+    /// # Safety
+    ///
+    /// This is `T`'s column.
     #[inline(always)]
-    pub(crate) fn find(&self, entity: Entity, entities: &Entities) -> Option<Entry> {
-        let entry = self.entry(entity.block());
+    pub(crate) unsafe fn find<T: Component>(
+        &self,
+        entity: Entity,
+        entities: &Entities,
+    ) -> Option<Entry> {
+        // SAFETY: the caller's promise.
+        let entry =
+            unsafe { self.view().entry(&const { Placement::of::<T>() }, entity.block(), false) };
         if entry.mask & entity.bit() != 0 && entities.is_current(entity) {
             Some(entry)
         } else {
@@ -191,14 +156,14 @@ impl Column {
 
     /// The number of values.
     pub(crate) fn len(&self) -> usize {
-        self.entries.iter().map(|entry| entry.mask.count_ones() as usize).sum()
+        self.directory.masks().iter().map(|mask| mask.count_ones() as usize).sum()
     }
 
     /// The memory held for values, masks and links.
     pub(crate) fn bytes(&self) -> usize {
         let extras =
             self.extras.as_ref().map_or(0, |e| e.sparse_values.bytes() + e.relations.bytes());
-        self.entries.bytes() + self.summary.bytes() + self.blocks.bytes() + extras
+        self.directory.bytes() + self.blocks.bytes() + extras
     }
 
     pub(super) fn extras_mut(&mut self) -> &mut Extras {
@@ -263,7 +228,8 @@ impl Column {
         clock: &Clock,
     ) -> Option<T> {
         let placement = &const { Placement::of::<T>() };
-        let entry = self.entry(entity.block());
+        // SAFETY: the caller's promise.
+        let entry = unsafe { self.view().entry(placement, entity.block(), false) };
         if entry.mask & entity.bit() == 0 {
             return None;
         }
@@ -326,7 +292,8 @@ impl Column {
         block: usize,
         entities: &Entities,
     ) -> Entry {
-        let entry = self.entry(block);
+        // SAFETY: the placement is the column's.
+        let entry = unsafe { self.view().entry(placement, block, false) };
         if entry.mask != 0 {
             return entry;
         }
@@ -336,11 +303,7 @@ impl Column {
 
     fn allocate(&mut self, block: usize, entities: &Entities) -> *mut u8 {
         let placement = &self.info.placement;
-        if block >= self.entries.len() {
-            self.summary.grow(block / BLOCK + 1, || 0);
-            self.written.cover(block + 1);
-            self.entries.grow(block + 1, || Entry::EMPTY);
-        }
+        self.written.cover(block + 1);
         entities.note_component(block, self.component);
         // SAFETY: the pool always gets this layout, and all-zero marks are valid.
         let data = unsafe {
@@ -350,8 +313,7 @@ impl Column {
             }
             data
         };
-        self.entries[block].data = data;
-        self.summary[block / BLOCK] |= 1 << (block % BLOCK);
+        self.directory.open(placement, block, data);
         data
     }
 
@@ -391,13 +353,12 @@ impl Column {
         slots: u64,
         tick: u64,
     ) {
-        debug_assert!(self.entries[block].mask & slots == 0 && slots != 0);
+        debug_assert!(self.mask(block) & slots == 0 && slots != 0);
         self.touch(block);
         // SAFETY: an open block has an entry and memory.
         unsafe {
-            let entry = &mut *self.entries.rows().add(block);
-            entry.mask |= slots;
-            if let Some(marks) = placement.marks(entry.data) {
+            *self.directory.mask_mut(block) |= slots;
+            if let Some(marks) = placement.marks(self.view().entry(placement, block, true).data) {
                 (*marks).added.mark(slots, tick);
                 (*marks).changed.mark(slots, tick);
             }
@@ -416,7 +377,7 @@ impl Column {
             if let Form::Sparse = placement.form {
                 let data = self.entry(entity.block()).data;
                 let packed = data.cast::<NonNull<u8>>().add(entity.slot()).read();
-                self.extras_mut().sparse_values.give_back(placement.value, packed);
+                self.extras_mut().sparse_values.give_back(packed);
             }
             self.clear_bit(entity);
         }
@@ -435,13 +396,20 @@ impl Column {
         self.touch(block);
         // SAFETY: a present slot has an entry, a summary bit, and memory from the pool.
         unsafe {
-            let entry = self.entries.rows().add(block);
-            (*entry).mask &= !entity.bit();
-            if (*entry).mask == 0 {
-                let data = NonNull::new_unchecked((*entry).data);
-                self.blocks.give_back(self.info.placement.block, data);
-                *self.summary.rows().add(block / BLOCK) &= !(1 << (block % BLOCK));
+            let mask = self.directory.mask_mut(block);
+            *mask &= !entity.bit();
+            if *mask == 0 {
+                self.close(block);
             }
+        }
+    }
+
+    /// Empties an open block without dropping anything.
+    #[inline]
+    fn close(&mut self, block: usize) {
+        if let Some(data) = self.directory.close(block) {
+            // SAFETY: the memory is from this pool, and the directory has let go of it.
+            unsafe { self.blocks.give_back(data) };
         }
     }
 
@@ -475,12 +443,12 @@ impl Column {
     /// Drops every value.
     pub(crate) fn clear(&mut self, edit: Edit<'_>) {
         finish_despite_panic(self, |column| {
-            for tile in 0..column.summary.len() {
-                for block in Ones(column.summary[tile]).map(|bit| tile * BLOCK + bit) {
-                    for slot in Ones(column.entries[block].mask) {
-                        column.discard(edit.entities.handle(block * BLOCK + slot), edit.clock);
-                    }
+            let mut start = 0;
+            while let Some(block) = column.directory.next_occupied(start) {
+                for slot in Ones(column.mask(block)) {
+                    column.discard(edit.entities.handle(block * BLOCK + slot), edit.clock);
                 }
+                start = block + 1;
             }
         });
     }
@@ -507,61 +475,18 @@ impl Drop for Column {
         if info.drop_value.is_none() {
             return;
         }
-        finish_despite_panic(&mut self.entries, |entries| {
-            for entry in entries.iter_mut() {
-                for slot in Ones(entry.mask) {
-                    entry.mask &= !(1 << slot);
-                    // SAFETY: the slot had a value, and is no longer in the mask.
-                    unsafe { drop_slot(info, entry.data, slot) };
+        finish_despite_panic(self, |column| {
+            for block in 0..column.directory.masks().len() {
+                let Entry { mask, data } = column.entry(block);
+                for slot in Ones(mask) {
+                    // SAFETY: the slot had a value, and leaves the mask first. Nothing reads the
+                    // summary again.
+                    unsafe {
+                        *column.directory.mask_mut(block) &= !(1 << slot);
+                        drop_slot(info, data, slot);
+                    }
                 }
             }
         });
-    }
-}
-
-/// A column's tables as a query holds them. Valid until something is inserted into the column.
-#[derive(Clone, Copy)]
-pub(crate) struct ColumnView {
-    entries: *const Entry,
-    summary: *const u64,
-    blocks: usize,
-}
-
-// SAFETY: a view only reads masks and addresses. Its users answer for the values.
-unsafe impl Send for ColumnView {}
-// SAFETY: as above.
-unsafe impl Sync for ColumnView {}
-
-impl ColumnView {
-    /// # Safety
-    ///
-    /// The view is still valid.
-    #[inline(always)]
-    pub(crate) unsafe fn entry(self, block: usize) -> Entry {
-        // SAFETY: the block is in range.
-        if block < self.blocks { unsafe { *self.entries.add(block) } } else { Entry::EMPTY }
-    }
-
-    /// # Safety
-    ///
-    /// The view is still valid, and if `has_values` then the block has.
-    #[inline(always)]
-    pub(crate) unsafe fn open(self, block: usize, has_values: bool) -> Entry {
-        // SAFETY: the caller's promise. A block with values has an entry.
-        unsafe {
-            debug_assert!(!has_values || self.entry(block).mask != 0);
-            if has_values { *self.entries.add(block) } else { self.entry(block) }
-        }
-    }
-
-    /// Which of the 64 blocks of `tile` have values.
-    ///
-    /// # Safety
-    ///
-    /// The view is still valid.
-    #[inline(always)]
-    pub(crate) unsafe fn summary(self, tile: usize) -> u64 {
-        // SAFETY: every entry has a summary bit.
-        if tile * BLOCK < self.blocks { unsafe { *self.summary.add(tile) } } else { 0 }
     }
 }

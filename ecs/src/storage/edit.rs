@@ -45,7 +45,7 @@ impl Core {
             while let Some(component) = components.next(&core.entities) {
                 let column = &mut core.columns[component];
                 column.discard(entity, &core.clock);
-                if column.entry(block).mask == 0 {
+                if column.mask(block) == 0 {
                     core.entities.forget_component(block, component);
                 }
             }

@@ -7,6 +7,7 @@ mod channel;
 mod clock;
 mod column;
 mod core;
+mod directory;
 mod edit;
 mod entities;
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
@@ -31,8 +32,10 @@ pub use channel::Channel;
 pub(crate) use channel::Outbox;
 pub(crate) use clock::Clock;
 pub use clock::Tick;
-pub use column::{Column, Entry};
-pub(crate) use column::{ColumnView, Edit};
+pub use column::Column;
+pub(crate) use column::Edit;
+pub(crate) use directory::ColumnView;
+pub use directory::Entry;
 pub(crate) use entities::{Entities, EntityView};
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
 pub(crate) use image::{AllocatorImage, BlockImage, Run};

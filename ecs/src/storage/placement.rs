@@ -41,6 +41,12 @@ impl Placement {
         Self { form, value, block: block.pad_to_align(), marks_offset }
     }
 
+    /// False for a tag that is not tracked.
+    #[inline(always)]
+    pub(super) const fn has_memory(&self) -> bool {
+        self.block.size() != 0
+    }
+
     /// The address of a value that is stored in one piece.
     ///
     /// # Safety

@@ -5,12 +5,13 @@ use core::alloc::Layout;
 use core::ptr::NonNull;
 
 use super::region::{Carver, Region, array_of, dangling};
+use super::table::Table;
 
 /// Hands out pieces of one layout, consecutive in memory where it can, and reuses returned ones.
 /// A piece never moves.
 pub(super) struct Pool {
     /// Kept apart from the pieces, whose memory has often left the cache.
-    returned: Vec<NonNull<u8>>,
+    returned: Table<NonNull<u8>>,
     /// The unused end of the newest slab.
     fresh: NonNull<u8>,
     fresh_count: usize,
@@ -21,7 +22,7 @@ pub(super) struct Pool {
 impl Pool {
     pub(super) const fn new() -> Self {
         let fresh = NonNull::dangling();
-        Self { returned: Vec::new(), fresh, fresh_count: 0, slabs: Vec::new(), bytes: 0 }
+        Self { returned: Table::new(), fresh, fresh_count: 0, slabs: Vec::new(), bytes: 0 }
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -47,8 +48,9 @@ impl Pool {
         let layout = array_of(piece, count);
         if let Some(start) = carver.cut(layout) {
             (self.fresh, self.fresh_count, self.bytes) = (start, count, layout.size());
-            self.returned.reserve_exact(if piece.size() == 0 { 0 } else { count });
         }
+        // SAFETY: the caller's promise.
+        unsafe { self.returned.fix(if piece.size() == 0 { 0 } else { count }, carver) };
     }
 
     /// # Safety
@@ -74,12 +76,10 @@ impl Pool {
 
     /// # Safety
     ///
-    /// `memory` came from [`take`](Self::take) with this `piece`, and is no longer used.
+    /// `memory` is a piece from [`take`](Self::take) that is not empty, and is no longer used.
     #[inline(always)]
-    pub(super) unsafe fn give_back(&mut self, piece: Layout, memory: NonNull<u8>) {
-        if piece.size() != 0 {
-            self.returned.push(memory);
-        }
+    pub(super) unsafe fn give_back(&mut self, memory: NonNull<u8>) {
+        self.returned.push(memory);
     }
 
     /// If the pool has run dry, makes its next slab hold `count` pieces.

@@ -46,6 +46,7 @@ impl Drop for Region {
 }
 
 /// An aligned pointer to no memory.
+#[inline(always)]
 pub(super) fn dangling(layout: Layout) -> NonNull<u8> {
     NonNull::without_provenance(NonZero::new(layout.align()).unwrap_or(NonZero::<usize>::MIN))
 }

@@ -86,6 +86,24 @@ impl<T> Table<T> {
         self.len = rows.len();
     }
 
+    #[inline]
+    pub(crate) fn push(&mut self, row: T)
+    where
+        T: Copy,
+    {
+        self.grow(self.len + 1, || row);
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Option<T>
+    where
+        T: Copy,
+    {
+        let last = *self.last()?;
+        self.len -= 1;
+        Some(last)
+    }
+
     /// Makes room for `capacity` rows in all.
     #[inline]
     pub(crate) fn reserve(&mut self, capacity: usize) {

@@ -115,7 +115,7 @@ unsafe fn open_block(core: &mut Core, components: &Members, block: usize, expect
     let expected_blocks = expected_blocks.min(MOST_BLOCKS_AHEAD);
     for &component in components.as_slice() {
         let (column, edit) = core.edit(component);
-        if column.entry(block).mask == 0 {
+        if column.mask(block) == 0 {
             column.expect(expected_blocks);
             // SAFETY: the caller's promise.
             unsafe { column.open(&column.info().placement, block, edit.entities) };
@@ -153,11 +153,12 @@ impl<W> Sink<W> for Filler<'_, W> {
     #[inline(always)]
     fn put<T: In<W>>(&mut self, value: T) {
         let (column, value) = (&mut self.core.columns[T::INDEX], ManuallyDrop::new(value));
-        let data = column.entry(self.block).data;
+        let placement = &const { Placement::of::<T>() };
         // SAFETY: the block is open in every column of the bundle, and the slot is free.
         unsafe {
-            column.fill(&const { Placement::of::<T>() }, data, self.slot, (&raw const value).cast())
-        };
+            let data = column.view().entry(placement, self.block, true).data;
+            column.fill(placement, data, self.slot, (&raw const value).cast());
+        }
     }
 
     fn put_part(&mut self, _: Part<W>) {

@@ -28,9 +28,14 @@ impl<W: Schema> Store<W> {
             found
         }?;
         let core = self.core();
-        let entry = core.columns[component].find(entity, &core.entities)?;
-        // SAFETY: only `Name` claims to name entities, and the slot is present.
-        Some(unsafe { &*entry.value(entity.slot()) })
+        // SAFETY: only `Name` claims to name entities, and a slot that is found is present.
+        unsafe {
+            Some(
+                &*core.columns[component]
+                    .find::<Name>(entity, &core.entities)?
+                    .value(entity.slot()),
+            )
+        }
     }
 }
 

@@ -221,7 +221,8 @@ impl<W: Schema> Store<W> {
     #[inline(always)]
     pub(crate) fn find<T: In<W>>(&self, entity: Entity) -> Option<Entry> {
         let core = self.core();
-        core.columns[T::INDEX].find(entity, &core.entities)
+        // SAFETY: it is `T`'s column.
+        unsafe { core.columns[T::INDEX].find::<T>(entity, &core.entities) }
     }
 
     /// # Safety

@@ -87,7 +87,7 @@ impl<T: Component> ViewMut<'_, T> {
     /// Whether the entity has a `T`.
     #[inline]
     pub fn contains(&self, entity: Entity) -> bool {
-        self.column.find(entity, self.entities).is_some()
+        self.entities.is_current(entity) && self.column.has(entity)
     }
 
     /// The number of entities that have a `T`.
@@ -99,8 +99,8 @@ impl<T: Component> ViewMut<'_, T> {
     #[inline]
     pub fn get(&self, entity: Entity) -> Option<&T> {
         const { require::<T>(Need::Reference) };
-        // SAFETY: the slot is present, and `self` stays borrowed.
-        self.column.find(entity, self.entities).map(|entry| unsafe { &*entry.value(entity.slot()) })
+        // SAFETY: it is `T`'s column, a slot that is found is present, and `self` stays borrowed.
+        unsafe { Some(&*self.column.find::<T>(entity, self.entities)?.value(entity.slot())) }
     }
 
     /// Every `T` with its entity, in slot order.
@@ -115,6 +115,7 @@ impl<T: Component> ViewMut<'_, T> {
     /// The entity's `T`, to be changed.
     #[inline]
     pub fn get_mut(&mut self, entity: Entity) -> Option<&mut T> {
+        const { require::<T>(Need::MutableReference) };
         let (block, _) = self.writer().find(entity)?;
         // SAFETY: the slot is present, and `self` stays borrowed exclusively.
         Some(unsafe { visit::<(Entity, &mut T)>(block, entity.slot()) }.1)
@@ -122,13 +123,13 @@ impl<T: Component> ViewMut<'_, T> {
 
     /// Every `T` with its entity, in slot order, to be changed.
     pub fn iter_mut(&mut self) -> QueryIter<'_, (Entity, &mut T), WithDisabled> {
+        const { require::<T>(Need::MutableReference) };
         // SAFETY: `self` stays borrowed exclusively.
         unsafe { QueryIter::new(self.writer(), ALL_BLOCKS) }
     }
 
     #[inline(always)]
     fn writer(&mut self) -> Matcher<((Handles, Write<T>), WithDisabled)> {
-        const { require::<T>(Need::MutableReference) };
         let entities = self.entities.view();
         let fetch = ((Handles(entities), Write::new(self.column, self.clock.tick)), WithDisabled);
         // SAFETY: both callers keep `self` borrowed while they use it.

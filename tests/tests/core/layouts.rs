@@ -150,9 +150,9 @@ fn bytes_to_insert<W: World, B: Bundle<W>>(mut world: W, step: usize, make: fn()
 #[cfg_attr(miri, ignore = "too slow")]
 fn a_tag_takes_no_memory_for_values() {
     world! { struct Game { components: [Dense<()>] } }
-    // Every column has a mask and a pointer for each block, which is two bits a slot.
+    // One bit for each slot, and the slack of a growing table.
     let bytes = bytes_to_insert(Game::new(), 1, || Dense(()));
-    assert!(bytes * 8 < 64_000 * 3, "{bytes}");
+    assert!(bytes * 8 < 64_000 * 6 / 5, "{bytes}");
 }
 
 #[test]

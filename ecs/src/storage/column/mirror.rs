@@ -2,7 +2,6 @@
 
 use core::num::NonZeroU32;
 use core::ops::Range;
-use core::ptr::NonNull;
 
 use super::{Column, Entry, drop_slot};
 use crate::bits::Ones;
@@ -40,7 +39,7 @@ impl Column {
             return;
         }
         if self.blocks.bytes() == 0 {
-            let blocks = source.summary.iter().map(|tile| tile.count_ones() as usize).sum();
+            let blocks = source.occupied_blocks().count();
             if blocks != 0 {
                 self.expect(blocks);
             }
@@ -52,7 +51,7 @@ impl Column {
             while let Some(block) = next {
                 if !is_flat {
                     self.copy_values(block, source.entry(block), copier, entities, clock);
-                } else if self.set_mask(block, source.entry(block).mask, entities) {
+                } else if self.set_mask(block, source.mask(block), entities) {
                     if run.end != block || !self.adjoins(block) || !source.adjoins(block) {
                         self.copy_bytes(run, source);
                         run = block..block;
@@ -79,75 +78,9 @@ impl Column {
         unsafe {
             if mask != 0 {
                 self.open(placement, block, entities);
-                self.entries[block].mask = mask;
-            } else if let Entry { mask: 1.., data } = self.entry(block) {
-                self.entries[block].mask = 0;
-                self.summary[block / BLOCK] &= !(1 << (block % BLOCK));
-                self.blocks.give_back(placement.block, NonNull::new_unchecked(data));
-            }
-        }
-        mask != 0
-    }
-
-    /// Whether the block's memory starts where that of the block before it ends.
-    #[inline]
-    fn adjoins(&self, block: usize) -> bool {
-        let end = |before| self.entry(before).data.wrapping_add(self.info.placement.block.size());
-        block.checked_sub(1).map(end) == Some(self.entry(block).data)
-    }
-
-    /// # Safety
-    ///
-    /// In both columns, which are of one component, these blocks have memory and adjoin.
-    unsafe fn copy_bytes(&mut self, run: Range<usize>, source: &Self) {
-        /// For fewer blocks, one copy does not repay the search for their slabs.
-        const LONG_RUN: usize = 16;
-        let size = self.info.placement.block.size();
-        // SAFETY: the caller's promise, and no copy leaves its allocation.
-        let copy = |block, bytes| unsafe {
-            self.entry(block).data.copy_from_nonoverlapping(source.entry(block).data, bytes);
-        };
-        let is_whole = |c: &Self| c.blocks.is_one_slab(c.entry(run.start).data, size * run.len());
-        if run.len() >= LONG_RUN && is_whole(self) && is_whole(source) {
-            copy(run.start, size * run.len());
-        } else {
-            run.for_each(|block| copy(block, size));
-        }
-    }
-
-    /// # Safety
-    ///
-    /// As for [`mirror`](Self::mirror). Values are stored in one piece.
-    unsafe fn copy_values(
-        &mut self,
-        block: usize,
-        source: Entry,
-        copier: &Copier,
-        entities: &Entities,
-        clock: &Clock,
-    ) {
-        let (placement, before) = (&self.info.placement, self.entry(block));
-        self.touch(block);
-        // SAFETY: each step reads and writes only slots that the masks say are present, or fills
-        // and commits an absent one without running user code in between.
-        unsafe {
-            for slot in Ones(before.mask & source.mask) {
-                let value = placement.address(source.data, slot);
-                (copier.assign)(placement.address(before.data, slot), value);
-            }
-            self.evict(block, before.mask & !source.mask, clock);
-            for slot in Ones(source.mask & !before.mask) {
-                (copier.duplicate)(placement.address(source.data, slot), &mut |value| {
-                    let data = self.open(placement, block, entities).data;
-                    self.fill(placement, data, slot, value);
-                    self.commit(placement, block, 1 << slot, clock.tick);
-                });
-            }
-            if source.mask != 0
-                && let Some(marks) = placement.marks(source.data)
-                && let Some(ours) = placement.marks(self.entry(block).data)
-            {
-                ours.copy_from_nonoverlapping(marks, 1);
+                *self.directory.mask_mut(block) = mask;
+            } else if self.mask(block) != 0 {
+                self.close(block);
             }
         }
     }
@@ -185,9 +118,9 @@ impl Column {
 
     /// Drops every value, link and index entry without looking at the entities.
     pub(in crate::storage) fn purge(&mut self, clock: &Clock) {
-        for block in 0..self.entries.len() {
+        for block in 0..self.directory.masks().len() {
             // SAFETY: these are the present slots.
-            unsafe { self.evict(block, self.entry(block).mask, clock) };
+            unsafe { self.evict(block, self.mask(block), clock) };
         }
         if let Some(extras) = &mut self.extras {
             extras.relations.copy_from(&Relations::new());
@@ -211,7 +144,7 @@ impl Column {
         }
         let mut differences = Differences::new(&self.written, &source.written);
         while let Some(block) = differences.next(&self.written, &source.written) {
-            let (old_mask, new_mask) = (self.entry(block).mask, source.entry(block).mask);
+            let (old_mask, new_mask) = (self.mask(block), source.mask(block));
             for slot in Ones(old_mask | new_mask) {
                 let find = |column: &Self, mask: u64, entities: &Entities| {
                     let entity =
@@ -243,9 +176,10 @@ impl Column {
         clock: &Clock,
         survivors: impl Fn(usize) -> u64,
     ) {
-        for tile in 0..self.summary.len() {
-            for block in Ones(self.summary[tile]).map(|bit| tile * BLOCK + bit) {
-                for slot in Ones(self.entry(block).mask & !survivors(block)) {
+        let mut start = 0;
+        while let Some(block) = self.directory.next_occupied(start) {
+            start = block + 1;
+                for slot in Ones(self.mask(block) & !survivors(block)) {
                     let entity = entities.handle(block * BLOCK + slot);
                     if self.is_indexed()
                         && let value = self.address(entity)
@@ -256,7 +190,6 @@ impl Column {
                     }
                     self.discard(entity, clock);
                 }
-            }
         }
     }
 
@@ -266,6 +199,7 @@ impl Column {
 
     /// The blocks that have values, in order.
     pub(crate) fn occupied_blocks(&self) -> impl Iterator<Item = (usize, Entry)> {
-        self.entries.iter().copied().enumerate().filter(|(_, entry)| entry.mask != 0)
+        let entries = (0..self.directory.masks().len()).map(|block| (block, self.entry(block)));
+        entries.filter(|(_, entry)| entry.mask != 0)
     }
 }
