@@ -1,12 +1,12 @@
 //! `#[derive(QueryData)]`.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{DeriveInput, Fields};
 
 use crate::Expansion;
 use crate::record::{Record, extended, world_and_context};
-use crate::tokens::at;
+use crate::tokens::{any_word, at};
 
 pub fn derive(input: &DeriveInput) -> Expansion {
     let record = Record::parse(input, "QueryData")?;
@@ -20,6 +20,7 @@ pub fn derive(input: &DeriveInput) -> Expansion {
 
     let check = record.check_fields(&quote!(QueryData));
     let twin = format_ident!("{name}ReadOnly", span = at(name));
+    let members = record.fields.members();
     let twin_struct = declare_twin(&record, &twin);
     let twin_term = read_only(&record, &twin, &quote!(<#tuple as #ecs::QueryData>::ReadOnly));
     let term = term(&record, name, &tuple);
@@ -38,6 +39,8 @@ pub fn derive(input: &DeriveInput) -> Expansion {
 
                 #[inline(always)]
                 fn read_only(__fetch: Self::Fetch) -> <Self::ReadOnly as #ecs::SystemParam>::Fetch {
+                    // Fields may be read through the twin alone, which must not be linted.
+                    let _ = |__item: &Self| { #(let _ = &__item.#members;)* };
                     <#terms as #ecs::QueryData>::read_only(__fetch)
                 }
             }
@@ -63,11 +66,7 @@ fn is_declared_mutable(input: &DeriveInput) -> syn::Result<bool> {
 
 /// Only a guess: a struct that is wrongly taken for read-only does not compile.
 fn shows_writing(tokens: TokenStream) -> bool {
-    tokens.into_iter().any(|token| match token {
-        TokenTree::Ident(word) => word == "mut" || word.to_string().ends_with("Mut"),
-        TokenTree::Group(group) => shows_writing(group.stream()),
-        _ => false,
-    })
+    any_word(tokens, &|word| word == "mut" || word.ends_with("Mut"))
 }
 
 fn declare_twin(record: &Record<'_>, twin: &Ident) -> TokenStream {

@@ -48,6 +48,15 @@ pub fn display(tokens: &impl ToTokens) -> String {
     text.replace("$crate::", "")
 }
 
+/// Whether any identifier among `tokens`, however deep, passes `test`.
+pub fn any_word(tokens: TokenStream, test: &impl Fn(&str) -> bool) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Ident(word) => test(&word.to_string()),
+        TokenTree::Group(group) => any_word(group.stream(), test),
+        _ => false,
+    })
+}
+
 /// `tokens` with the lifetime `'from` renamed to `'to`.
 pub fn rename_lifetime(tokens: TokenStream, from: &Ident, to: &str) -> TokenStream {
     let mut follows_apostrophe = false;

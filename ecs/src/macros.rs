@@ -147,7 +147,8 @@ macro_rules! group {
 /// | `step.after(earlier)` | In a parallel run, waits for an earlier step although no types conflict. |
 /// | `step.parallel()` | In a parallel run, spreads a per-entity system or a `fuse` over threads. It takes `batch_size = slots` and `threshold = entities`, which is compared with the size of the world. |
 ///
-/// `struct Render for Game with Canvas<'_> { .. }` declares a [`Context`](crate::Context).
+/// `struct Render for Game with Canvas<'_> { .. }` declares a [`Context`](crate::Context). Its
+/// lifetimes are written `'_`, also in `&'_ str`.
 ///
 /// The struct has `new`, `Default`, the methods of [`Schedule`](crate::Schedule), and the constant
 /// `SYSTEMS`, a list of [`SystemInfo`](crate::SystemInfo). It is `Send`.

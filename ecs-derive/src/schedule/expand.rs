@@ -96,11 +96,17 @@ fn system_set(
         None => (quote!(#world_parameter __Context: ?::core::marker::Sized), quote!(__Context)),
     };
     let scope = Scope { ecs, world: world.clone(), context: context.clone() };
+    let predicates = where_clause.as_ref().map(|clause| &clause.predicates);
     let (described, calls) = (scope.describe(steps, false), scope.run(steps));
     quote! {
         use #ecs::__private as __ecs;
 
-        unsafe impl<#parameters> #ecs::SystemSet<#world, #context> for #name #where_clause {
+        unsafe impl<#parameters> #ecs::SystemSet<#world, #context> for #name
+        where
+            // The steps would infer an elided lifetime anew, even as `'static`. Here it is an error.
+            ::core::marker::PhantomData<#context>: ::core::marker::Sized,
+            #predicates
+        {
             const STEPS: &'static [#ecs::__private::Step] = #described;
 
             fn run_steps(

@@ -4,10 +4,9 @@
 ///
 /// - `// expect: text`
 /// - `// expect 2 times: text`, where the compiler repeats itself
-/// - `// expect unplaced: text`, where it shows no line of the case
 pub struct Expectation {
     /// The line of code that follows the comment.
-    pub line: Option<usize>,
+    pub line: usize,
     pub times: usize,
     pub text: String,
 }
@@ -18,11 +17,10 @@ impl Expectation {
         let parse = |index: usize| {
             let (form, text) = lines[index].strip_prefix("// expect")?.split_once(": ").unwrap();
             let comments = lines[index..].iter().take_while(|line| line.starts_with("//")).count();
-            let line = Some(index + comments + 1);
-            let (line, times) = match form.trim() {
-                "" => (line, 1),
-                "unplaced" => (None, 1),
-                times => (line, times.trim_end_matches(" times").parse().unwrap()),
+            let line = index + comments + 1;
+            let times = match form.trim() {
+                "" => 1,
+                times => times.trim_end_matches(" times").parse().unwrap(),
             };
             Some(Self { line, times, text: text.to_owned() })
         };
@@ -51,7 +49,7 @@ impl Message {
     /// Whether this is an error that has the text and quotes the line.
     pub fn meets(&self, Expectation { line, text, .. }: &Expectation) -> bool {
         self.0[0].starts_with("error")
-            && (line.is_none() || self.0.iter().any(|row| quoted_line(row) == *line))
+            && self.0.iter().any(|row| quoted_line(row) == Some(*line))
             && self.0.iter().any(|row| quoted_line(row).is_none() && row.contains(text))
     }
 }

@@ -83,6 +83,70 @@ impl Column {
                 self.close(block);
             }
         }
+        mask != 0
+    }
+
+    /// Whether the block's memory starts where that of the block before it ends.
+    #[inline]
+    fn adjoins(&self, block: usize) -> bool {
+        let end = |before| self.entry(before).data.wrapping_add(self.info.placement.block.size());
+        block.checked_sub(1).map(end) == Some(self.entry(block).data)
+    }
+
+    /// # Safety
+    ///
+    /// In both columns, which are of one component, these blocks have memory and adjoin.
+    unsafe fn copy_bytes(&mut self, run: Range<usize>, source: &Self) {
+        /// For fewer blocks, one copy does not repay the search for their slabs.
+        const LONG_RUN: usize = 16;
+        let size = self.info.placement.block.size();
+        // SAFETY: the caller's promise, and no copy leaves its allocation.
+        let copy = |block, bytes| unsafe {
+            self.entry(block).data.copy_from_nonoverlapping(source.entry(block).data, bytes);
+        };
+        let is_whole = |c: &Self| c.blocks.is_one_slab(c.entry(run.start).data, size * run.len());
+        if run.len() >= LONG_RUN && is_whole(self) && is_whole(source) {
+            copy(run.start, size * run.len());
+        } else {
+            run.for_each(|block| copy(block, size));
+        }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`mirror`](Self::mirror). Values are stored in one piece.
+    unsafe fn copy_values(
+        &mut self,
+        block: usize,
+        source: Entry,
+        copier: &Copier,
+        entities: &Entities,
+        clock: &Clock,
+    ) {
+        let (placement, before) = (&self.info.placement, self.entry(block));
+        self.touch(block);
+        // SAFETY: each step reads and writes only slots that the masks say are present, or fills
+        // and commits an absent one without running user code in between.
+        unsafe {
+            for slot in Ones(before.mask & source.mask) {
+                let value = placement.address(source.data, slot);
+                (copier.assign)(placement.address(before.data, slot), value);
+            }
+            self.evict(block, before.mask & !source.mask, clock);
+            for slot in Ones(source.mask & !before.mask) {
+                (copier.duplicate)(placement.address(source.data, slot), &mut |value| {
+                    let data = self.open(placement, block, entities).data;
+                    self.fill(placement, data, slot, value);
+                    self.commit(placement, block, 1 << slot, clock.tick);
+                });
+            }
+            if source.mask != 0
+                && let Some(marks) = placement.marks(source.data)
+                && let Some(ours) = placement.marks(self.entry(block).data)
+            {
+                ours.copy_from_nonoverlapping(marks, 1);
+            }
+        }
     }
 
     /// Drops the values in `slots`, whose entities may be gone already.
@@ -179,17 +243,17 @@ impl Column {
         let mut start = 0;
         while let Some(block) = self.directory.next_occupied(start) {
             start = block + 1;
-                for slot in Ones(self.mask(block) & !survivors(block)) {
-                    let entity = entities.handle(block * BLOCK + slot);
-                    if self.is_indexed()
-                        && let value = self.address(entity)
-                        && let Some(index) = &mut self.extras_mut().index
-                    {
-                        // SAFETY: it is a value of the component.
-                        unsafe { index.update(entity, value, None) };
-                    }
-                    self.discard(entity, clock);
+            for slot in Ones(self.mask(block) & !survivors(block)) {
+                let entity = entities.handle(block * BLOCK + slot);
+                if self.is_indexed()
+                    && let value = self.address(entity)
+                    && let Some(index) = &mut self.extras_mut().index
+                {
+                    // SAFETY: it is a value of the component.
+                    unsafe { index.update(entity, value, None) };
                 }
+                self.discard(entity, clock);
+            }
         }
     }
 

@@ -43,7 +43,7 @@ fn main() {
     // expect: asks for a slice of `Mesh`, which is `sparse`
     game.query::<&Mesh>().slices().count();
     game.run(|mut ids: ViewMut<Id>| {
-        // expect unplaced: this call changes `Id` in place
+        // expect: this call changes `Id` in place
         ids.get_mut(ball);
     });
 }
