@@ -11,24 +11,17 @@ use super::load::Loaded;
 use super::roster::Roster;
 use crate::access::{Access, Mode, Use};
 use crate::data::DataWorld;
+use crate::entity::BLOCK;
 use crate::storage::{AllocatorImage, Core, Run};
 use crate::store::Store;
 use crate::{Entity, World};
-
-/// Whether the world's other entities and resources are those that the save was made with.
-#[derive(Clone, Copy, PartialEq)]
-enum Company {
-    Original,
-    Strangers,
-}
 
 impl<W: DataWorld> Contents<W> {
     pub(super) fn replace(mut self, world: &mut W) -> Result<Loaded, LoadErrorKind> {
         let slots_needed = match self.allocator {
             Some(_) => {
                 self.roster.blocks().iter().rfind(|block| block.alive != 0).map_or(0, |last| {
-                    (last.index as usize + 1) * crate::entity::BLOCK
-                        - last.alive.leading_zeros() as usize
+                    (last.index as usize + 1) * BLOCK - last.alive.leading_zeros() as usize
                 })
             }
             None => self.roster.len(),
@@ -40,7 +33,7 @@ impl<W: DataWorld> Contents<W> {
         Store::of_mut(world).raw().evict(Store::<W>::WIRED);
         let handles = if let Some(allocator) = &self.allocator {
             core(world).rebuild(self.roster.blocks(), allocator);
-            self.sections.install(world, Company::Original);
+            self.sections.install(world);
             if Store::<W>::WIRED {
                 core(world).rebuild_allocator(self.roster.blocks(), allocator);
             }
@@ -48,7 +41,7 @@ impl<W: DataWorld> Contents<W> {
         } else {
             core(world).rebuild(&[], &AllocatorImage::default());
             let handles = self.relocate(world, &vec![None; self.roster.len()], &BTreeMap::new());
-            self.sections.install(world, Company::Strangers);
+            self.sections.install_relocated(world);
             Some(handles)
         };
         W::discard_events(world);
@@ -81,7 +74,7 @@ impl<W: DataWorld> Contents<W> {
         }
 
         let handles = self.relocate(world, &known, &external);
-        self.sections.install(world, Company::Strangers);
+        self.sections.install_relocated(world);
         Ok(Loaded { roster: self.roster, handles: Some(handles), skipped: self.sections.skipped })
     }
 
@@ -155,8 +148,17 @@ impl<W> Column<W> {
 }
 
 impl<W: DataWorld> Sections<W> {
-    /// Moves the values into their entities, which exist, and the resources into the world.
-    fn install(&mut self, world: &mut W, company: Company) {
+    fn install_relocated(&mut self, world: &mut W) {
+        let reservations = Store::<W>::WIRED.then(|| core(world).reservations());
+        self.install(world);
+        if let Some(before) = reservations {
+            core(world).cancel_reservations_since(&before);
+        }
+    }
+
+    /// Moves the values into their entities, which exist, and the resources into the world. The
+    /// caller takes back the ids that hooks reserve.
+    fn install(&mut self, world: &mut W) {
         let (mut filled, mut is_saved) = (Vec::new(), vec![false; W::COMPONENT_COUNT]);
         while let Some((component, Column { runs, values, .. })) = self.columns.pop_first() {
             values.install(world, &runs);
@@ -177,13 +179,14 @@ impl<W: DataWorld> Sections<W> {
             .extract_if(.., is_untouched)
             .for_each(|(_, resource)| resource.install(world));
 
+        // A hook that writes only what the save has brought would do its work a second time.
         let is_wanted = |access: &Access| {
             let writes_saved = uses(access).filter_map(|what| match what {
                 Use::WriteResource(index) => Some(saved_resources.contains(&index)),
                 Use::Component(index, Mode::Write | Mode::Restructure) => Some(is_saved[index]),
                 _ => None,
             });
-            company == Company::Strangers || writes_saved.min() != Some(true)
+            writes_saved.min() != Some(true)
         };
         Store::of_mut(world).raw().greet(&filled, &is_saved, &is_wanted);
         while let Some((_, resource)) = self.resources.pop_first() {

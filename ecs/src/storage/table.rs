@@ -55,11 +55,6 @@ impl<T> Table<T> {
         self.capacity * size_of::<T>()
     }
 
-    #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
-    pub(crate) fn clear(&mut self) {
-        self.len = 0;
-    }
-
     /// Appends rows until there are at least `len`.
     #[inline]
     pub(crate) fn grow(&mut self, len: usize, mut row: impl FnMut() -> T) {

@@ -17,7 +17,7 @@ type Name = &'static str;
 impl<'de, T: DeserializeSeed<'de>, D: Dialect> DeserializeSeed<'de> for Adapted<'_, T, D> {
     type Value = T::Value;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize<R: Deserializer<'de>>(self, reader: R) -> Result<T::Value, R::Error> {
         self.scope.check_depth()?;
         self.inner.deserialize(self.scope.wrap(reader))
@@ -25,12 +25,12 @@ impl<'de, T: DeserializeSeed<'de>, D: Dialect> DeserializeSeed<'de> for Adapted<
 }
 
 impl<D: Dialect> Scope<'_, D> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn check_depth<E: Error>(self) -> Result<(), E> {
         if self.depth > MAX_DEPTH { Err(E::custom(self.refuse(TOO_DEEP))) } else { Ok(()) }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn count_item<E: Error>(self) -> Result<(), E> {
         if !D::IS_TEXT && matches!(self.role, Role::Counted) {
             let left = self.watch.items.get().checked_sub(1);
@@ -41,7 +41,7 @@ impl<D: Dialect> Scope<'_, D> {
     }
 
     /// Collections allocate for a hint, so it is kept in proportion to the section.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn believable(self, hint: Option<usize>) -> Option<usize> {
         hint.map(|hint| hint.min(self.watch.items.get() / Watch::<D>::ITEMS_PER_BYTE))
     }
@@ -49,7 +49,7 @@ impl<D: Dialect> Scope<'_, D> {
 
 macro_rules! requests {
     ($($method:ident($($argument:ident: $type:ty),*) as $role:expr;)+) => {$(
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn $method<V: Visitor<'de>>(self, $($argument: $type,)* visitor: V) -> Result<V::Value, R::Error> {
             self.inner.$method($($argument,)* self.scope.with($role).wrap(visitor))
         }
@@ -60,7 +60,7 @@ macro_rules! requests {
 /// Requests that JSON may answer with something of another type.
 macro_rules! respelt {
     ($($method:ident($($name:ident)?) as $role:expr;)+) => {$(
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn $method<V: Visitor<'de>>(self, $($name: Name,)? visitor: V) -> Result<V::Value, R::Error> {
             if D::IS_JSON && !matches!(self.scope.role, Role::Key) {
                 return self.inner.deserialize_any(self.scope.with($role).wrap(visitor));
@@ -93,12 +93,12 @@ impl<'de, R: Deserializer<'de>, D: Dialect> Deserializer<'de> for Adapted<'_, R,
         deserialize_unit_struct(name) as Role::Unit;
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, R::Error> {
         self.inner.deserialize_identifier(self.scope.wrap(visitor))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
         name: Name,
@@ -110,7 +110,7 @@ impl<'de, R: Deserializer<'de>, D: Dialect> Deserializer<'de> for Adapted<'_, R,
         self.inner.deserialize_newtype_struct(name, self.scope.wrap(visitor))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_human_readable(&self) -> bool {
         D::IS_TEXT
     }
@@ -118,7 +118,7 @@ impl<'de, R: Deserializer<'de>, D: Dialect> Deserializer<'de> for Adapted<'_, R,
 
 macro_rules! scalars {
     ($($method:ident: $type:ty),+) => {$(
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn $method<E: Error>(self, value: $type) -> Result<V::Value, E> {
             self.inner.$method(value)
         }
@@ -127,7 +127,7 @@ macro_rules! scalars {
 
 macro_rules! strings {
     ($($method:ident: $type:ty),+) => {$(
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn $method<E: Error>(self, text: $type) -> Result<V::Value, E> {
             if let Role::Fields(fields) = self.scope.role && !fields.contains(&&*text) {
                 return Err(E::unknown_field(&text, fields));
@@ -154,34 +154,34 @@ impl<'de, V: Visitor<'de>, D: Dialect> Visitor<'de> for Adapted<'_, V, D> {
     scalars!(visit_bytes: &[u8], visit_borrowed_bytes: &'de [u8], visit_byte_buf: Vec<u8>);
     strings!(visit_str: &str, visit_borrowed_str: &'de str, visit_string: String);
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn visit_none<E: Error>(self) -> Result<V::Value, E> {
         self.inner.visit_none()
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn visit_unit<E: Error>(self) -> Result<V::Value, E> {
         self.inner.visit_unit()
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn visit_some<R: Deserializer<'de>>(self, reader: R) -> Result<V::Value, R::Error> {
         self.scope.deeper().check_depth()?;
         self.inner.visit_some(self.scope.deeper().wrap(reader))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn visit_newtype_struct<R: Deserializer<'de>>(self, reader: R) -> Result<V::Value, R::Error> {
         self.scope.deeper().check_depth()?;
         self.inner.visit_newtype_struct(self.scope.deeper().with(self.scope.role).wrap(reader))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<V::Value, A::Error> {
         self.inner.visit_seq(self.scope.wrap(items))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<V::Value, A::Error> {
         match self.scope.role {
             Role::Unit if entries.next_key::<IgnoredAny>()?.is_none() => self.inner.visit_unit(),
@@ -190,7 +190,7 @@ impl<'de, V: Visitor<'de>, D: Dialect> Visitor<'de> for Adapted<'_, V, D> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn visit_enum<A: EnumAccess<'de>>(self, variant: A) -> Result<V::Value, A::Error> {
         self.inner.visit_enum(self.scope.wrap(variant))
     }
@@ -199,7 +199,7 @@ impl<'de, V: Visitor<'de>, D: Dialect> Visitor<'de> for Adapted<'_, V, D> {
 impl<'de, A: SeqAccess<'de>, D: Dialect> SeqAccess<'de> for Adapted<'_, A, D> {
     type Error = A::Error;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_element_seed<T: DeserializeSeed<'de>>(
         &mut self,
         seed: T,
@@ -208,7 +208,7 @@ impl<'de, A: SeqAccess<'de>, D: Dialect> SeqAccess<'de> for Adapted<'_, A, D> {
         self.inner.next_element_seed(self.scope.deeper().wrap(seed))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn size_hint(&self) -> Option<usize> {
         self.scope.believable(self.inner.size_hint())
     }
@@ -217,7 +217,7 @@ impl<'de, A: SeqAccess<'de>, D: Dialect> SeqAccess<'de> for Adapted<'_, A, D> {
 impl<'de, A: MapAccess<'de>, D: Dialect> MapAccess<'de> for Adapted<'_, A, D> {
     type Error = A::Error;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_key_seed<T: DeserializeSeed<'de>>(
         &mut self,
         seed: T,
@@ -227,12 +227,12 @@ impl<'de, A: MapAccess<'de>, D: Dialect> MapAccess<'de> for Adapted<'_, A, D> {
         self.inner.next_key_seed(self.scope.deeper().with(role).wrap(seed))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_value_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<T::Value, A::Error> {
         self.inner.next_value_seed(self.scope.deeper().wrap(seed))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn size_hint(&self) -> Option<usize> {
         self.scope.believable(self.inner.size_hint())
     }
@@ -242,7 +242,7 @@ impl<'de, 'w, A: EnumAccess<'de>, D: Dialect> EnumAccess<'de> for Adapted<'w, A,
     type Error = A::Error;
     type Variant = Adapted<'w, A::Variant, D>;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn variant_seed<T: DeserializeSeed<'de>>(
         self,
         seed: T,
@@ -255,22 +255,22 @@ impl<'de, 'w, A: EnumAccess<'de>, D: Dialect> EnumAccess<'de> for Adapted<'w, A,
 impl<'de, A: VariantAccess<'de>, D: Dialect> VariantAccess<'de> for Adapted<'_, A, D> {
     type Error = A::Error;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn unit_variant(self) -> Result<(), A::Error> {
         self.inner.unit_variant()
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn newtype_variant_seed<T: DeserializeSeed<'de>>(self, seed: T) -> Result<T::Value, A::Error> {
         self.inner.newtype_variant_seed(self.scope.wrap(seed))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn tuple_variant<V: Visitor<'de>>(self, len: usize, visitor: V) -> Result<V::Value, A::Error> {
         self.inner.tuple_variant(len, self.scope.wrap(visitor))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn struct_variant<V: Visitor<'de>>(
         self,
         fields: &'static [Name],

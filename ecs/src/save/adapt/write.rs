@@ -12,7 +12,7 @@ type Name = &'static str;
 const ROUNDS_TWICE: f32 = 7.038531e-26;
 
 impl<T: Serialize + ?Sized, D: Dialect> Serialize for Adapted<'_, &T, D> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if self.scope.depth > MAX_DEPTH {
             return Err(Error::custom(self.scope.refuse(TOO_DEEP)));
@@ -23,7 +23,7 @@ impl<T: Serialize + ?Sized, D: Dialect> Serialize for Adapted<'_, &T, D> {
 
 macro_rules! scalars {
     ($($method:ident: $type:ty),+) => {$(
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn $method(self, value: $type) -> Result<S::Ok, S::Error> {
             self.inner.$method(value)
         }
@@ -34,7 +34,7 @@ macro_rules! compounds {
     ($($method:ident($($argument:ident: $type:ty),+) -> $compound:ident $(, $extra:ident)?;)+) => {$(
         type $compound = Adapted<'w, S::$compound, D>;
 
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn $method(self, $($argument: $type),+) -> Result<Self::$compound, S::Error> {
             Ok(self.scope.deeper()$(.$extra())?.wrap(self.inner.$method($($argument),+)?))
         }
@@ -61,7 +61,7 @@ impl<'w, S: Serializer, D: Dialect> Serializer for Adapted<'w, S, D> {
             -> SerializeStructVariant, deeper;
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_u64(self, value: u64) -> Result<S::Ok, S::Error> {
         match (self.scope.role, Entity::from_bits(value)) {
             (Role::Handle, Some(entity)) if D::IS_TEXT => self.inner.collect_str(&entity),
@@ -69,7 +69,7 @@ impl<'w, S: Serializer, D: Dialect> Serializer for Adapted<'w, S, D> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_f32(self, value: f32) -> Result<S::Ok, S::Error> {
         if D::IS_JSON && (!value.is_finite() || value.abs() == ROUNDS_TWICE) {
             return self.serialize_f64(value.into());
@@ -77,7 +77,7 @@ impl<'w, S: Serializer, D: Dialect> Serializer for Adapted<'w, S, D> {
         self.inner.serialize_f32(value)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_f64(self, value: f64) -> Result<S::Ok, S::Error> {
         if D::IS_JSON && !value.is_finite() {
             return self.inner.collect_str(&format_args!("${value}"));
@@ -85,7 +85,7 @@ impl<'w, S: Serializer, D: Dialect> Serializer for Adapted<'w, S, D> {
         self.inner.serialize_f64(value)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_str(self, text: &str) -> Result<S::Ok, S::Error> {
         if D::IS_JSON && marked_number(text).is_some() {
             return self.inner.collect_str(&format_args!("${text}"));
@@ -93,7 +93,7 @@ impl<'w, S: Serializer, D: Dialect> Serializer for Adapted<'w, S, D> {
         self.inner.serialize_str(text)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_none(self) -> Result<S::Ok, S::Error> {
         if D::IS_JSON && matches!(self.scope.role, Role::Present) {
             return Err(Error::custom("JSON cannot tell `Some(None)` from `None`"));
@@ -101,12 +101,12 @@ impl<'w, S: Serializer, D: Dialect> Serializer for Adapted<'w, S, D> {
         self.inner.serialize_none()
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<S::Ok, S::Error> {
         self.inner.serialize_some(&self.scope.deeper().with(Role::Present).wrap(value))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_unit(self) -> Result<S::Ok, S::Error> {
         if D::IS_JSON && matches!(self.scope.role, Role::Present) {
             return self.inner.serialize_map(Some(0))?.end();
@@ -114,12 +114,12 @@ impl<'w, S: Serializer, D: Dialect> Serializer for Adapted<'w, S, D> {
         self.inner.serialize_unit()
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_unit_struct(self, name: Name) -> Result<S::Ok, S::Error> {
         if D::IS_JSON { self.serialize_unit() } else { self.inner.serialize_unit_struct(name) }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_unit_variant(
         self,
         name: Name,
@@ -129,7 +129,7 @@ impl<'w, S: Serializer, D: Dialect> Serializer for Adapted<'w, S, D> {
         self.inner.serialize_unit_variant(name, index, variant)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(
         self,
         name: Name,
@@ -142,7 +142,7 @@ impl<'w, S: Serializer, D: Dialect> Serializer for Adapted<'w, S, D> {
             .serialize_newtype_struct(name, &self.scope.deeper().with(self.scope.role).wrap(value))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
         name: Name,
@@ -153,7 +153,7 @@ impl<'w, S: Serializer, D: Dialect> Serializer for Adapted<'w, S, D> {
         self.inner.serialize_newtype_variant(name, index, variant, &self.scope.deeper().wrap(value))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_human_readable(&self) -> bool {
         D::IS_TEXT
     }
@@ -166,7 +166,7 @@ macro_rules! parts {
             type Error = S::Error;
 
             $(
-                #[inline]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn $method<T: Serialize + ?Sized>(&mut self, $($key: Name,)? value: &T) -> Result<(), S::Error> {
                     self.inner.$method($($key,)? &self.scope.wrap(value))
                 }
@@ -179,7 +179,7 @@ macro_rules! parts {
                 }
             )?
 
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn end(self) -> Result<S::Ok, S::Error> {
                 self.inner.end()
             }

@@ -21,7 +21,8 @@ pub(in crate::save) fn write<W: DataWorld>(
     selection: &Selection<'_, W>,
 ) -> Result<Vec<u8>, SaveError> {
     let Selection { world, roster, allocator, external, components, resources } = selection;
-    let mut out = Output(Vec::from(MAGIC));
+    let mut out = Output(Vec::with_capacity(likely_length(selection)));
+    out.0.extend(MAGIC);
     out.0.extend(FORMAT_VERSION.to_le_bytes());
     out.with_length(|out| {
         out.put(roster.blocks().len());
@@ -48,6 +49,17 @@ pub(in crate::save) fn write<W: DataWorld>(
     Ok(bytes)
 }
 
+/// Most values take no more bytes than they do in memory, so the buffer seldom has to move.
+fn likely_length<W: DataWorld>(selection: &Selection<'_, W>) -> usize {
+    const FRAMING: usize = 64;
+    const LARGEST_GUESS: usize = 256;
+    let columns = selection.components.iter().map(|(component, runs)| {
+        let size = W::INFO.components[component.index()].placement.value.size();
+        Run::count(runs) * size.min(LARGEST_GUESS) + runs.len() * size_of::<Run>() + FRAMING
+    });
+    columns.sum::<usize>() + (selection.roster.blocks().len() + 1) * FRAMING
+}
+
 struct Output(Vec<u8>);
 
 impl Output {
@@ -56,7 +68,7 @@ impl Output {
         self.try_put(value).expect("plain data can be written to memory");
     }
 
-    #[inline]
+    #[inline(always)]
     fn try_put(&mut self, value: impl Serialize) -> postcard::Result<()> {
         value.serialize(&mut postcard::Serializer { output: self })
     }
@@ -92,15 +104,15 @@ impl Flavor for &mut Output {
     }
 }
 
-/// The shape and the length of a section's first value. Reading it back shows at once if the type
+/// The shape of a section's first value. Reading it back shows at once if the type
 /// is one that postcard can write but not read.
-fn sample<T: Data>(value: &T) -> Result<(String, usize), String> {
+fn sample<T: Data>(value: &T) -> Result<String, String> {
     let (mut out, watch) = (Output(Vec::new()), Watch::<Postcard>::new(usize::MAX));
     out.try_put(watch.wrap(value)).map_err(|error| explain(&watch, &error))?;
     let read =
         watch.wrap(PhantomData::<T>).deserialize(&mut postcard::Deserializer::from_bytes(&out.0));
     read.map_err(|error| explain(&watch, &error))?;
-    Ok((shape::of(value), out.0.len()))
+    Ok(shape::of(value))
 }
 
 struct Section<'a, W> {
@@ -114,16 +126,14 @@ impl<W: World> ComponentVisitor<W> for Section<'_, W> {
 
     fn visit<T: Data + In<W>>(self) -> Self::Output {
         let Self { out, world, runs } = self;
-        let (mut shape, mut length) = (String::new(), 0);
+        let mut shape = String::new();
         let first = runs.first().map(|&run| Run { slots: 1 << run.slots.trailing_zeros(), ..run });
         for_each_value(world, first.as_slice(), |value: &T| {
-            sample(value).map(|s| (shape, length) = s)
+            sample(value).map(|sampled| shape = sampled)
         })?;
 
         out.put((<T as Data>::NAME, T::VERSION, shape, runs.len()));
         runs.iter().for_each(|run| out.put((run.block, run.slots)));
-        // The first value may be unusually long, so the guess is capped by the size in memory.
-        out.0.reserve(Run::count(runs) * length.min(size_of::<T>()) + 64);
         let watch = Watch::<Postcard>::new(0);
         out.with_length(|out| {
             for_each_value(world, runs, |value: &T| {
@@ -138,7 +148,7 @@ impl<W: World> ResourceVisitor<W> for Section<'_, W> {
 
     fn visit<T: Data + ResourceIn<W>>(self) -> Self::Output {
         let (value, watch) = (self.world.resource::<T>(), Watch::<Postcard>::new(0));
-        let written = sample(value).and_then(|(shape, _)| {
+        let written = sample(value).and_then(|shape| {
             self.out.put((T::NAME, T::VERSION, shape));
             self.out
                 .with_length(|out| out.try_put(watch.wrap(value)))

@@ -22,10 +22,10 @@ impl Entities {
     pub(in crate::storage) fn rebuild(&mut self, blocks: &[BlockImage]) {
         assert!(self.len == 0 && blocks.iter().all(|block| block.alive & block.retired() == 0));
         (0..self.block_count().max(blocks.len())).for_each(|block| self.voided.touch(block));
-        self.generations.clear();
-        self.alive.clear();
-        self.disabled.clear();
-        self.signatures.clear();
+        self.generations.truncate(0);
+        self.alive.truncate(0);
+        self.disabled.truncate(0);
+        self.signatures.truncate(0);
         self.cover(blocks.len());
         for (index, block) in blocks.iter().enumerate() {
             self.generations[index] = block.generations;

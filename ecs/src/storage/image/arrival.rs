@@ -10,10 +10,10 @@ use crate::access::Access;
 use crate::bits::Ones;
 use crate::entity::{BLOCK, Entity};
 use crate::guard::Guard;
-use crate::storage::{HookCall, RawWorld};
+use crate::storage::{Core, HookCall, RawWorld};
 
 impl RawWorld<'_> {
-    /// Despawns every entity.
+    /// Despawns every entity. [`Core::rebuild`] must follow, to take back what hooks reserve.
     pub(crate) fn evict(&mut self, wired: bool) {
         self.without_hook_commands(|world| world.clear(wired));
     }
@@ -69,30 +69,38 @@ impl RawWorld<'_> {
         self.entities.handle(index)
     }
 
-    /// Drops the commands that hooks queue during `work`, and frees the ids that they reserve.
+    /// Drops the commands that hooks queue during `work`. The ids that they reserve stay taken.
     /// This may itself be running as a command, so what was pending before is left alone.
     fn without_hook_commands(&mut self, work: impl FnOnce(&mut Self)) {
-        let reserved: Vec<u64> =
-            (0..self.slots.block_count()).map(|b| self.unoccupied(b)).collect();
         let reactions = &mut self.reactions;
         let mut pending = (mem::take(&mut reactions.commands), mem::take(&mut reactions.inserted));
         let was_applying = mem::replace(&mut reactions.applying_commands, true);
         let mut world = Guard::new(self, |world| {
-            let core = &mut ***world;
-            core.reactions.applying_commands = was_applying;
-            core.reactions.inserted = mem::take(&mut pending.1);
-            let _dropped = mem::replace(&mut core.reactions.commands, mem::take(&mut pending.0));
-            core.entities.cover(core.slots.block_count());
-            for block in 0..core.slots.block_count() {
-                let new = core.unoccupied(block) & !reserved.get(block).unwrap_or(&0);
-                for index in Ones(new).map(|slot| block * BLOCK + slot) {
-                    if !core.entities.is_retired(index) {
-                        let reusable = core.entities.void(core.entities.handle(index));
-                        core.slots.release(block, reusable);
-                    }
-                }
-            }
+            world.reactions.applying_commands = was_applying;
+            mem::swap(&mut world.reactions.commands, &mut pending.0);
+            mem::swap(&mut world.reactions.inserted, &mut pending.1);
         });
         work(&mut world);
+    }
+}
+
+impl Core {
+    /// For each block, the slots that are neither free nor alive.
+    pub(crate) fn reservations(&self) -> Vec<u64> {
+        (0..self.slots.block_count()).map(|block| self.unoccupied(block)).collect()
+    }
+
+    /// Frees the slots that were reserved after `before` was taken, and makes their handles stale.
+    pub(crate) fn cancel_reservations_since(&mut self, before: &[u64]) {
+        self.entities.cover(self.slots.block_count());
+        for block in 0..self.slots.block_count() {
+            let new = self.unoccupied(block) & !before.get(block).unwrap_or(&0);
+            for index in Ones(new).map(|slot| block * BLOCK + slot) {
+                if !self.entities.is_retired(index) {
+                    let reusable = self.entities.void(self.entities.handle(index));
+                    self.slots.release(block, reusable);
+                }
+            }
+        }
     }
 }

@@ -36,7 +36,7 @@ impl Slots {
             }
         }
         self.spare = Link::NONE;
-        self.blocks.clear();
+        self.blocks.truncate(0);
         self.blocks.reserve(blocks.len());
         for (index, block) in blocks.iter().enumerate() {
             assert!(block.alive & !self.existing(index) == 0);
