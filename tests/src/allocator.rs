@@ -16,6 +16,7 @@ pub struct HeapUse {
 thread_local! {
     // Per thread, so that tests that run side by side do not count each other.
     static TOTAL: Cell<HeapUse> = const { Cell::new(HeapUse { allocations: 0, net_bytes: 0 }) };
+    static PEAK: Cell<isize> = const { Cell::new(0) };
 }
 
 fn record(allocations: usize, bytes: isize) {
@@ -24,6 +25,7 @@ fn record(allocations: usize, bytes: isize) {
         allocations: total.allocations + allocations,
         net_bytes: total.net_bytes + bytes,
     });
+    PEAK.set(PEAK.get().max(total.net_bytes + bytes));
 }
 
 /// The system allocator, with the counts that [`heap_use`] reads.
@@ -73,4 +75,15 @@ pub fn heap_use(action: impl FnOnce()) -> HeapUse {
         allocations: after.allocations - before.allocations,
         net_bytes: after.net_bytes - before.net_bytes,
     }
+}
+
+/// Runs `action`, and returns the most bytes that this thread held beyond those it started with.
+///
+/// # Panics
+/// As [`heap_use`] does.
+pub fn peak_heap(action: impl FnOnce()) -> usize {
+    let before = TOTAL.get().net_bytes;
+    PEAK.set(before);
+    heap_use(action);
+    PEAK.get().abs_diff(before)
 }

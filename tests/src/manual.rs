@@ -8,3 +8,6 @@ mod guide {}
 
 #[doc = include_str!("../../docs/parallel.md")]
 mod parallel {}
+
+#[doc = include_str!("../../docs/saves.md")]
+mod saves {}

@@ -1,0 +1,31 @@
+//! Saving and loading, in every format.
+
+mod change;
+mod damage;
+mod files;
+mod game;
+mod hostile;
+mod merge;
+mod resume;
+mod values;
+mod version_1;
+mod wiring;
+
+use ecs::data::DataWorld;
+use ecs::save::{Format, Save};
+use ecs_tests::CountingAllocator;
+
+#[global_allocator]
+static ALLOCATOR: CountingAllocator = CountingAllocator;
+
+const FORMATS: [Format; 3] = [Format::Json, Format::Ron, Format::Postcard];
+
+fn save(world: &impl DataWorld, format: Format) -> Vec<u8> {
+    Save::of(world).to_vec(format).unwrap()
+}
+
+#[track_caller]
+fn assert_says(error: impl ToString, expected: &str) {
+    let message = error.to_string();
+    assert!(message.contains(expected), "expected `{expected}` in: {message}");
+}

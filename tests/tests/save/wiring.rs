@@ -1,0 +1,156 @@
+//! Hooks, requirements, events and change marks.
+
+use std::collections::BTreeMap;
+
+use ecs::prelude::*;
+use ecs::save::{Format, Load, Save};
+use serde::{Deserialize, Serialize};
+
+use crate::save;
+
+/// Its hooks keep an unsaved index and a saved count, and spawn and send.
+#[derive(Component, Data, Serialize, Deserialize)]
+#[component(hooks, track, requires(Sprite, Armour))]
+struct Tank(u32);
+
+/// Its hook writes only what is saved.
+#[derive(Component, Data, Serialize, Deserialize)]
+#[component(hooks)]
+struct Shield;
+
+#[derive(Component, Default)]
+struct Sprite;
+
+#[derive(Component, Data, Serialize, Deserialize, Default)]
+struct Armour(u32);
+
+#[derive(Default, Debug, PartialEq)]
+struct Grid(BTreeMap<Entity, u32>);
+
+#[derive(Data, Serialize, Deserialize, Default)]
+struct CellSize(u32);
+
+#[derive(Data, Serialize, Deserialize, Default)]
+struct Built(u32);
+
+struct Arrived;
+
+impl Hooks for Tank {
+    type Param<'w> = (
+        ResMut<'w, Grid>,
+        Res<'w, CellSize>,
+        ResMut<'w, Built>,
+        EventWriter<'w, Arrived>,
+        Commands<'w, War>,
+    );
+
+    fn on_insert(&self, tank: Entity, (grid, size, built, events, commands): &mut Self::Param<'_>) {
+        assert!(grid.0.insert(tank, self.0 / size.0).is_none());
+        built.0 += 1;
+        events.send(Arrived);
+        commands.spawn(ChildOf(tank));
+    }
+
+    fn on_remove(&self, tank: Entity, (grid, .., commands): &mut Self::Param<'_>) {
+        grid.0.remove(&tank).unwrap();
+        commands.spawn(Name::new("wreck"));
+    }
+}
+
+impl Hooks for Shield {
+    type Param<'w> = Query<'w, &'static mut Armour>;
+
+    fn on_insert(&self, entity: Entity, armour: &mut Self::Param<'_>) {
+        armour.get_mut(entity).unwrap().0 += 10;
+    }
+}
+
+world! {
+    struct War {
+        components: [Tank, Shield, Sprite, Armour, ChildOf, Name],
+        resources: [Grid, #[data] CellSize = CellSize(1), #[data] Built],
+        events: [Arrived],
+    }
+}
+
+fn war() -> (War, [Entity; 2]) {
+    let mut war = War::new();
+    *war.resource_mut() = CellSize(10);
+    let tanks = [30, 70].map(|place| war.spawn(Tank(place)));
+    war.insert(tanks[0], Shield).unwrap();
+    war.remove::<Armour>(tanks[1]);
+    (war, tanks)
+}
+
+#[test]
+fn hooks_rebuild_what_is_not_saved_and_repeat_nothing_that_is() {
+    let (mut war, [shielded, bare]) = war();
+    let bytes = save(&war, Format::Json);
+    let mut loaded = War::new();
+    loaded.spawn_batch((0..5).map(Tank));
+    Load::bytes(&bytes).replace(&mut loaded).unwrap();
+
+    assert_eq!(loaded.resource::<Grid>(), &Grid([(shielded, 3), (bare, 7)].into()));
+    assert_eq!(save(&loaded, Format::Json), bytes);
+    assert!(loaded.has::<Sprite>(bare) && !loaded.has::<Armour>(bare));
+    assert_eq!(loaded.events::<Arrived>().len(), 0);
+
+    // Hooks work as before.
+    assert_eq!(loaded.spawn(Tank(5)), war.spawn(Tank(5)));
+    assert_eq!(save(&loaded, Format::Json), save(&war, Format::Json));
+    assert_eq!(loaded.events::<Arrived>().len(), 1);
+}
+
+#[test]
+fn a_requirement_that_the_save_does_not_cover_is_supplied() {
+    let (war, [_, bare]) = war();
+    let bytes = Save::of(&war).without::<Armour>().to_vec(Format::Postcard).unwrap();
+    let mut loaded = War::new();
+    Load::bytes(&bytes).replace(&mut loaded).unwrap();
+    assert!(loaded.has::<Armour>(bare));
+}
+
+#[test]
+fn merged_entities_are_announced_but_do_not_spawn_again() {
+    let (mut war, [shielded, _]) = war();
+    let bytes = save(&war, Format::Postcard);
+    let copy = Load::bytes(&bytes).merge(&mut war).unwrap().get(shielded).unwrap();
+    assert_eq!((war.len(), war.related::<ChildOf>(copy).count()), (8, 1));
+    assert_eq!((war.resource::<Grid>().0.len(), war.resource::<Built>().0), (4, 4));
+    assert_eq!((war.events::<Arrived>().len(), war.get::<Armour>(copy).unwrap().0), (4, 10));
+}
+
+#[test]
+fn a_merge_from_a_command_leaves_later_commands_alone() {
+    let (mut war, _) = war();
+    let bytes = save(&war, Format::Postcard);
+    let mut later = None;
+    war.run(|mut commands: Commands<War>| {
+        let bytes = bytes.clone();
+        commands.queue(move |war: &mut War| drop(Load::bytes(&bytes).merge(war).unwrap()));
+        later = Some(commands.spawn(Name::new("later")));
+    });
+    assert_eq!((war.len(), war.name(later.unwrap())), (9, Some(&Name::new("later"))));
+}
+
+#[test]
+fn a_running_schedule_sees_a_load_as_removals_and_additions() {
+    fn watch(
+        added: Query<(), Added<Tank>>,
+        mut removed: Removed<Tank>,
+        mut seen: Context<(usize, usize)>,
+    ) {
+        *seen = (added.count(), removed.read().count());
+    }
+    schedule! { struct Watch for War with (usize, usize) { watch } }
+
+    let bytes = save(&war().0, Format::Postcard);
+    let (mut war, mut watch, mut seen) = (War::new(), Watch::new(), (0, 0));
+    war.spawn_batch((0..3).map(Tank));
+    watch.run_with(&mut war, &mut seen);
+    Load::bytes(&bytes).replace(&mut war).unwrap();
+    watch.run_with(&mut war, &mut seen);
+    assert_eq!(seen, (2, 3));
+    watch.run_with(&mut war, &mut seen);
+    assert_eq!(seen, (0, 0));
+}
