@@ -153,14 +153,22 @@ impl Differences {
         Self { tiles: 0..ours.tiles(theirs), blocks: Ones(0) }
     }
 
-    #[inline]
-    pub(super) fn next(&mut self, ours: &Written, theirs: &Written) -> Option<usize> {
-        loop {
-            if let Some(bit) = self.blocks.next() {
-                return Some((self.tiles.start - 1) * BLOCK + bit);
-            }
-            self.blocks = Ones(ours.differences(theirs, self.tiles.next()?));
+    /// Whether no block is left.
+    #[inline(always)]
+    pub(super) fn is_empty(&mut self, ours: &Written, theirs: &Written) -> bool {
+        while self.blocks.0 == 0 {
+            let Some(tile) = self.tiles.next() else { return true };
+            self.blocks = Ones(ours.differences(theirs, tile));
         }
+        false
+    }
+
+    #[inline(always)]
+    pub(super) fn next(&mut self, ours: &Written, theirs: &Written) -> Option<usize> {
+        if self.is_empty(ours, theirs) {
+            return None;
+        }
+        self.blocks.next().map(|bit| (self.tiles.start - 1) * BLOCK + bit)
     }
 }
 

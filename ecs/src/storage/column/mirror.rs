@@ -2,6 +2,7 @@
 
 use core::num::NonZeroU32;
 use core::ops::Range;
+use core::ptr;
 
 use super::{Column, Entry, drop_slot};
 use crate::bits::Ones;
@@ -34,8 +35,7 @@ impl Column {
         clock: &Clock,
     ) {
         let mut differences = Differences::new(&self.written, &source.written);
-        let mut next = differences.next(&self.written, &source.written);
-        if next.is_none() {
+        if differences.is_empty(&self.written, &source.written) {
             return;
         }
         if self.blocks.bytes() == 0 {
@@ -44,59 +44,74 @@ impl Column {
                 self.expect(blocks);
             }
         }
-        let is_flat = copier.is_bitwise && !matches!(self.info.placement.form, Form::Sparse);
-        let mut run = 0..0;
-        // SAFETY: the caller's promise. Only blocks that were given memory join a run.
+        // SAFETY: the caller's promise.
         unsafe {
-            while let Some(block) = next {
-                if !is_flat {
+            if copier.is_bitwise && !matches!(self.info.placement.form, Form::Sparse) {
+                self.copy_blocks(differences, source, entities);
+            } else {
+                while let Some(block) = differences.next(&self.written, &source.written) {
                     self.copy_values(block, source.entry(block), copier, entities, clock);
-                } else if self.set_mask(block, source.mask(block), entities) {
-                    if run.end != block || !self.adjoins(block) || !source.adjoins(block) {
-                        self.copy_bytes(run, source);
-                        run = block..block;
-                    }
-                    run.end += 1;
                 }
-                next = differences.next(&self.written, &source.written);
             }
-            self.copy_bytes(run, source);
         }
         self.copy_extras(source);
         self.written.adopt(&source.written);
     }
 
-    /// Gives a block a mask, and memory if that is not empty. Says whether it has memory.
+    /// Copies whole blocks, and at once where they adjoin in the memory of both columns.
     ///
     /// # Safety
     ///
-    /// The block holds its values, which need no drop. Its bytes are copied before they are read.
-    #[inline]
-    unsafe fn set_mask(&mut self, block: usize, mask: u64, entities: &Entities) -> bool {
-        let placement = &self.info.placement;
-        // SAFETY: a block has memory of this layout exactly while it has values.
+    /// As for [`mirror`](Self::mirror). The blocks hold their values, whose bytes may be copied.
+    unsafe fn copy_blocks(&mut self, mut blocks: Differences, source: &Self, entities: &Entities) {
+        let size = self.info.placement.block.size();
+        let (mut run, mut ends) = (0..0, (ptr::null_mut(), ptr::null_mut()));
+        // SAFETY: the caller's promise. Every block that has memory joins a run, which is copied.
         unsafe {
-            if mask != 0 {
-                self.open(placement, block, entities);
-                *self.directory.mask_mut(block) = mask;
-            } else if self.mask(block) != 0 {
-                self.close(block);
+            while let Some(block) = blocks.next(&self.written, &source.written) {
+                let (mut ours, theirs) = (self.entry(block), source.entry(block));
+                if ours.mask != theirs.mask {
+                    ours = self.set_mask(block, theirs.mask, entities);
+                }
+                if theirs.mask == 0 {
+                    continue;
+                }
+                if run.end != block || ends != (ours.data, theirs.data) {
+                    self.copy_run(run, source);
+                    run = block..block;
+                }
+                run.end += 1;
+                ends = (ours.data.wrapping_add(size), theirs.data.wrapping_add(size));
             }
+            self.copy_run(run, source);
         }
-        mask != 0
     }
 
-    /// Whether the block's memory starts where that of the block before it ends.
-    #[inline]
-    fn adjoins(&self, block: usize) -> bool {
-        let end = |before| self.entry(before).data.wrapping_add(self.info.placement.block.size());
-        block.checked_sub(1).map(end) == Some(self.entry(block).data)
+    /// Gives a block another mask, and memory exactly if that is not empty.
+    ///
+    /// # Safety
+    ///
+    /// The mask differs. The block holds its values, which need no drop, and is filled next.
+    #[inline(never)]
+    unsafe fn set_mask(&mut self, block: usize, mask: u64, entities: &Entities) -> Entry {
+        let placement = &self.info.placement;
+        // SAFETY: an open block has memory of this layout.
+        unsafe {
+            let data = self.open(placement, block, entities).data;
+            if mask == 0 {
+                self.close(block);
+            } else {
+                *self.directory.mask_mut(block) = mask;
+            }
+            Entry { mask, data }
+        }
     }
 
     /// # Safety
     ///
     /// In both columns, which are of one component, these blocks have memory and adjoin.
-    unsafe fn copy_bytes(&mut self, run: Range<usize>, source: &Self) {
+    #[inline(never)]
+    unsafe fn copy_run(&mut self, run: Range<usize>, source: &Self) {
         /// For fewer blocks, one copy does not repay the search for their slabs.
         const LONG_RUN: usize = 16;
         let size = self.info.placement.block.size();
