@@ -11,3 +11,6 @@ mod parallel {}
 
 #[doc = include_str!("../../docs/saves.md")]
 mod saves {}
+
+#[doc = include_str!("../../docs/rollback.md")]
+mod rollback {}
