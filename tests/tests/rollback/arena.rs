@@ -70,11 +70,9 @@ world! {
     }
 }
 
-fn watch(
-    changed: Query<Entity, Or<(Changed<Health>, Added<Bag>)>>,
-    mut removed: Removed<Health>,
-    mut journal: ResMut<Journal>,
-) {
+type News = Or<(Changed<Health>, Added<Bag>)>;
+
+fn watch(changed: Query<Entity, News>, mut removed: Removed<Health>, mut journal: ResMut<Journal>) {
     let (changed, removed): (Vec<_>, Vec<_>) = (changed.iter().collect(), removed.read().collect());
     journal.0.push(format!("changed {changed:?}, removed {removed:?}"));
 }

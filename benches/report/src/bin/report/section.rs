@@ -19,12 +19,13 @@ pub enum Section {
     Variations,
     Memory,
     Scale,
+    Rollback,
     Debug,
     BuildTime,
 }
 
 impl Section {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Peers,
         Self::PeersNative,
         Self::Dispatch,
@@ -33,6 +34,7 @@ impl Section {
         Self::Variations,
         Self::Memory,
         Self::Scale,
+        Self::Rollback,
         Self::Debug,
         Self::BuildTime,
     ];
@@ -47,6 +49,7 @@ impl Section {
             Self::Variations => "variations",
             Self::Memory => "memory",
             Self::Scale => "scale",
+            Self::Rollback => "rollback",
             Self::Debug => "debug",
             Self::BuildTime => "build-time",
         }
@@ -73,7 +76,7 @@ impl Section {
                 command.args(["--", "--rounds", "3", "--library", "ecs,hecs,bevy_ecs"]);
                 output_of(command.args(["iter 10k", "frame 10k"]))
             }
-            Self::Variations | Self::Memory | Self::Scale | Self::BuildTime => {
+            Self::Variations | Self::Memory | Self::Scale | Self::Rollback | Self::BuildTime => {
                 output_of(&mut command)
             }
         }
@@ -95,6 +98,7 @@ impl Section {
             Self::Variations => "bench --bench variations",
             Self::Memory => "bench --bench memory",
             Self::Scale => "bench --bench scale",
+            Self::Rollback => "bench --bench rollback",
             Self::Debug => "bench --bench peers --features peers --profile dev",
             Self::BuildTime => "run --bin build-time",
         };
