@@ -47,6 +47,7 @@ mod diagnose;
 mod entity;
 mod error;
 mod guard;
+pub mod inspect;
 mod macros;
 #[cfg(feature = "parallel")]
 mod parallel;

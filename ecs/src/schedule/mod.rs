@@ -4,6 +4,7 @@ mod check;
 mod executor;
 mod graph;
 mod mermaid;
+mod next_step;
 mod node;
 mod routine;
 mod runner;
@@ -16,6 +17,7 @@ pub use check::{check_block, check_step};
 #[cfg(feature = "parallel")]
 pub(crate) use executor::{Batches, Executor, Spread};
 pub use graph::{Graph, GraphBuilder, edge_bound, key_count};
+pub use next_step::NextStep;
 pub use node::{Node, flatten, may_fail, node_count};
 pub use routine::{SystemError, system};
 pub use runner::Runner;

@@ -1,0 +1,110 @@
+//! Components by index.
+
+use core::fmt;
+use core::marker::PhantomData;
+
+use crate::entity::Entity;
+use crate::storage::{Column, Sources};
+use crate::store::Store;
+use crate::world::World;
+
+/// One of the components of `W`, whatever traits it has.
+pub struct AnyComponent<W> {
+    index: usize,
+    world: PhantomData<fn() -> W>,
+}
+
+impl<W: World> AnyComponent<W> {
+    /// Every one, in order of index.
+    pub fn all() -> impl ExactSizeIterator<Item = Self> + Clone {
+        (0..W::COMPONENT_COUNT).map(|index| Self { index, world: PhantomData })
+    }
+
+    /// The component's column, and its bit in a signature.
+    pub fn index(self) -> usize {
+        self.index
+    }
+
+    /// The type, as it was listed.
+    pub fn name(self) -> &'static str {
+        W::INFO.components[self.index].name
+    }
+
+    /// Whether it is a [`Relation`](crate::Relation).
+    pub fn is_relation(self) -> bool {
+        W::INFO.components[self.index].relation().is_some()
+    }
+
+    /// Whether its values take no memory, so that all of them are alike.
+    pub fn is_tag(self) -> bool {
+        W::INFO.components[self.index].placement.value.size() == 0
+    }
+
+    /// Whether [`debug`](Self::debug) can print its values.
+    pub fn is_debug(self) -> bool {
+        W::ABILITIES[self.index].debug.is_some()
+    }
+
+    /// Whether `entity` is alive and has this component.
+    pub fn is_on(self, world: &W, entity: Entity) -> bool {
+        world.contains(entity) && self.column(world).has(entity)
+    }
+
+    /// The slots of a block that have this component.
+    pub fn slots(self, world: &W, block: usize) -> u64 {
+        self.column(world).entry(block).mask
+    }
+
+    /// Like [`World::related`]. There are none unless this is a relation.
+    pub fn related(self, world: &W, target: Entity) -> Sources<'_> {
+        Sources::new(self.column(world).relations(), &Store::of(world).core().entities, target)
+    }
+
+    /// The value for printing with `{:?}`, if `entity` has one and the type is `Debug`.
+    pub fn debug(self, world: &W, entity: Entity) -> Option<impl fmt::Debug> {
+        let debug = W::ABILITIES[self.index].debug?;
+        let column = self.column(world);
+        self.is_on(world, entity).then_some(fmt::from_fn(move |f| {
+            // SAFETY: the slot is present, the world stays borrowed, and the function is this
+            // component's.
+            unsafe { debug(column.entry(entity.block()), entity.slot(), f) }
+        }))
+    }
+
+    /// Drops the component of `entity` as [`World::remove`] would, and says whether it had one.
+    pub fn remove(self, world: &mut W, entity: Entity) -> bool {
+        let is_present = self.is_on(world, entity);
+        if is_present {
+            let mut raw = Store::of_mut(world).raw();
+            raw.discard(self.index, entity);
+            raw.settle();
+        }
+        is_present
+    }
+
+    fn column(self, world: &W) -> &Column {
+        &Store::of(world).core().columns[self.index]
+    }
+}
+
+impl<W> Clone for AnyComponent<W> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<W> Copy for AnyComponent<W> {}
+
+impl<W> PartialEq for AnyComponent<W> {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index
+    }
+}
+
+impl<W> Eq for AnyComponent<W> {}
+
+impl<W: World> fmt::Debug for AnyComponent<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("AnyComponent").field(&self.name()).finish()
+    }
+}

@@ -1,0 +1,50 @@
+//! What a tool needs in order to look at a world whose types it does not know.
+//!
+//! Unlike the `data` module, this reaches every component, opted in or not. Slots are reported in
+//! blocks, as a mask with a bit for each, so that a tool can count and filter a large world
+//! without visiting its entities.
+//!
+//! ```
+//! use ecs::inspect::{self, AnyComponent};
+//! use ecs::prelude::*;
+//!
+//! #[derive(Component)]
+//! struct Secret;
+//!
+//! world! { struct Game { components: [Secret] } }
+//!
+//! let mut game = Game::new();
+//! let spy = game.spawn(Secret);
+//! let secret = AnyComponent::<Game>::all().find(|c| c.name() == "Secret").unwrap();
+//! assert!(inspect::entities_in(&game, 0, secret.slots(&game, 0)).eq([spy]));
+//! assert!(secret.remove(&mut game, spy) && !game.has::<Secret>(spy));
+//! ```
+
+mod component;
+
+use crate::bits::Ones;
+use crate::entity::{BLOCK, Entity};
+use crate::store::Store;
+use crate::world::World;
+
+pub use crate::schedule::NextStep;
+pub use component::AnyComponent;
+
+/// The number of slots in a block. An entity's block is its index divided by this.
+pub const BLOCK_SLOTS: usize = BLOCK;
+
+/// The number of blocks. Any later block reads as empty.
+pub fn block_count<W: World>(world: &W) -> usize {
+    Store::of(world).core().entities.block_count()
+}
+
+/// The slots of a block that hold a live entity, disabled or not.
+pub fn live_slots<W: World>(world: &W, block: usize) -> u64 {
+    Store::of(world).core().entities.alive(block)
+}
+
+/// The live entities in these slots of a block, in slot order.
+pub fn entities_in<W: World>(world: &W, block: usize, slots: u64) -> impl Iterator<Item = Entity> {
+    let entities = &Store::of(world).core().entities;
+    Ones(slots & entities.alive(block)).map(move |slot| entities.handle(block * BLOCK + slot))
+}

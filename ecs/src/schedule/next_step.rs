@@ -1,0 +1,95 @@
+//! Looking ahead in a schedule that is being stepped through.
+
+use core::marker::PhantomData;
+
+use super::node::Node;
+use super::step::Action;
+use super::traits::Schedule;
+use crate::access::{Mode, Use};
+use crate::inspect::AnyComponent;
+use crate::world::World;
+
+/// What the next call of [`Schedule::step`] will run, and what that can change.
+///
+/// ```
+/// use ecs::inspect::{AnyComponent, NextStep};
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Age(u32);
+///
+/// world! { struct Game { components: [Name, Age] } }
+///
+/// fn grow(age: &mut Age, _name: &Name) {
+///     age.0 += 1;
+/// }
+///
+/// schedule! { struct Frame for Game { grow } }
+///
+/// let next = NextStep::of(&Frame::new());
+/// assert_eq!(next.name(), Some("grow"));
+/// assert!(AnyComponent::all().filter(|&c| next.writes(c)).map(|c| c.name()).eq(["Age"]));
+/// ```
+pub struct NextStep<W> {
+    /// The step and those fused into it. Empty at the end of the frame.
+    nodes: &'static [Node],
+    begins_frame: bool,
+    world: PhantomData<fn() -> W>,
+}
+
+impl<W: World> NextStep<W> {
+    /// The next step of `schedule`.
+    pub fn of<S: Schedule<World = W>>(schedule: &S) -> Self {
+        let (nodes, next) = (S::NODES, schedule.state().0.next);
+        let first = (next..nodes.len()).find(|&n| !matches!(nodes[n].step.action, Action::Group));
+        let nodes = first.map_or(&[][..], |first| match nodes[first].step.action {
+            Action::Fuse => &nodes[first..nodes[first].end],
+            _ => &nodes[first..=first],
+        });
+        Self { nodes, begins_frame: next == 0, world: PhantomData }
+    }
+
+    /// The name that `step` will return: `None` if it only ends the frame.
+    pub fn name(&self) -> Option<&'static str> {
+        self.nodes.first().map(|node| node.step.name)
+    }
+
+    /// Whether no frame is under way.
+    pub fn begins_frame(&self) -> bool {
+        self.begins_frame
+    }
+
+    /// Whether it applies commands or has the whole world, and so can change anything.
+    pub fn is_exclusive(&self) -> bool {
+        self.nodes.first().is_none_or(Node::is_barrier)
+    }
+
+    /// Whether its parameters can change, insert or remove this component at once.
+    pub fn writes(&self, component: AnyComponent<W>) -> bool {
+        self.uses().any(|what| {
+            matches!(what, Use::Component(index, Mode::Write | Mode::Restructure)
+                if index == component.index())
+        })
+    }
+
+    /// The resources that its parameters can change and the events that they can send: the
+    /// position of each among the world's resources and event types, and its name as listed.
+    pub fn shared_writes(&self) -> impl Iterator<Item = (usize, &'static str)> {
+        let names = W::INFO.shared.iter().map(|shared| shared.name).enumerate();
+        names.filter(|&(shared, _)| {
+            self.uses().any(|what| {
+                matches!(what, Use::WriteResource(index) | Use::Send(index) if index == shared)
+            })
+        })
+    }
+
+    /// Whether it can queue commands, which a later step applies.
+    pub fn queues_commands(&self) -> bool {
+        self.uses().any(|what| matches!(what, Use::Queue))
+    }
+
+    fn uses(&self) -> impl Iterator<Item = Use> {
+        let accesses = self.nodes.iter().filter_map(|node| Some(node.step.routine()?.access));
+        accesses.flat_map(|access| (0..access.len()).map(|position| access.get(position).what))
+    }
+}
