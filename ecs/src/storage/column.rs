@@ -49,6 +49,8 @@ pub struct Column {
     component: usize,
     /// Whether removing a value is no more than clearing its bit.
     is_inert: bool,
+    /// Whether it has been empty since the last [`sweep`](Self::sweep).
+    is_idle: bool,
 }
 
 impl Column {
@@ -58,7 +60,7 @@ impl Column {
             && info.placement.marks_offset.is_none()
             && !matches!(info.placement.form, Form::Sparse);
         let (directory, blocks) = (Directory::new(), Pool::new());
-        Self { directory, blocks, written, extras: None, info, component, is_inert }
+        Self { directory, blocks, written, extras: None, info, component, is_inert, is_idle: false }
     }
 
     /// Takes room for a value in every slot from the carver's region.
@@ -303,6 +305,10 @@ impl Column {
 
     fn allocate(&mut self, block: usize, entities: &Entities) -> *mut u8 {
         let placement = &self.info.placement;
+        if self.directory.masks().is_empty() {
+            entities.note_new_column();
+        }
+        self.is_idle = false;
         self.written.cover(block + 1);
         entities.note_component(block, self.component);
         // SAFETY: the pool always gets this layout, and all-zero marks are valid.
@@ -438,6 +444,22 @@ impl Column {
             let _vacate = Guard::new(self, |column| column.vacate(&info.placement, entity, clock));
             drop_slot(info, data, entity.slot());
         }
+    }
+
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.directory.is_empty()
+    }
+
+    /// Frees the memory of a column that has stayed empty since the last call. It is not fixed.
+    pub(super) fn sweep(&mut self) {
+        if self.is_idle {
+            (self.directory, self.blocks) = (Directory::new(), Pool::new());
+            if let Some(extras) = &mut self.extras {
+                extras.sparse_values = Pool::new();
+            }
+        }
+        self.is_idle = self.is_empty();
     }
 
     /// Drops every value.

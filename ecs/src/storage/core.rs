@@ -152,6 +152,16 @@ impl Core {
         region
     }
 
+    /// Frees the columns that have gone out of use, so that memory does not grow as kinds come and
+    /// go. It is called only after a column came into use, so a steady state frees nothing.
+    #[cold]
+    pub(super) fn sweep(&mut self) {
+        let is_fixed = self.command_bytes.is_some();
+        if !is_fixed {
+            self.columns.iter_mut().for_each(Column::sweep);
+        }
+    }
+
     /// A column, and what it needs for an edit.
     #[inline(always)]
     pub(crate) fn edit(&mut self, component: usize) -> (&mut Column, Edit<'_>) {

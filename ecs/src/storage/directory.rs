@@ -1,6 +1,5 @@
 //! Which slots of a column hold values, and where each block's values are.
 
-use core::hint;
 use core::ptr::{self, NonNull};
 
 use super::placement::Placement;
@@ -36,7 +35,8 @@ impl Entry {
                 self.data.cast::<T>().add(slot)
             };
             // Spares `for` loops a check of whether the item is `None`.
-            hint::assert_unchecked(!value.is_null());
+            #[cfg(not(debug_assertions))]
+            core::hint::assert_unchecked(!value.is_null());
             value
         }
     }
@@ -49,11 +49,12 @@ pub(super) struct Directory {
     addresses: Table<*mut u8>,
     /// One bit for each mask that is not empty.
     summary: Table<u64>,
+    open_blocks: usize,
 }
 
 impl Directory {
     pub(super) fn new() -> Self {
-        Self { masks: Table::new(), addresses: Table::new(), summary: Table::new() }
+        Self { masks: Table::new(), addresses: Table::new(), summary: Table::new(), open_blocks: 0 }
     }
 
     /// # Safety
@@ -75,6 +76,10 @@ impl Directory {
 
     pub(super) fn bytes(&self) -> usize {
         self.masks.bytes() + self.addresses.bytes() + self.summary.bytes()
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.open_blocks == 0
     }
 
     pub(super) fn masks(&self) -> &[u64] {
@@ -108,6 +113,7 @@ impl Directory {
             self.addresses[block] = data;
         }
         self.masks.grow(block + 1, || 0);
+        self.open_blocks += 1;
         self.summary[block / BLOCK] |= 1 << (block % BLOCK);
     }
 
@@ -125,6 +131,7 @@ impl Directory {
     #[inline]
     pub(super) fn close(&mut self, block: usize) -> Option<NonNull<u8>> {
         self.masks[block] = 0;
+        self.open_blocks -= 1;
         self.summary[block / BLOCK] &= !(1 << (block % BLOCK));
         NonNull::new(*self.addresses.get(block)?)
     }

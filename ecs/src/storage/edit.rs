@@ -47,6 +47,9 @@ impl Core {
                 column.discard(entity, &core.clock);
                 if column.mask(block) == 0 {
                     core.entities.forget_component(block, component);
+                    if column.is_empty() && core.entities.take_new_column() {
+                        core.sweep();
+                    }
                 }
             }
         });

@@ -6,7 +6,7 @@ mod mirror;
 
 use core::num::NonZeroU32;
 use core::ptr;
-use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::region::Carver;
 use super::table::Table;
@@ -31,6 +31,8 @@ pub(crate) struct Entities {
     /// different columns insert from different threads.
     signatures: Table<AtomicUsize>,
     signature_words: usize,
+    /// Whether a column has come into use since unused ones were last looked for.
+    has_new_column: AtomicBool,
     len: usize,
     /// Whether loops may use AVX2. Only ever true on a processor that has it.
     avx2: bool,
@@ -45,6 +47,7 @@ impl Entities {
             disabled: Table::new(),
             signatures: Table::new(),
             signature_words: components.div_ceil(WORD),
+            has_new_column: AtomicBool::new(false),
             len: 0,
             avx2: has_avx2(),
         }
@@ -188,6 +191,14 @@ impl Entities {
         if word.load(Relaxed) & bit == 0 {
             word.fetch_or(bit, Relaxed);
         }
+    }
+
+    pub(super) fn note_new_column(&self) {
+        self.has_new_column.store(true, Relaxed);
+    }
+
+    pub(super) fn take_new_column(&mut self) -> bool {
+        core::mem::take(self.has_new_column.get_mut())
     }
 
     pub(super) fn forget_component(&mut self, block: usize, component: usize) {
