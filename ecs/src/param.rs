@@ -166,6 +166,10 @@ pub unsafe trait Fetch: Copy {
     #[inline(always)]
     unsafe fn enter(&self, _block: usize) {}
 
+    /// Asks the processor for the values of a block that is visited soon.
+    #[inline(always)]
+    fn prefetch(_block: Self::Block) {}
+
     /// Records that items are made for `slots`.
     ///
     /// # Safety
@@ -298,6 +302,11 @@ macro_rules! tuple {
                     // SAFETY: as above.
                     let opened = unsafe { ($(self.$field.open(block, is_candidate),)*) };
                     (!0 $(& opened.$field.0)*, ($(opened.$field.1,)*))
+                }
+
+                #[inline(always)]
+                fn prefetch(block: Self::Block) {
+                    $($name::prefetch(block.$field);)*
                 }
 
                 #[inline(always)]

@@ -126,6 +126,11 @@ unsafe impl<T: Component> Fetch for Read<T> {
             unsafe { self.column.entry(&const { Placement::of::<T>() }, block, is_candidate) };
         (entry.mask, entry)
     }
+
+    #[inline(always)]
+    fn prefetch(block: Entry) {
+        block.prefetch::<T>();
+    }
 }
 
 // SAFETY: as for `Read`.
@@ -145,6 +150,11 @@ unsafe impl<T: Component, const MARKS: bool> Fetch for Write<T, MARKS> {
         let entry =
             unsafe { self.read.column.entry(&const { Placement::of::<T>() }, block, is_candidate) };
         (entry.mask, WriteBlock { entry, tick: self.tick })
+    }
+
+    #[inline(always)]
+    fn prefetch(block: WriteBlock) {
+        block.entry.prefetch::<T>();
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! The tuned loop behind `for_each`, `fold` and per-entity systems.
 
 use super::matcher::{BlockCursor, Matcher};
+use super::scout::Scout;
 use crate::entity::BLOCK;
 use crate::param::Fetch;
 
@@ -48,7 +49,9 @@ unsafe fn fold<F: Fetch, A>(
     mut state: A,
     mut step: impl FnMut(A, F::Block, usize) -> A,
 ) -> A {
+    let mut scout = Scout::new(&matcher, cursor);
     while let Some((_, mut mask, block)) = matcher.next_block(&mut cursor) {
+        scout.keep_ahead(&matcher, cursor, mask);
         // SAFETY: the mask is the block's and is not empty, and the rest is the caller's promise.
         unsafe { F::visit(block, mask) };
         if mask == !0 {

@@ -8,6 +8,7 @@ mod iter;
 mod kernel;
 mod matcher;
 mod rest;
+mod scout;
 mod slices;
 
 pub use data::{Mut, QueryData, ReadOnlyQueryData};

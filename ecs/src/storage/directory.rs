@@ -19,6 +19,15 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// Asks the processor for the start of a block of `T`. Its own prefetcher finds the rest.
+    #[inline(always)]
+    pub(crate) fn prefetch<T: Component>(self) {
+        const MOST_LINES: usize = 16;
+        // A block has as many cache lines as a value has bytes. Of fields, few may be wanted.
+        let lines = const { if matches!(T::FORM, Form::Dense) { size_of::<T>() } else { 0 } };
+        prefetch(self.data, lines.min(MOST_LINES));
+    }
+
     /// The address of a value that is stored in one piece.
     ///
     /// # Safety
@@ -40,6 +49,22 @@ impl Entry {
             value
         }
     }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn prefetch(start: *const u8, lines: usize) {
+    #[cfg(target_arch = "x86_64")]
+    for line in 0..lines {
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has the instruction, and it accepts any address.
+        unsafe {
+            _mm_prefetch::<_MM_HINT_T0>(
+                start.wrapping_add(line * super::placement::CACHE_LINE).cast(),
+            )
+        };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (start, lines);
 }
 
 /// A column's tables. They reach as far as the last block that ever had values.

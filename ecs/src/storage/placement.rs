@@ -8,7 +8,7 @@ use super::marks::Marks;
 use crate::component::{Component, Form};
 use crate::entity::BLOCK;
 
-const CACHE_LINE: usize = 64;
+pub(super) const CACHE_LINE: usize = 64;
 
 /// A component's memory layout.
 ///
