@@ -23,34 +23,25 @@ impl<W: Schema> Store<W> {
         mut bundles: impl Iterator<Item = B>,
     ) -> Spawned<'_> {
         if const { !B::UNIFORM && Self::WIRED } {
-            // Hooks may despawn these again, so their handles cannot be read back from the slots.
-            let entities: Vec<Entity> = bundles.map(|bundle| self.spawn(bundle)).collect();
-            return Spawned(Source::List(entities.into_iter()));
+            let handles = bundles.map(|bundle| self.spawn(bundle)).collect();
+            self.core_mut().batch.clear();
+            return Spawned::new(self.core(), handles);
         }
         self.core_mut().batch.clear();
-        let mut count = 0;
         while let Some(first) = bundles.next() {
             if const { B::UNIFORM && B::ACCESS.len() <= Members::MOST } {
-                count += self.fill_block(first, &mut bundles);
+                self.fill_block(first, &mut bundles);
             } else {
                 let entity = self.spawn(first);
                 self.core_mut().batch.push((entity.block(), entity.bit()));
-                count += 1;
             }
         }
-        let core = self.core();
-        let runs = core.batch.iter();
-        Spawned(Source::Blocks {
-            entities: core.entities.view(),
-            runs,
-            current: (0, Ones(0)),
-            count,
-        })
+        Spawned::new(self.core(), Vec::new())
     }
 
     /// Spawns uniform bundles until they or the free slots of one block run out.
     #[inline]
-    fn fill_block<B: Bundle<W>>(&mut self, first: B, rest: &mut impl Iterator<Item = B>) -> usize {
+    fn fill_block<B: Bundle<W>>(&mut self, first: B, rest: &mut impl Iterator<Item = B>) {
         let core = self.core_mut();
         let Some((block, free)) = core.slots.open(first.kind()) else { full(core.slots.limit()) };
         let components = const { &Members::of(&B::ACCESS) };
@@ -74,7 +65,6 @@ impl<W: Schema> Store<W> {
             let Some(next) = rest.next() else { break };
             bundle = next;
         }
-        (free & !*left).count_ones() as usize
     }
 }
 
@@ -110,9 +100,9 @@ impl Members {
 /// [`commit_block`] follows, with at least one slot.
 #[inline]
 unsafe fn open_block(core: &mut Core, components: &Members, block: usize, expected_blocks: usize) {
-    core.entities.cover(block + 1);
     // A size hint is not to be trusted with more than is prudent.
     let expected_blocks = expected_blocks.min(MOST_BLOCKS_AHEAD);
+    core.entities.cover(block + 1);
     for &component in components.as_slice() {
         let (column, edit) = core.edit(component);
         if column.mask(block) == 0 {
@@ -167,16 +157,28 @@ impl<W> Sink<W> for Filler<'_, W> {
 }
 
 /// The entities of a batch spawn, in order. They exist whether or not this is used.
-pub struct Spawned<'w>(Source<'w>);
+pub struct Spawned<'w> {
+    entities: EntityView,
+    /// The block being read, as its first slot, and the slots that are left in it.
+    first: usize,
+    slots: Ones,
+    /// The later blocks, each with its new slots.
+    runs: slice::Iter<'w, (usize, u64)>,
+    /// Instead of all those, where hooks may have despawned the entities again.
+    handles: vec::IntoIter<Entity>,
+}
 
-enum Source<'w> {
-    Blocks {
-        entities: EntityView,
-        runs: slice::Iter<'w, (usize, u64)>,
-        current: (usize, Ones),
-        count: usize,
-    },
-    List(vec::IntoIter<Entity>),
+impl<'w> Spawned<'w> {
+    fn new(core: &'w Core, handles: Vec<Entity>) -> Self {
+        let runs = core.batch.iter();
+        Self {
+            entities: core.entities.view(),
+            first: 0,
+            slots: Ones(0),
+            runs,
+            handles: handles.into_iter(),
+        }
+    }
 }
 
 impl Iterator for Spawned<'_> {
@@ -184,24 +186,20 @@ impl Iterator for Spawned<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Entity> {
-        match &mut self.0 {
-            Source::Blocks { entities, runs, current: (block, slots), count } => loop {
-                if let Some(slot) = slots.next() {
-                    *count -= 1;
-                    // SAFETY: the slot was just filled, and the world is still borrowed.
-                    return Some(unsafe { entities.handle(*block * BLOCK + slot) });
-                }
-                (*block, slots.0) = *runs.next()?;
-            },
-            Source::List(entities) => entities.next(),
+        loop {
+            if let Some(slot) = self.slots.next() {
+                // SAFETY: the slot was just filled, and the world is still borrowed.
+                return Some(unsafe { self.entities.handle(self.first + slot) });
+            }
+            let Some(&(block, slots)) = self.runs.next() else { return self.handles.next() };
+            (self.first, self.slots) = (block * BLOCK, Ones(slots));
         }
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        match &self.0 {
-            Source::Blocks { count, .. } => (*count, Some(*count)),
-            Source::List(entities) => entities.size_hint(),
-        }
+        let masks = self.runs.clone().map(|run| run.1).chain([self.slots.0]);
+        let len = masks.map(|mask| mask.count_ones() as usize).sum::<usize>() + self.handles.len();
+        (len, Some(len))
     }
 }
 
