@@ -1,18 +1,17 @@
 //! The methods that every world has.
 
-use crate::access::Traits;
 use crate::builtin::Name;
 use crate::component::{Indexed, Need, Relation};
 use crate::diagnose::{check_access, check_bundle, require};
 use crate::entity::Entity;
 use crate::error::{Error, Rejected};
-use crate::param::{State, SystemParamIn};
-use crate::query::{ALL_BLOCKS, Query, QueryData, QueryFilter, ReadOnlyQueryData, WithDisabled};
+use crate::param::SystemParamIn;
+use crate::query::{Query, QueryData, QueryFilter, ReadOnlyQueryData, WithDisabled};
 use crate::schema::{EventIn, In, ResourceIn, Schema};
 use crate::signature::Signature;
 use crate::storage::{Channel, Matches, Sources, Tick, ValueIndex};
 use crate::store::{Bundle, ColumnStats, DebugEntity, Spawned, Store};
-use crate::system::{Call, Function, Returns, Session, SystemOutput, call};
+use crate::system::{Call, Function, SystemOutput, check_alone, run_alone};
 
 /// The methods of every struct that [`world!`](crate::world!) declares.
 // Each method holds its own `const` checks: an error there shows only the direct caller.
@@ -305,29 +304,22 @@ pub trait World: Schema {
         P: SystemParamIn<Self>,
         R: SystemOutput,
     {
-        const {
-            check_access(&["this system"], &P::ACCESS, Self::INFO);
-            assert!(
-                !(P::ACCESS.has(Traits::PER_ENTITY) && matches!(R::RETURNS, Returns::Verdict)),
-                "a per-entity system cannot return `bool`: take a `Query` instead",
-            );
-        };
-        let (mut state, mut context) = (P::State::new(), &mut ());
-        let lanes = usize::from(P::ACCESS.has(Traits::QUEUES));
-        let mut session =
-            Session::new(Store::of_mut(self).raw(), 0..1, lanes, (&raw mut context).cast());
-        if const { P::ACCESS.has(Traits::EXCLUSIVE) } {
-            session.flush(0);
-        }
-        // SAFETY: the parameters do not conflict, and the session has the world to itself.
-        let output = unsafe {
-            call::<Self, (), P, F, R>(system, &session.env(0, 0, 0), &raw mut state, ALL_BLOCKS)
-        };
-        if const { P::ACCESS.has(Traits::EXCLUSIVE) } {
-            session.resume(0);
-        }
-        session.finish();
-        output
+        const { check_alone(&P::ACCESS, R::RETURNS, Self::INFO) };
+        // SAFETY: the system was just checked.
+        unsafe { run_alone(Store::of_mut(self), system, &mut ()) }
+    }
+
+    /// Like [`run`](Self::run), for a system that takes a [`Context`](crate::Context).
+    #[inline]
+    fn run_with<C: ?Sized, F, P, R>(&mut self, system: F, context: &mut C) -> R
+    where
+        F: Function<P, Output = R> + Call<P, R>,
+        P: SystemParamIn<Self, C>,
+        R: SystemOutput,
+    {
+        const { check_alone(&P::ACCESS, R::RETURNS, Self::INFO) };
+        // SAFETY: the system was just checked.
+        unsafe { run_alone(Store::of_mut(self), system, context) }
     }
 
     /// The present moment, for [`Query::since`] to find what changes afterwards.

@@ -9,6 +9,9 @@ mod guide {}
 #[doc = include_str!("../../docs/parallel.md")]
 mod parallel {}
 
+#[doc = include_str!("../../docs/errors.md")]
+mod errors {}
+
 #[doc = include_str!("../../docs/saves.md")]
 mod saves {}
 

@@ -147,7 +147,8 @@ pub trait Schedule: Planned {
 
     /// Runs only the next system, condition, `fuse` or `flush`, and returns its name. After the
     /// last, one more call applies the commands and returns `None`. A [`run`](Self::run) in
-    /// between finishes the frame.
+    /// between finishes the frame. Running anything else on the world in between applies the
+    /// commands that are queued so far.
     ///
     /// # Errors
     ///

@@ -7,8 +7,7 @@ use super::clock::Clock;
 
 /// Recent events, numbered from the first ever sent. Readers keep their own cursors.
 ///
-/// An event is dropped once it is neither among the newest `keep` nor from one of the last two
-/// frames that sent any.
+/// It keeps the newest `keep` events, and all from this frame and the last earlier one that sent any.
 pub struct Channel<E> {
     outbox: Outbox<E>,
     /// The number of the oldest event that is left.

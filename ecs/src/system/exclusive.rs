@@ -49,7 +49,9 @@ pub struct Exclusive<'w, W>(&'w mut W);
 /// let (mut game, mut screen) = (Game::new(), String::new());
 /// game.spawn(Name::new("rat"));
 /// Render::new().run_with(&mut game, &mut Canvas(&mut screen));
-/// assert_eq!(screen, "rat");
+/// // One system alone, as a unit test would run it.
+/// game.run_with(draw, &mut Canvas(&mut screen));
+/// assert_eq!(screen, "ratrat");
 /// ```
 pub struct Context<'w, T: ?Sized> {
     /// Not a reference, which would ask `T` to outlive every `'w` that a system is generic over.

@@ -1,5 +1,6 @@
 //! Functions as systems, and what they can take beside queries.
 
+mod alone;
 mod commands;
 mod events;
 mod exclusive;
@@ -10,6 +11,7 @@ mod resource;
 mod session;
 mod view;
 
+pub(crate) use alone::{check_alone, run_alone};
 pub use commands::{Commands, Deferred};
 pub use events::{EventReader, EventWriter, Removed};
 pub use exclusive::{Context, Exclusive};
