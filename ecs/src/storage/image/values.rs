@@ -1,12 +1,12 @@
 //! Reads and fills a column a run at a time.
 
 use alloc::vec::Vec;
-use core::mem::ManuallyDrop;
+use core::mem::{self, ManuallyDrop};
 use core::ptr;
 
 use super::{BlockImage, Run};
 use crate::bits::Ones;
-use crate::component::Component;
+use crate::component::{Component, Form};
 use crate::entity::{BLOCK, Entity};
 use crate::storage::{Core, Placement, RawWorld, Sources};
 
@@ -97,9 +97,14 @@ impl RawWorld<'_> {
             // SAFETY: the slots are alive and vacant, and there is a value for each of them.
             unsafe {
                 let data = column.open(placement, block, edit.entities).data;
-                for (slot, value) in Ones(slots).zip(&mut values) {
-                    let value = ManuallyDrop::new(value);
-                    column.fill(placement, data, slot, (&raw const value).cast());
+                if slots == !0 && matches!(placement.form, Form::Dense) {
+                    data.cast::<T>().copy_from_nonoverlapping(values.as_slice().as_ptr(), BLOCK);
+                    values.by_ref().take(BLOCK).for_each(mem::forget);
+                } else {
+                    for (slot, value) in Ones(slots).zip(&mut values) {
+                        let value = ManuallyDrop::new(value);
+                        column.fill(placement, data, slot, (&raw const value).cast());
+                    }
                 }
                 column.commit(placement, block, slots, edit.clock.tick);
             }
