@@ -1,0 +1,96 @@
+//! The world and its two schedules.
+
+use ecs::prelude::*;
+use ecs::template::Templates;
+
+use crate::components::*;
+use crate::events::*;
+use crate::grid::Tile;
+use crate::resources::*;
+use crate::rules::*;
+use crate::view::*;
+
+world! {
+    /// Everything in the game. What only serves the picture is neither undone nor saved.
+    #[rollback]
+    pub struct Game {
+        components: [
+            Name, Glyph, Tile, Look, Light, Solid, Opaque, Mounted, Spent,
+            Hero, Actor, Acting, Health, Wounds, Attack, Pack,
+            Eyes, Quarry, Brain, Charge,
+            Closed, Loot, Speech, Item,
+            #[rollback(skip)] animation::Pose,
+        ],
+        resources: [
+            #[data] Map, #[data] Vision, #[data] Dice, #[data] Round, #[data] Fate, #[data] Log,
+            #[rollback(skip)] Templates<Game>,
+            #[rollback(skip)] Clock,
+            #[rollback(skip)] camera::Camera,
+            #[rollback(skip)] effects::Effects,
+            #[rollback(skip)] lighting::Lightmap,
+        ],
+        // Each is read in the frame that sends it, so snapshots need no long tail of old ones.
+        events: [
+            #[keep(64)] Command, #[keep(64)] Intent, #[keep(64)] Act, #[keep(64)] Step,
+            #[keep(64)] Strike, #[keep(64)] Touch, #[keep(64)] Harm, News,
+        ],
+    }
+}
+
+schedule! {
+    /// One actor's action, from the decision to its last consequence.
+    #[rollback]
+    pub struct Turn for Game {
+        {
+            input::interpret,
+            sight::notice,
+            ai::decide,
+            turn::grant,
+
+            collision::resolve,
+            movement::walk,
+            interaction::open,
+            interaction::talk,
+            items::drink,
+            magic::cast,
+            combat::strike,
+            combat::wound,
+            items::drop_loot,
+            flush,
+
+            items::pick_up,
+            fate::judge,
+            log::narrate,
+            turn::pass,
+            { sight::survey, magic::aim }.run_if(turn::is_heros),
+        }.run_if(fate::is_open),
+    }
+}
+
+schedule! {
+    /// One picture. It changes nothing that the rules read.
+    #[rollback]
+    pub struct Frame for Game with Canvas {
+        animation::enter,
+        animation::react,
+        animation::advance,
+        effects::start,
+        effects::age,
+        camera::follow,
+        lighting::shine,
+        render::terrain,
+        render::target,
+        render::things,
+        render::glows,
+        render::effects,
+    }
+}
+
+/// Both schedules. They know which events each system has read, so an undo takes them back too.
+#[derive(Rollback, Default)]
+pub struct Schedules {
+    /// The rules.
+    pub turn: Turn,
+    /// The view.
+    pub frame: Frame,
+}

@@ -1,0 +1,76 @@
+//! Blows, wounds and death.
+
+use ecs::prelude::*;
+
+use crate::Game;
+use crate::components::{Actor, Attack, Health, Light, Pack, Solid, Spent, Wounds};
+use crate::events::{Harm, News, Strike};
+use crate::resources::Dice;
+
+/// Rolls the power of each blow.
+pub fn strike(
+    mut strikes: EventReader<Strike>,
+    attackers: Query<(&Attack, Option<&Pack>)>,
+    mut dice: ResMut<Dice>,
+    mut harms: EventWriter<Harm>,
+) {
+    for &Strike { attacker, victim } in strikes.read() {
+        let Some((attack, pack)) = attackers.get(attacker) else { continue };
+        let might = pack.map_or(0, |pack| pack.might);
+        let power = dice.roll(attack.min, attack.max).saturating_add(might);
+        harms.send(Harm { attacker, victim, power });
+    }
+}
+
+/// Deals what armour lets through, which is at least 1. The slain stay as remains.
+pub fn wound(
+    mut harms: EventReader<Harm>,
+    mut victims: Query<(&Health, &mut Wounds, Option<&Pack>)>,
+    mut news: EventWriter<News>,
+    mut commands: Deferred<Game>,
+) {
+    for &Harm { attacker, victim, power } in harms.read() {
+        let Some((health, wounds, pack)) = victims.get_mut(victim) else { continue };
+        let damage = power.saturating_sub(pack.map_or(0, |pack| pack.armour)).max(1);
+        wounds.0 = wounds.0.saturating_add(damage);
+        news.send(News::Hurt { attacker, victim, damage });
+        if wounds.0 >= health.0 {
+            news.send(News::Slain { victim });
+            commands.insert(victim, Spent);
+            commands.remove::<Actor>(victim);
+            commands.remove::<Health>(victim);
+            commands.remove::<Light>(victim);
+            commands.remove::<Solid>(victim);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::testing::assert_sent;
+
+    #[test]
+    fn blows_cover_their_range_and_gain_from_might() {
+        let mut game = Game::new();
+        let attacker =
+            game.spawn((Attack { min: 1, max: 3 }, Pack { might: 10, ..Pack::default() }));
+        let victim = game.spawn(());
+        (0..50).for_each(|_| game.send(Strike { attacker, victim }));
+        game.run(strike);
+        let powers = game.events::<Harm>().map(|harm| harm.power);
+        assert_eq!(std::collections::BTreeSet::from_iter(powers), [11, 12, 13].into());
+    }
+
+    #[test]
+    fn armour_softens_blows_until_one_kills() {
+        let mut game = Game::new();
+        let attacker = game.spawn(());
+        let victim = game.spawn((Actor, Solid, Health(4), Pack { armour: 2, ..Pack::default() }));
+        [1, 5].into_iter().for_each(|power| game.send(Harm { attacker, victim, power }));
+        game.run(wound);
+        let hurt = |damage| News::Hurt { attacker, victim, damage };
+        assert_sent(&game, &[hurt(1), hurt(3), News::Slain { victim }]);
+        assert_eq!(game.signature(victim), Some(Game::signature_of::<(Spent, Wounds, Pack)>()));
+    }
+}

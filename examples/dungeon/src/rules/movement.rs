@@ -1,0 +1,29 @@
+//! Changing tiles.
+
+use ecs::prelude::*;
+
+use crate::Game;
+use crate::events::Step;
+
+/// Carries out the steps. A tile changes by insertion, which keeps its index true.
+pub fn walk(mut steps: EventReader<Step>, mut commands: Deferred<Game>) {
+    for step in steps.read() {
+        commands.insert(step.actor, step.to);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::testing::CENTRE;
+
+    #[test]
+    fn a_walker_is_found_on_its_new_tile_alone() {
+        let mut game = Game::new();
+        let (actor, to) = (game.spawn(CENTRE), CENTRE.offset(1, 0));
+        game.send(Step { actor, to });
+        game.run(walk);
+        assert!(game.lookup(&to).eq([actor]));
+        assert_eq!(game.lookup(&CENTRE).len(), 0);
+    }
+}
