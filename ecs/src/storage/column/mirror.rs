@@ -63,15 +63,22 @@ impl Column {
     /// # Safety
     ///
     /// As for [`mirror`](Self::mirror). The blocks hold their values, whose bytes may be copied.
+    #[inline(never)]
     unsafe fn copy_blocks(&mut self, mut blocks: Differences, source: &Self, entities: &Entities) {
-        let size = self.info.placement.block.size();
+        // Held in locals, these are not loaded again for each block.
+        let (placement, mut our_view, their_view) =
+            (self.info.placement, self.view(), source.view());
+        let size = placement.block.size();
         let (mut run, mut ends) = (0..0, (ptr::null_mut(), ptr::null_mut()));
-        // SAFETY: the caller's promise. Every block that has memory joins a run, which is copied.
+        // SAFETY: the caller's promise. Every block that has memory joins a run, which is copied,
+        // and the view is renewed whenever the tables may have moved.
         unsafe {
             while let Some(block) = blocks.next(&self.written, &source.written) {
-                let (mut ours, theirs) = (self.entry(block), source.entry(block));
+                let mut ours = our_view.entry(&placement, block, false);
+                let theirs = their_view.entry(&placement, block, false);
                 if ours.mask != theirs.mask {
                     ours = self.set_mask(block, theirs.mask, entities);
+                    our_view = self.view();
                 }
                 if theirs.mask == 0 {
                     continue;
