@@ -31,6 +31,7 @@ impl Run {
     }
 
     /// The number of slots in a sequence.
+    #[cfg(feature = "postcard")]
     pub(crate) fn count(runs: &[Self]) -> usize {
         runs.iter().map(|run| run.slots.count_ones() as usize).sum()
     }
