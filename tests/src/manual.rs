@@ -17,3 +17,6 @@ mod saves {}
 
 #[doc = include_str!("../../docs/rollback.md")]
 mod rollback {}
+
+#[doc = include_str!("../../docs/templates.md")]
+mod templates {}
