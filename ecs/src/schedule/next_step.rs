@@ -64,6 +64,11 @@ impl<W: World> NextStep<W> {
         self.nodes.first().is_none_or(Node::is_barrier)
     }
 
+    /// Whether it returns a `Result`. An error ends the frame, and so applies the commands.
+    pub fn may_fail(&self) -> bool {
+        self.nodes.iter().any(Node::may_fail)
+    }
+
     /// Whether its parameters can change, insert or remove this component at once.
     pub fn writes(&self, component: AnyComponent<W>) -> bool {
         self.uses().any(|what| {

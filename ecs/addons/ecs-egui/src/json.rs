@@ -41,8 +41,9 @@ impl Draft {
         apply: impl FnOnce(&Value) -> Result<(), ValueError>,
     ) -> bool {
         let Some(mut text) = self.text(ui) else { return false };
-        ui.add(TextEdit::multiline(&mut text).code_editor()).accessible_name("JSON");
+        // Above the text, which can be very long.
         let buttons = ui.horizontal(|ui| (ui.button("Apply"), ui.button("Cancel"))).inner;
+        ui.add(TextEdit::multiline(&mut text).code_editor()).accessible_name("JSON");
         let is_done = match buttons {
             (confirm, _) if confirm.clicked() => match serde_json::from_str(&text) {
                 Ok(value) => outcome.edited(apply(&value)),

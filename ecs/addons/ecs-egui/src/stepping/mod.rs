@@ -40,12 +40,12 @@ pub(crate) struct Stepping<W> {
 impl<W: DataWorld> Stepping<W> {
     pub(crate) fn new(world: &W, position: usize, schedule: &ScheduleRef<'_, W>) -> Self {
         let step = schedule.next_step();
-        let is_exclusive = step.is_exclusive();
-        let components = AnyComponent::all().filter(|&c| is_exclusive || step.writes(c));
-        let existence = is_exclusive.then_some(Subject::Existence);
+        let reaches_all = step.is_exclusive() || step.may_fail();
+        let components = AnyComponent::all().filter(|&c| reaches_all || step.writes(c));
+        let existence = reaches_all.then_some(Subject::Existence);
         let subjects = Vec::from_iter(existence.into_iter().chain(components.map(Subject::of)));
         let resources = Vec::from_iter(ResourceData::<W>::all().filter(|resource| {
-            is_exclusive || step.shared_writes().any(|(index, _)| index == resource.index())
+            reaches_all || step.shared_writes().any(|(index, _)| index == resource.index())
         }));
 
         let unread_components = subjects.iter().filter_map(|subject| match subject {
