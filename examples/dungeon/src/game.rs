@@ -62,7 +62,7 @@ schedule! {
             fate::judge,
             log::narrate,
             turn::pass,
-            { sight::survey, magic::aim }.run_if(turn::is_heros),
+            { sight::survey, magic::aim }.run_if(turn::is_with_hero),
         }.run_if(fate::is_open),
     }
 }

@@ -93,7 +93,7 @@ impl Session {
     pub fn advance(&mut self) -> Result<()> {
         loop {
             self.schedules.turn.run(&mut self.game)?;
-            if self.fate() != Fate::Open || self.game.run(turn::is_heros) {
+            if self.fate() != Fate::Open || self.game.run(turn::is_with_hero) {
                 return Ok(());
             }
         }
@@ -123,7 +123,7 @@ impl Session {
     /// Applies any edits to the templates to the things in the dungeon. Says whether there were any.
     pub fn reload(&mut self) -> Result<bool> {
         // Things are spawned anew, which in the middle of a round would upset the order of turns.
-        if !self.game.run(turn::is_heros) || !self.templates.reload()? {
+        if !self.game.run(turn::is_with_hero) || !self.templates.reload()? {
             return Ok(false);
         }
         Legend::new(&self.templates)?.refresh(&mut self.game)?;

@@ -7,7 +7,7 @@ use crate::events::{Act, Intent, News};
 use crate::resources::Round;
 
 /// Whether it is the hero's turn.
-pub fn is_heros(hero: Query<(), (With<Hero>, With<Acting>)>) -> bool {
+pub fn is_with_hero(hero: Query<(), (With<Hero>, With<Acting>)>) -> bool {
     !hero.is_empty()
 }
 
@@ -94,11 +94,11 @@ mod tests {
         game.send(Act { actor, action: Action::Drink });
         game.send(News::Refused { actor, reason: Refusal::NoPotion });
         passing.run(&mut game);
-        assert!(game.run(is_heros));
+        assert!(game.run(is_with_hero));
 
         game.send(Act { actor, action: Action::Wait });
         passing.run(&mut game);
         assert_eq!((acting(&game), game.resource::<Round>().0), (rat, 1));
-        assert!(!game.run(is_heros));
+        assert!(!game.run(is_with_hero));
     }
 }

@@ -53,6 +53,11 @@ impl Pose {
         if self.flinch <= FLINCH { self.flinch / FLINCH } else { 0.0 }
     }
 
+    /// Whether a blow that the rules have dealt has yet to be seen.
+    pub fn is_reeling(&self) -> bool {
+        self.flinch > FLINCH / 2.0
+    }
+
     /// How far along its blow is, from 0 to 1.
     fn swing(&self) -> Option<f32> {
         (self.lunge > 0.0 && self.lunge <= LUNGE).then(|| (1.0 - self.lunge / LUNGE).min(0.99))

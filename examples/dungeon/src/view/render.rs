@@ -111,6 +111,7 @@ pub struct Figure<'w> {
     life: Option<(&'w Health, &'w Wounds)>,
     actor: Option<&'w Actor>,
     item: Option<&'w Item>,
+    glow: Option<&'w Light>,
     solid: Option<&'w Solid>,
     spent: Option<&'w Spent>,
 }
@@ -129,11 +130,11 @@ pub fn things(
     let mut shown: Vec<_> = shown.collect();
     shown.sort_by_key(|it| (it.solid.is_some(), it.item.is_some(), it.tile.y, it.actor.is_some()));
 
-    for Figure { entity, tile: _, look, pose, life, actor, item, solid, spent } in shown {
+    for Figure { entity, tile: _, look, pose, life, actor, item, glow, solid, spent } in shown {
         let phase = entity.index() as usize;
         let (sprite, frame) = match spent.and(look.spent) {
-            Some(sprite) => (sprite, Some(phase)),
-            None => pose.sprite(look),
+            Some(sprite) if !pose.is_reeling() => (sprite, Some(phase)),
+            _ => pose.sprite(look),
         };
         let rate = if pose.is_walking { 14.0 } else { 5.0 };
         let mut frame = uv(sprite, frame.unwrap_or(clock.frame(rate, phase)));
@@ -151,6 +152,9 @@ pub fn things(
             let bob = if item.is_some() { (clock.now * 3.0).sin() as f32 } else { 0.0 };
             area = area.translate(vec2(0.0, (bob - 3.0) * PIXEL));
             tint = tint.lerp_to_gamma(Color32::WHITE, 0.3);
+        }
+        if glow.is_some() && actor.is_none() {
+            tint = tint.lerp_to_gamma(Color32::WHITE, 0.6);
         }
         canvas.quad(area, frame, |_| tint);
         if pose.flash() > 0.0 {

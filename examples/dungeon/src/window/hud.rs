@@ -1,6 +1,6 @@
 //! What is shown around and above the dungeon.
 
-use dungeon::components::{Actor, Health, Hero, Pack, Wounds};
+use dungeon::components::{Health, Hero, Pack, Wounds};
 use dungeon::grid::Tile;
 use dungeon::resources::{Fate, Log, Map, Round, Seen, Tone, Vision};
 use dungeon::sprite::Sprite;
@@ -154,7 +154,7 @@ fn minimap(painter: &Painter, corner: Pos2, game: &Game) {
     {
         dots.add_colored_rect(dot(tile), if seen == Seen::Now { FAINT } else { SLATE });
     }
-    for (&tile, hero) in game.query_filtered_ref::<(&Tile, Option<&Hero>), With<Actor>>() {
+    for (&tile, hero) in game.query_filtered_ref::<(&Tile, Option<&Hero>), With<Health>>() {
         if vision.0.get(tile) == Seen::Now {
             dots.add_colored_rect(dot(tile), if hero.is_some() { GOLD } else { RED });
         }

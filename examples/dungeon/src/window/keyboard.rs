@@ -62,3 +62,42 @@ fn binding(key: Key) -> Option<Control> {
         _ => return None,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What is played at each of `times`, after `keys` go down together and stay down.
+    fn played<const N: usize>(keys: &[Key], times: [f64; N]) -> [Option<Control>; N] {
+        let (mut keyboard, mut input) = (Keyboard::default(), InputState::default());
+        for &key in keys {
+            let (physical_key, modifiers) = Default::default();
+            input.events.push(Event::Key {
+                key,
+                physical_key,
+                pressed: true,
+                repeat: false,
+                modifiers,
+            });
+            input.keys_down.insert(key);
+        }
+        times.map(|time| {
+            input.time = time;
+            let control = keyboard.poll(&input);
+            input.events.clear();
+            control
+        })
+    }
+
+    #[test]
+    fn quick_presses_are_spaced_out_and_none_is_lost_or_repeated() {
+        let expected = [binding(Key::Q), None, binding(Key::F), None];
+        assert_eq!(played(&[Key::Q, Key::F], [0.0, 0.01, PACE, 9.0]), expected);
+    }
+
+    #[test]
+    fn a_held_arrow_walks_on_after_a_moment() {
+        let step = binding(Key::ArrowUp);
+        assert_eq!(played(&[Key::ArrowUp], [0.0, HOLD, 1.0, 1.01]), [step, None, step, None]);
+    }
+}

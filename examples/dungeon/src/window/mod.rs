@@ -14,7 +14,7 @@ use ecs::{Schedule, World};
 use ecs_egui::{Inspector, ScheduleRef};
 use egui::emath::{GuiRounding, TSTransform};
 use egui::{
-    CentralPanel, Color32, Frame, Key, Panel, TextureHandle, TextureOptions, Ui, Vec2,
+    CentralPanel, Color32, Frame, Key, Panel, TextureHandle, TextureId, TextureOptions, Ui, Vec2,
     ViewportBuilder,
 };
 
@@ -25,9 +25,14 @@ const TITLE: &str = "The Ember Crown";
 const RELOAD_PERIOD: f64 = 0.25;
 
 /// Plays `session` until the window is closed.
-pub fn open(session: Session, assets: &Path, save: PathBuf) -> Result<()> {
+pub fn open(mut session: Session, assets: &Path, save: PathBuf) -> Result<()> {
     let path = assets.join("sprites.png");
     let image = sheet::load(&path).map_err(|why| format!("{}: {why}", path.display()))?;
+    // One long, unseen frame plays out the effects of any keys from the command line.
+    session.game.resource_mut::<Clock>().tick(10.0);
+    let mut unseen = Canvas::new(Vec2::ZERO, TextureId::default());
+    session.schedules.frame.run_with(&mut session.game, &mut unseen);
+
     let viewport = ViewportBuilder::default()
         .with_inner_size([1280.0, 800.0])
         .with_min_inner_size([1000.0, 560.0]);
@@ -75,7 +80,7 @@ impl Window {
     /// Plays this frame's key and picks up edited files. Returns anything worth telling.
     fn update(&mut self, ui: &Ui, now: f64) -> Result<Option<&'static str>> {
         let mut word = None;
-        if !ui.egui_wants_keyboard_input()
+        if !ui.text_edit_focused()
             && !self.is_mid_step()
             && let Some(control) = ui.input(|input| self.keyboard.poll(input))
         {
