@@ -12,7 +12,7 @@ pub(crate) fn show<W: World>(ui: &mut Ui, world: &W) {
     columns.sort_by_key(|column| Reverse(column.bytes));
     let total = columns.iter().map(|column| column.bytes).sum();
     ui.label(format!("{} in all columns, without what the values own", text::bytes(total)));
-    Grid::new("columns").striped(true).show(ui, |ui| {
+    Grid::new("columns").striped(true).spacing([24.0, 4.0]).show(ui, |ui| {
         for heading in ["Component", "Values", "Size", "Bytes a value"] {
             ui.strong(heading);
         }

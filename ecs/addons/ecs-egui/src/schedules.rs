@@ -134,7 +134,11 @@ fn show_timings(ui: &mut Ui, timings: &[(&str, Duration)], total: Duration, mark
             false => ui.visuals().text_color(),
         };
         ui.label(RichText::new(system).color(color));
-        ui.monospace(format!("{time:>7.1?}"));
+        if time.is_zero() {
+            ui.weak("not run");
+        } else {
+            ui.monospace(format!("{time:>7.1?}"));
+        }
         let share = if total.is_zero() { 0.0 } else { time.div_duration_f32(total) };
         ui.add(ProgressBar::new(share).desired_width(40.0).desired_height(6.0).corner_radius(0));
         ui.end_row();

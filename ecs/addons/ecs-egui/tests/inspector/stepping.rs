@@ -17,7 +17,7 @@ fn pausing_holds_the_world_and_timings_are_shown() {
     let oak = game.spawn(Age(0));
     let mut user = User::of(game);
     user.click("Schedule");
-    let untimed = |user: &User| user.0.query_all_by_label_contains(" 0.0ns").count();
+    let untimed = |user: &User| user.0.query_all_by_label("not run").count();
     let untimed_at_first = untimed(&user);
     user.app().is_playing = true;
     user.click("Pause");
