@@ -216,7 +216,7 @@ pub unsafe trait Bits: Copy + Eq + Hash + fmt::Debug + Send + Sync + 'static {
 /// A size in bytes, and the number of `u64` that it comes to.
 pub struct Width<const BYTES: usize, const WORDS: usize>;
 
-/// Maps a [`Width`] to its [`Bits`].
+/// Maps a [`Width`] to the storage of a signature.
 pub trait Narrowest {
     /// The storage of that width.
     type Bits: Bits;
