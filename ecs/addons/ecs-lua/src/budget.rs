@@ -1,0 +1,84 @@
+//! What a script may use, and the meter that holds it to that.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use mlua::{Error, HookTriggers, Lua, Result, VmState};
+
+/// Instructions between two readings of the meter.
+const STRIDE: u32 = 100;
+
+/// The limits on a script. Going over one is an error that the script cannot catch, except that
+/// it can recover from a refused allocation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    /// Lua instructions for one call of `update`, or for a file's top level. Work that the host
+    /// does for the script is charged as instructions too. The default is 1,000,000.
+    pub instructions: u64,
+    /// Bytes for one file's Lua state. The default is 16 MiB.
+    pub memory: usize,
+    /// Real time for one call, since an instruction that copies or compares a huge string counts
+    /// only once. The default is five seconds. Unlike the others, it depends on the machine.
+    pub time: Option<Duration>,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self { instructions: 1_000_000, memory: 16 << 20, time: Some(Duration::from_secs(5)) }
+    }
+}
+
+/// What the current call has used.
+pub(crate) struct Meter {
+    pub budget: Budget,
+    spent: Cell<u64>,
+    started: Cell<Instant>,
+    /// The script's line at the last reading. Lua gives none for a refused allocation.
+    pub line: Cell<Option<usize>>,
+}
+
+impl Meter {
+    pub fn new(budget: Budget) -> Rc<Self> {
+        let started = Cell::new(Instant::now());
+        Rc::new(Self { budget, spent: Cell::new(0), started, line: Cell::new(None) })
+    }
+
+    /// Begins a call with the whole budget.
+    pub fn start(self: &Rc<Self>, lua: &Lua) -> Result<()> {
+        self.spent.set(0);
+        self.started.set(Instant::now());
+        self.line.set(None);
+        self.watch(lua, STRIDE)
+    }
+
+    /// Fails once the budget is used up, and from then on.
+    pub fn charge(&self, instructions: u64) -> Result<()> {
+        self.spent.set(self.spent.get().saturating_add(instructions));
+        let Budget { instructions, time, .. } = self.budget;
+        if self.spent.get() > instructions {
+            return Err(Error::runtime(format!("over the budget of {instructions} instructions")));
+        }
+        match time {
+            Some(time) if self.started.get().elapsed() >= time => {
+                Err(Error::runtime(format!("over the time budget of {time:?}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn watch(self: &Rc<Self>, lua: &Lua, stride: u32) -> Result<()> {
+        let meter = Rc::clone(self);
+        lua.set_global_hook(HookTriggers::new().every_nth_instruction(stride), move |lua, frame| {
+            if frame.source().source.is_some_and(|name| name.starts_with('@')) {
+                meter.line.set(frame.current_line());
+            }
+            let verdict = meter.charge(stride.into());
+            if verdict.is_err() && stride > 1 {
+                // Now every instruction fails, so neither `pcall` nor `__close` can carry on.
+                meter.watch(lua, 1)?;
+            }
+            verdict.map(|()| VmState::Continue)
+        })
+    }
+}

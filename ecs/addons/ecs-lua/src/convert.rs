@@ -1,0 +1,121 @@
+//! Plain data to Lua values and back. Both ways are charged to the script.
+
+use ecs::Entity;
+use ecs::value::{Kind, Value};
+use mlua::{Error, FromLua, IntoLua, Lua, Result, Table, Value as LuaValue};
+
+use crate::budget::Meter;
+
+const MAX_DEPTH: usize = 32;
+/// The charge for one value. Text costs one more for each byte.
+const VALUE_COST: u64 = 10;
+
+/// An entity as Lua has it: an integer, which compares, sorts and serves as a key.
+pub(crate) struct Handle(pub Entity);
+
+impl IntoLua for Handle {
+    fn into_lua(self, _: &Lua) -> Result<LuaValue> {
+        Ok(LuaValue::Integer(self.0.to_bits().cast_signed()))
+    }
+}
+
+impl FromLua for Handle {
+    fn from_lua(value: LuaValue, _: &Lua) -> Result<Self> {
+        let entity = value.as_i64().and_then(|bits| Entity::from_bits(bits.cast_unsigned()));
+        let mismatch =
+            || Error::runtime(format!("expected an entity, found {}", value.type_name()));
+        entity.map(Self).ok_or_else(mismatch)
+    }
+}
+
+/// A whole component or resource. A tag is `true`, since `nil` means that there is none.
+pub(crate) fn component_to_lua(lua: &Lua, meter: &Meter, value: &Value) -> Result<LuaValue> {
+    match value.kind {
+        Kind::Null => Ok(LuaValue::Boolean(true)),
+        _ => to_lua(lua, meter, value),
+    }
+}
+
+pub(crate) fn to_lua(lua: &Lua, meter: &Meter, value: &Value) -> Result<LuaValue> {
+    meter.charge(VALUE_COST)?;
+    let inner = |value| to_lua(lua, meter, value);
+    match &value.kind {
+        Kind::Null => Ok(LuaValue::Nil),
+        Kind::Bool(flag) => flag.into_lua(lua),
+        Kind::Int(number) => match i64::try_from(*number) {
+            Ok(number) => number.into_lua(lua),
+            // A float would lose digits, and text is read back exactly.
+            Err(_) => number.to_string().into_lua(lua),
+        },
+        Kind::Float(number) => number.into_lua(lua),
+        Kind::Text(text) => {
+            meter.charge(text.len() as u64)?;
+            text.as_str().into_lua(lua)
+        }
+        Kind::Entity(entity) => Handle(*entity).into_lua(lua),
+        Kind::List(items) => {
+            let table = lua.create_table()?;
+            (1..).zip(items).try_for_each(|(index, item)| table.raw_seti(index, inner(item)?))?;
+            table.into_lua(lua)
+        }
+        Kind::Map(entries) => {
+            let table = lua.create_table()?;
+            entries.iter().try_for_each(|(key, value)| table.raw_set(&**key, inner(value)?))?;
+            table.into_lua(lua)
+        }
+        Kind::Variant(name, contents) => {
+            let contents = match inner(contents)? {
+                LuaValue::Nil => LuaValue::NULL,
+                contents => contents,
+            };
+            lua.create_table_from([(&**name, contents)])?.into_lua(lua)
+        }
+    }
+}
+
+/// Runs no metamethod, so the script cannot re-enter the world meanwhile.
+pub(crate) fn from_lua(meter: &Meter, value: &LuaValue) -> Result<Value> {
+    read(meter, value, 0)
+}
+
+fn read(meter: &Meter, value: &LuaValue, depth: usize) -> Result<Value> {
+    meter.charge(VALUE_COST)?;
+    Ok(match value {
+        LuaValue::Nil | LuaValue::LightUserData(_) => Value::default(),
+        LuaValue::Boolean(flag) => (*flag).into(),
+        LuaValue::Integer(number) => (*number).into(),
+        LuaValue::Number(number) => (*number).into(),
+        LuaValue::String(text) => {
+            meter.charge(text.as_bytes().len() as u64)?;
+            (*text.to_str()?).into()
+        }
+        LuaValue::Table(_) if depth == MAX_DEPTH => {
+            let message = format!("a table contains itself, or is nested over {MAX_DEPTH} deep");
+            return Err(Error::runtime(message));
+        }
+        LuaValue::Table(table) => read_table(meter, table, depth + 1)?,
+        other => return Err(Error::runtime(format!("a {} is not data", other.type_name()))),
+    })
+}
+
+/// A list if the keys are 1 to n. Entries are sorted, so that Lua's order never reaches the world.
+fn read_table(meter: &Meter, table: &Table, depth: usize) -> Result<Value> {
+    let (mut items, mut fields) = (Vec::new(), Vec::new());
+    table.for_each(|key: LuaValue, value: LuaValue| {
+        let value = read(meter, &value, depth)?;
+        match read(meter, &key, depth)?.kind {
+            Kind::Int(index) => items.push((index, value)),
+            Kind::Text(name) => fields.push((name, value)),
+            _ => return Err(Error::runtime("a key must be a string or an integer")),
+        }
+        Ok(())
+    })?;
+    items.sort_by_key(|item| item.0);
+    let is_list = (1..).zip(&items).all(|(expected, item)| item.0 == expected);
+    if is_list && !items.is_empty() && fields.is_empty() {
+        return Ok(Value::list(items.into_iter().map(|item| item.1)));
+    }
+    fields.sort_by(|a, b| a.0.cmp(&b.0));
+    let numbered = items.into_iter().map(|(index, value)| (index.to_string(), value));
+    Ok(Value::map(numbered.chain(fields)))
+}
