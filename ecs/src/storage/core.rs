@@ -75,6 +75,8 @@ pub struct Core<Columns: ?Sized = [Column]> {
     pub(super) lanes: Vec<Queue>,
     command_bytes: Option<usize>,
     pub(super) reactions: Reactions,
+    /// Whether the commands of hooks will be dropped, as they are during a load.
+    pub(crate) drops_commands: bool,
     /// The components that are relations.
     pub(super) relations: Vec<usize>,
     /// The blocks and slots that the last batch spawn filled.
@@ -105,6 +107,7 @@ impl<Columns> Core<Columns> {
             lanes: Vec::new(),
             command_bytes: None,
             reactions: Reactions::default(),
+            drops_commands: false,
             relations: relations_of(info),
             batch: Vec::new(),
             columns,

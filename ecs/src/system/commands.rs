@@ -92,7 +92,13 @@ impl<W: Schema> Commands<'_, W> {
     fn reserve(&mut self, kind: u64) -> Option<Entity> {
         let core = self.core.as_ptr();
         // SAFETY: access to the allocator is granted, and no system changes the entities.
-        unsafe { Some((*core).entities.handle((*core).slots.take(kind)? as usize)) }
+        unsafe {
+            match (*core).slots.take(kind) {
+                Some(index) => Some((*core).entities.handle(index as usize)),
+                // A spawn that will never be applied needs no room.
+                None => (*core).drops_commands.then_some(Entity::PLACEHOLDER),
+            }
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use ecs::Capacity;
 use ecs::prelude::*;
 use ecs::save::{Format, Load, Save};
 use serde::{Deserialize, Serialize};
@@ -118,6 +119,20 @@ fn merged_entities_are_announced_but_do_not_spawn_again() {
     assert_eq!((war.len(), war.related::<ChildOf>(copy).count()), (8, 1));
     assert_eq!((war.resource::<Grid>().0.len(), war.resource::<Built>().0), (4, 4));
     assert_eq!((war.events::<Arrived>().len(), war.get::<Armour>(copy).unwrap().0), (4, 10));
+}
+
+#[test]
+fn hooks_that_spawn_need_no_room_during_a_load() {
+    let bytes = save(&war().0, Format::Postcard);
+    let mut merged = War::with_fixed_capacity(Capacity::new(4));
+    Load::bytes(&bytes).merge(&mut merged).unwrap();
+    assert_eq!((merged.len(), merged.resource::<Grid>().0.len()), (4, 2));
+
+    let full = save(&merged, Format::Postcard);
+    Load::bytes(&full).replace(&mut merged).unwrap();
+    assert_eq!(save(&merged, Format::Postcard), full);
+    let refused = merged.run(|mut commands: Commands<War>| commands.try_spawn(Sprite).is_err());
+    assert!(refused);
 }
 
 #[test]

@@ -75,7 +75,9 @@ impl RawWorld<'_> {
         let reactions = &mut self.reactions;
         let mut pending = (mem::take(&mut reactions.commands), mem::take(&mut reactions.inserted));
         let was_applying = mem::replace(&mut reactions.applying_commands, true);
+        self.drops_commands = true;
         let mut world = Guard::new(self, |world| {
+            world.drops_commands = false;
             world.reactions.applying_commands = was_applying;
             mem::swap(&mut world.reactions.commands, &mut pending.0);
             mem::swap(&mut world.reactions.inserted, &mut pending.1);
