@@ -88,7 +88,8 @@ impl<'a> Load<'a> {
         Self { max_bytes: limit, ..self }
     }
 
-    /// Despawns the entities of `world`, drops its events, and puts the save in their place.
+    /// Despawns the entities of `world`, drops its events and the commands of a paused schedule,
+    /// and puts the save in their place.
     ///
     /// A save of a whole world brings back its handles, its order of iteration and the ids of its
     /// future spawns. Handles from before the call mean nothing afterwards.

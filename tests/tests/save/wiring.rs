@@ -149,6 +149,21 @@ fn a_merge_from_a_command_leaves_later_commands_alone() {
 }
 
 #[test]
+fn the_commands_of_a_paused_schedule_do_not_reach_loaded_entities() {
+    fn scrap(tank: Entity, _: With<Tank>, mut commands: Commands<War>) {
+        commands.despawn(tank);
+    }
+    schedule! { struct Scrap for War { scrap } }
+
+    let ((mut war, tanks), mut frame) = (war(), Scrap::new());
+    let bytes = save(&war, Format::Postcard);
+    assert_eq!(frame.step(&mut war).unwrap(), Some("scrap"));
+    Load::bytes(&bytes).replace(&mut war).unwrap();
+    assert_eq!(frame.step(&mut war).unwrap(), None);
+    assert_eq!(tanks.map(|tank| war.has::<Tank>(tank)), [true; 2]);
+}
+
+#[test]
 fn a_running_schedule_sees_a_load_as_removals_and_additions() {
     fn watch(
         added: Query<(), Added<Tank>>,

@@ -13,8 +13,13 @@ use crate::guard::Guard;
 use crate::storage::{Core, HookCall, RawWorld};
 
 impl RawWorld<'_> {
-    /// Despawns every entity. [`Core::rebuild`] must follow, to take back what hooks reserve.
+    /// Despawns every entity, and drops the work that was pending for them, whose handles are about
+    /// to name others. [`Core::rebuild`] must follow, to take back what hooks reserve.
     pub(crate) fn evict(&mut self, wired: bool) {
+        if self.has_queued_commands() {
+            self.discard_commands();
+        }
+        self.reactions.inserted.clear();
         self.without_hook_commands(|world| world.clear(wired));
     }
 
