@@ -71,7 +71,7 @@ pub fn derive_component(input: TokenStream) -> TokenStream {
 ///
 /// It also implements `EntityFields`, which finds the `Entity` handles in fields, standard
 /// collections and tuples, and in nested types that derive `Data`. **Handles in a nested type that
-/// does not derive it are not found.**
+/// does not derive it are not found**, nor are those in a tuple or map that also holds such a type.
 #[proc_macro_derive(Data, attributes(data, ecs))]
 pub fn derive_data(input: TokenStream) -> TokenStream {
     derive(input, data::derive)
