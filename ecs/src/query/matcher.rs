@@ -25,6 +25,8 @@ pub(crate) struct Matcher<F> {
 pub(crate) struct BlockCursor {
     /// The candidates that are left in the current tile.
     pending: u64,
+    /// Whether every block of the current tile is a candidate.
+    pub(super) is_unbroken: bool,
     tile_start: usize,
     /// The blocks after the current tile.
     next: usize,
@@ -43,7 +45,7 @@ impl<F: Fetch> Matcher<F> {
     #[inline(always)]
     pub(crate) fn cursor(&self, blocks: Range<usize>) -> BlockCursor {
         let end = if blocks.end < self.entities.blocks { blocks.end } else { self.entities.blocks };
-        BlockCursor { pending: 0, tile_start: 0, next: blocks.start, end }
+        BlockCursor { pending: 0, is_unbroken: false, tile_start: 0, next: blocks.start, end }
     }
 
     /// The next block with matches: its number, its mask and its pointers.
@@ -60,6 +62,7 @@ impl<F: Fetch> Matcher<F> {
                     !lowest(cursor.next % BLOCK) & lowest(cursor.end - cursor.tile_start);
                 // SAFETY: `new` has the promise.
                 cursor.pending = unsafe { self.fetch.candidates(tile) } & in_range;
+                cursor.is_unbroken = cursor.pending == in_range;
                 cursor.next = cursor.tile_start + BLOCK;
             }
             let number = cursor.tile_start + cursor.pending.trailing_zeros() as usize;

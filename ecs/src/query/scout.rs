@@ -1,7 +1,7 @@
 //! Prefetching for the tuned loop.
 //!
-//! The processor's own prefetcher loses its way where a query skips the blocks of other kinds, or
-//! where blocks lie out of order in memory.
+//! The processor's own prefetcher loses its way where a query skips the blocks of other kinds. Where
+//! none are skipped it does better alone.
 
 use super::matcher::{BlockCursor, Matcher};
 use crate::param::Fetch;
@@ -41,7 +41,7 @@ impl Scout {
             return;
         }
         self.lead = self.lead.saturating_sub(1);
-        if mask.count_ones() < FEWEST_MATCHES {
+        if cursor.is_unbroken || mask.count_ones() < FEWEST_MATCHES {
             return;
         }
         if self.lead == 0 {
