@@ -4,7 +4,9 @@ use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 use core::ops::Range;
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use rayon::Scope;
 
@@ -150,6 +152,8 @@ struct Stretch<'a, 'r> {
     graph: Graph<'a>,
     tracker: Mutex<Tracker>,
     progress: Condvar,
+    /// How many nodes have been started, to be watched without the lock.
+    started: AtomicUsize,
 }
 
 impl<'a, 'r> Stretch<'a, 'r> {
@@ -168,8 +172,8 @@ impl<'a, 'r> Stretch<'a, 'r> {
         tracker.idle_threads -= 1;
         // SAFETY: the graph keeps conflicting nodes apart, and thread-bound ones on this thread.
         let executor = unsafe { Shared::new(executor) };
-        let stretch =
-            Self { executor, graph, tracker: Mutex::new(tracker), progress: Condvar::new() };
+        let (tracker, started) = (Mutex::new(tracker), AtomicUsize::new(0));
+        let stretch = Self { executor, graph, tracker, progress: Condvar::new(), started };
         rayon::in_place_scope(|scope| stretch.work(scope, true));
         let mut tracker = stretch.tracker.into_inner().unwrap_or_else(PoisonError::into_inner);
         tracker.error.take().map_or(Ok(tracker), Err)
@@ -177,6 +181,20 @@ impl<'a, 'r> Stretch<'a, 'r> {
 
     fn lock(&self) -> MutexGuard<'_, Tracker> {
         self.tracker.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Joins in once some node takes about a microsecond. Shorter ones are over sooner on one
+    /// thread than two can share the tracker.
+    fn help<'s>(&'s self, scope: &Scope<'s>) {
+        const PATIENCE: Duration = Duration::from_micros(1);
+        let mut seen = None;
+        while seen.replace(self.started.load(Relaxed)) != seen {
+            let start = Instant::now();
+            while start.elapsed() < PATIENCE {
+                core::hint::spin_loop();
+            }
+        }
+        self.work(scope, false);
     }
 
     /// Runs ready nodes until there are none. A pool thread never blocks here, so that it can help
@@ -197,11 +215,12 @@ impl<'a, 'r> Stretch<'a, 'r> {
             let helpers = tracker.ready.len().min(tracker.idle_threads);
             tracker.idle_threads -= helpers;
             tracker.running += 1;
+            self.started.store(self.started.load(Relaxed) + 1, Relaxed);
             let is_skipped = tracker.is_skipped(self.executor.get().nodes[node].parent);
             drop(tracker);
 
             for _ in 0..helpers {
-                scope.spawn(|scope| self.work(scope, false));
+                scope.spawn(|scope| self.help(scope));
             }
             let verdict = if is_skipped { Ok(false) } else { self.run_node(node) };
 
