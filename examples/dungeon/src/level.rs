@@ -64,14 +64,15 @@ impl Legend {
         Ok(())
     }
 
-    /// Spawns a thing, and returns the terrain under it: that to its left, where it can be.
+    /// Spawns a thing, and returns the terrain under it, which the plan cannot show.
     fn place(&self, glyph: char, tile: Tile, game: &mut Game) -> Result<Terrain> {
         let unknown = || format!("level.txt:{}: no template has the glyph `{glyph}`", tile.y + 1);
         let thing = self.0.get(&glyph).ok_or_else(unknown)?.instance()?.with(tile).spawn(game);
-        Ok(match game.resource::<Map>().0.get(tile.offset(-1, 0)) {
+        let terrain = |x, y| game.resource::<Map>().0.get(tile.offset(x, y));
+        Ok(match terrain(-1, 0) {
             _ if game.has::<Mounted>(thing) => Terrain::Wall,
-            Terrain::Wall => Terrain::Floor,
-            beside => beside,
+            west @ (Terrain::Carpet | Terrain::Water) if west == terrain(0, -1) => west,
+            _ => Terrain::Floor,
         })
     }
 

@@ -151,7 +151,7 @@ pub fn things(
         if actor.is_some() || item.is_some() {
             let bob = if item.is_some() { (clock.now * 3.0).sin() as f32 } else { 0.0 };
             area = area.translate(vec2(0.0, (bob - 3.0) * PIXEL));
-            tint = tint.lerp_to_gamma(Color32::WHITE, 0.3);
+            tint = tint.lerp_to_gamma(Color32::WHITE, 0.6);
         }
         if glow.is_some() && actor.is_none() {
             tint = tint.lerp_to_gamma(Color32::WHITE, 0.6);
@@ -161,7 +161,8 @@ pub fn things(
             canvas.quad(area, frame, |_| Color32::WHITE.gamma_multiply(pose.flash()).additive());
         }
         if let Some((health, wounds @ Wounds(1..))) = life {
-            let mut bar = Rect::from_center_size(area.center_top(), vec2(12.0, 1.0) * PIXEL);
+            let above = area.center_top() - vec2(0.0, PIXEL);
+            let mut bar = Rect::from_center_size(above, vec2(12.0, 1.0) * PIXEL);
             canvas.fill(bar.expand(PIXEL / 2.0), |_| Color32::from_black_alpha(220));
             bar.set_width(bar.width() * (1.0 - f32::from(wounds.0) / f32::from(health.0)).max(0.0));
             canvas.fill(bar, |_| Color32::from_rgb(232, 72, 72));
