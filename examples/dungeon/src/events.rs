@@ -71,7 +71,7 @@ pub(crate) struct Harm {
 }
 
 /// What has happened, for the log and the picture.
-#[derive(Rollback, Clone, Debug, PartialEq)]
+#[derive(Data, Rollback, Serialize, Deserialize, Clone, Debug, PartialEq)]
 pub(crate) enum News {
     Noticed { monster: Entity },
     Hurt { attacker: Entity, victim: Entity, damage: u16 },
@@ -82,12 +82,13 @@ pub(crate) enum News {
     Said { speaker: Entity, line: String },
     Took { actor: Entity, item: String },
     Refused { actor: Entity, reason: Refusal },
+    ScriptFailed(String),
     Won,
     Lost,
 }
 
 /// Why an action came to nothing. That costs the hero no turn.
-#[derive(Rollback, Clone, Copy, Debug, PartialEq)]
+#[derive(Rollback, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Refusal {
     Blocked,
     Locked,

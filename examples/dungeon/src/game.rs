@@ -2,6 +2,7 @@
 
 use ecs::prelude::*;
 use ecs::template::Templates;
+use ecs_lua::{Script, Scripts};
 
 use crate::components::*;
 use crate::events::*;
@@ -17,7 +18,7 @@ world! {
         components: [
             Name, Glyph, Tile, Look, Light, Solid, Opaque, Mounted, Spent,
             Hero, Actor, Acting, Health, Wounds, Attack, Pack,
-            Eyes, Quarry, Brain, Charge,
+            Eyes, Quarry, Brain, Script, Charge,
             Closed, Loot, Speech, Item,
             #[rollback(skip)] animation::Pose,
         ],
@@ -40,10 +41,11 @@ world! {
 schedule! {
     /// One actor's action, from the decision to its last consequence.
     #[rollback]
-    pub struct Turn for Game {
+    pub struct Turn for Game with Scripts<Game> {
         {
             input::interpret,
             sight::notice,
+            script::consult,
             ai::decide,
             turn::grant,
 

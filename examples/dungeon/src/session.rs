@@ -8,8 +8,9 @@ use ecs::prelude::*;
 use ecs::rollback::{Digest, Part, Snapshot};
 use ecs::save::{Format, Load, Save};
 use ecs::template::{TemplateFolder, Templates};
+use ecs_lua::Scripts;
 
-use crate::events::Command;
+use crate::events::{Command, Intent, News};
 use crate::level::Legend;
 use crate::resources::{Dice, Fate, Log, Round, Tone};
 use crate::rules::turn;
@@ -23,6 +24,8 @@ pub struct Session {
     pub game: Game,
     /// Its systems.
     pub schedules: Schedules,
+    /// The monsters' scripts, which are lent to each turn.
+    pub scripts: Scripts<Game>,
     assets: PathBuf,
     templates: TemplateFolder<Game>,
     /// The game as it was when each of the last rounds began.
@@ -35,6 +38,9 @@ impl Session {
         let templates = TemplateFolder::open(assets.join("templates"))?;
         let path = assets.join("level.txt");
         let plan = fs::read_to_string(&path).map_err(|why| format!("{}: {why}", path.display()))?;
+        let path = assets.join("scripts");
+        let scripts = Scripts::open(&path).map_err(|why| format!("{}: {why}", path.display()))?;
+        let scripts = scripts.with_event::<Intent>().with_event::<News>();
 
         let mut game = Game::new();
         *game.resource_mut() = Dice(seed);
@@ -44,7 +50,8 @@ impl Session {
         Legend::new(&templates)?.build(&plan, &mut game)?;
 
         let (schedules, history) = Default::default();
-        let mut session = Self { game, schedules, assets: assets.into(), templates, history };
+        let mut session =
+            Self { game, schedules, scripts, assets: assets.into(), templates, history };
         session.advance()?;
         Ok(session)
     }
@@ -92,7 +99,7 @@ impl Session {
     /// Lets one actor after another act, until it is the hero's turn or the game is over.
     pub fn advance(&mut self) -> Result<()> {
         loop {
-            self.schedules.turn.run(&mut self.game)?;
+            self.schedules.turn.run_with(&mut self.game, &mut self.scripts)?;
             if self.fate() != Fate::Open || self.game.run(turn::is_with_hero) {
                 return Ok(());
             }
@@ -120,8 +127,14 @@ impl Session {
         Ok(())
     }
 
-    /// Applies any edits to the templates to the things in the dungeon. Says whether there were any.
+    /// Takes up any edits to the scripts and templates, and says whether there were any. After an
+    /// error the last good version of that file stays.
     pub fn reload(&mut self) -> Result<bool> {
+        let scripts = self.scripts.reload().into_iter().collect::<Result<Vec<_>, _>>()?;
+        Ok(self.reload_templates()? || !scripts.is_empty())
+    }
+
+    fn reload_templates(&mut self) -> Result<bool> {
         // Things are spawned anew, which in the middle of a round would upset the order of turns.
         if !self.game.run(turn::is_with_hero) || !self.templates.reload()? {
             return Ok(false);
@@ -134,9 +147,9 @@ impl Session {
     }
 
     /// A hash of everything that the rules depend on. Between rounds all events have been read, and
-    /// a load drops them, so they are left out.
+    /// a load drops them, so they and their readers are left out.
     pub fn checksum(&self) -> u64 {
-        let parts = self.game.checksums(&self.schedules.turn);
+        let parts = self.game.checksums(&());
         let state = parts.filter(|(part, _)| !matches!(part, Part::Event(_)));
         Digest::of(&Vec::from_iter(state.map(|(_, hash)| hash)))
     }

@@ -44,6 +44,14 @@
     </components>
   </entity>
 
+  <entity ref="Risen" extends="Skeleton">
+    <components>
+      <name>risen skeleton</name> <glyph>z</glyph>
+      <health>4</health>
+      <light colour="0.3 0.1 0.5" radius="2" />
+    </components>
+  </entity>
+
   <entity ref="Orc" extends="Monster">
     <components>
       <name>orc</name> <glyph>o</glyph>
@@ -59,7 +67,8 @@
       <health>34</health> <attack min="3" max="6" />
       <eyes>8</eyes>
       <light colour="0.45 0.15 0.8" radius="5" />
-      <pack potions="1" scrolls="2" /> <charge />
+      <pack potions="1" scrolls="2" /> <charge>2</charge>
+      <script file="lich.lua" />
       <loot>Crown</loot>
     </components>
   </entity>

@@ -50,6 +50,7 @@ pub fn narrate(
                 Some(text) if is_hero(actor) => (Tone::Plain, text.into()),
                 _ => continue,
             },
+            News::ScriptFailed(ref error) => (Tone::Bad, error.clone()),
             News::Won => (Tone::Good, "The crypt falls silent. You have won!".into()),
             News::Lost => (Tone::Bad, "You fall, and the crypt keeps its crown.".into()),
         });

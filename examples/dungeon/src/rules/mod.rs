@@ -10,6 +10,7 @@ pub mod items;
 pub mod log;
 pub mod magic;
 pub mod movement;
+pub mod script;
 pub mod sight;
 mod space;
 pub mod turn;

@@ -99,10 +99,12 @@ impl Window {
     }
 
     fn show_inspector(&mut self, ui: &mut Ui) {
-        let Session { game, schedules: Schedules { turn, frame }, .. } = &mut self.session;
+        let Session { game, schedules: Schedules { turn, frame }, scripts, .. } = &mut self.session;
         let mut scratch = Canvas::new(self.canvas.size, self.sheet.id());
-        let mut schedules =
-            [ScheduleRef::new(turn), ScheduleRef::with_context(frame, &mut scratch)];
+        let mut schedules = [
+            ScheduleRef::with_context(turn, scripts),
+            ScheduleRef::with_context(frame, &mut scratch),
+        ];
         self.inspector.show(ui, game, &mut schedules);
     }
 

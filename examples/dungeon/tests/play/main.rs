@@ -97,7 +97,7 @@ fn play_and_replay(name: &str, bot: fn(&Game) -> char, last_line: &str) -> Sandb
 fn a_careful_player_wins() {
     let sandbox = play_and_replay("win", bot::careful, "You have won!");
     assert_eq!(sandbox.session.fate(), Fate::Won);
-    for deed in ["You open the gate", "You hurl a fireball", "The lich is slain"] {
+    for deed in ["You open the gate", "You hurl a fireball", "The lich hurls", "Rise, and serve"] {
         assert!(sandbox.has_logged(deed), "{deed}");
     }
 }
@@ -168,8 +168,10 @@ fn undo_takes_back_whole_turns_and_skips_refusals() {
 fn a_loaded_game_goes_on_as_the_saved_one_did() {
     let mut sandbox = Sandbox::new("save", 1);
     let later = sandbox.press(TO_THE_RATS).press("Sfdd..").state();
+    let checksum = sandbox.session.checksum();
     assert_ne!(sandbox.press("R").state(), later);
     assert_eq!(sandbox.press("Lfdd..").state(), later);
+    assert_eq!(sandbox.session.checksum(), checksum);
 
     fs::write(sandbox.folder.join("save"), "{").unwrap();
     assert!(sandbox.session.control(dungeon::Control::Load, &sandbox.folder.join("save")).is_err());
@@ -210,6 +212,26 @@ fn a_broken_template_is_reported_and_changes_nothing() {
         assert!(error.contains(complaint), "{error}");
         assert_eq!(sandbox.state(), before);
     }
+}
+
+#[test]
+fn a_failing_script_is_logged_and_mended_while_the_game_runs() {
+    let mut sandbox = Sandbox::new("script", 1);
+    sandbox.edit("scripts/lich.lua", "-- The lich.", "local broken = true --");
+    sandbox.edit(
+        "scripts/lich.lua",
+        "function update(me)",
+        "function update(me) assert(not broken)",
+    );
+    let failures = |sandbox: &Sandbox| {
+        let log = sandbox.session.game.resource::<Log>();
+        log.0.iter().filter(|(_, line)| line.starts_with("lich.lua:36:")).count()
+    };
+    assert_eq!(failures(sandbox.press("...")), 3, "one for each of the lich's turns");
+
+    sandbox.edit("scripts/lich.lua", "broken = true", "broken = false");
+    assert!(sandbox.session.reload().unwrap());
+    assert_eq!(failures(sandbox.press("...")), 3);
 }
 
 #[test]
