@@ -4,10 +4,9 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use mlua::{Error, HookTriggers, Lua, Result, VmState};
+use mlua::{Error, Lua, Result};
 
-/// Instructions between two readings of the meter.
-const STRIDE: u32 = 100;
+use crate::hook;
 
 /// The limits on a script. Going over one is an error that the script cannot catch, except that
 /// it can recover from a refused allocation.
@@ -45,11 +44,11 @@ impl Meter {
     }
 
     /// Begins a call with the whole budget.
-    pub fn start(self: &Rc<Self>, lua: &Lua) -> Result<()> {
+    pub fn start(&self, lua: &Lua) -> Result<()> {
         self.spent.set(0);
         self.started.set(Instant::now());
         self.line.set(None);
-        self.watch(lua, STRIDE)
+        hook::restart(lua)
     }
 
     /// Fails once the budget is used up, and from then on.
@@ -67,18 +66,17 @@ impl Meter {
         }
     }
 
-    fn watch(self: &Rc<Self>, lua: &Lua, stride: u32) -> Result<()> {
+    /// Charges for the instructions that `lua` runs.
+    pub fn watch(self: &Rc<Self>, lua: &Lua) -> Result<()> {
         let meter = Rc::clone(self);
-        lua.set_global_hook(HookTriggers::new().every_nth_instruction(stride), move |lua, frame| {
-            if frame.source().source.is_some_and(|name| name.starts_with('@')) {
-                meter.line.set(frame.current_line());
-            }
-            let verdict = meter.charge(stride.into());
-            if verdict.is_err() && stride > 1 {
-                // Now every instruction fails, so neither `pcall` nor `__close` can carry on.
-                meter.watch(lua, 1)?;
-            }
-            verdict.map(|()| VmState::Continue)
-        })
+        let check = lua.create_function(move |lua, ()| {
+            lua.inspect_stack(1, |frame| {
+                if frame.source().source.is_some_and(|name| name.starts_with('@')) {
+                    meter.line.set(frame.current_line());
+                }
+            });
+            meter.charge(hook::STRIDE.into())
+        })?;
+        hook::set_check(lua, check)
     }
 }

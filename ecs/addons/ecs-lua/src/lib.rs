@@ -3,13 +3,14 @@
 //! A script is a file that defines `update(entity)`. It runs for the entities whose [`Script`]
 //! names it, or as a system over a query. The manual is `docs/lua.md`.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod api;
 mod budget;
 mod convert;
 mod error;
 mod folder;
+mod hook;
 mod program;
 mod query;
 mod sandbox;
@@ -20,3 +21,7 @@ pub use budget::Budget;
 pub use error::ScriptError;
 pub use script::Script;
 pub use scripts::Scripts;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/lua.md")]
+mod manual {}

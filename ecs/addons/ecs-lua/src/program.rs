@@ -61,7 +61,10 @@ impl<W: DataWorld> Program<W> {
         is_due: impl Fn(&W, Entity) -> bool,
         errors: &mut Vec<ScriptError>,
     ) {
-        let explain = |error| ScriptError::from_lua(&self.file, &error, &self.meter);
+        let explain = |error| {
+            let error = ScriptError::from_lua(&self.file, &error, &self.meter);
+            ScriptError { line: error.line.or_else(|| self.update.info().line_defined), ..error }
+        };
         let lent = self.lua.scope(|scope| {
             self.meter.start(&self.lua)?;
             api::lend(scope, &self.world_table, host, &self.meter)?;

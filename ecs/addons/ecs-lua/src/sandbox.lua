@@ -11,6 +11,9 @@ local gsub, randomseed = string.gsub, math.randomseed
 
 collectgarbage, dofile, load, loadfile, warn, string.dump = nil
 
+-- A `__tostring` for strings would run on errors that the budget's hook raises, uncounted.
+getmetatable("").__metatable = false
+
 function print(...)
   local words = pack(...)
   for i = 1, words.n do words[i] = tostring(words[i]) end

@@ -30,6 +30,7 @@ pub(crate) fn new(meter: &Rc<Meter>) -> Result<Lua> {
     let setup = lua.load(include_str!("sandbox.lua")).set_name(format!("={LABEL}"));
     setup.call::<()>((charge, has_len, write_line))?;
 
+    meter.watch(&lua)?;
     // To mlua, zero means no limit.
     lua.set_memory_limit(meter.budget.memory.clamp(1, isize::MAX as usize))?;
     Ok(lua)
