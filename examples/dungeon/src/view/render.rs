@@ -92,11 +92,11 @@ pub fn target(quarry: &Quarry, pack: &Pack, _: With<Hero>, mut canvas: Context<C
         return;
     }
     let area = cell(centre(quarry.0)).expand(1.0);
-    canvas.fill(area, |_| EMBER.gamma_multiply(0.06));
+    canvas.fill(area, |_| EMBER.gamma_multiply(0.1));
     for corner in [area.left_top(), area.right_top(), area.left_bottom(), area.right_bottom()] {
         for arm in [vec2(5.0, 1.0), vec2(1.0, 5.0)] {
             let end = corner + (area.center() - corner) / 1.5 * arm * PIXEL;
-            canvas.fill(Rect::from_two_pos(corner, end), |_| EMBER);
+            canvas.fill(Rect::from_two_pos(corner, end), |_| Color32::LIGHT_YELLOW);
         }
     }
 }
@@ -108,7 +108,7 @@ pub struct Figure<'w> {
     tile: &'w Tile,
     look: &'w Look,
     pose: &'w Pose,
-    life: Option<(&'w Health, &'w Wounds)>,
+    life: Option<(&'w Health, &'w Wounds, Option<&'w Hero>)>,
     actor: Option<&'w Actor>,
     item: Option<&'w Item>,
     glow: Option<&'w Light>,
@@ -160,7 +160,8 @@ pub fn things(
         if pose.flash() > 0.0 {
             canvas.quad(area, frame, |_| Color32::WHITE.gamma_multiply(pose.flash()).additive());
         }
-        if let Some((health, wounds @ Wounds(1..))) = life {
+        // The hero's bar is in the corner of the window.
+        if let Some((health, wounds @ Wounds(1..), None)) = life {
             let above = area.center_top() - vec2(0.0, PIXEL);
             let mut bar = Rect::from_center_size(above, vec2(12.0, 1.0) * PIXEL);
             canvas.fill(bar.expand(PIXEL / 2.0), |_| Color32::from_black_alpha(220));
