@@ -25,7 +25,7 @@ use proc_macro::TokenStream;
 /// |---|---|
 /// | `sparse` | Packs the values behind a lookup table, for a large component that few entities have. |
 /// | `soa` | Stores each field in its own array. For `Body` it declares the query terms `BodyRef` and `BodyMut`, and their slices `BodySlices` and `BodySlicesMut`. |
-/// | `track` | Enables `Added`, `Changed` and `Removed`. |
+/// | `track` | Enables `Added`, `Changed` and `RemovedComponents`. |
 /// | `immutable` | Forbids `&mut`, so that it changes only by insertion. |
 /// | `hooks` | Calls the type's `Hooks`. |
 /// | `requires(A, B = value)` | Inserts these with it where they are missing, by `Default` or from the value. |

@@ -50,7 +50,7 @@ pub(crate) const fn spell(what: Use, world: &WorldInfo) -> [&'static str; 3] {
         Use::WriteResource(index) => ["`ResMut<", world.shared[index].name, ">`"],
         Use::Send(index) => ["`EventWriter<", world.shared[index].name, ">`"],
         Use::Entity => ["`Entity`", "", ""],
-        Use::Local => ["a `Local`, `EventReader` or `Removed`", "", ""],
+        Use::Local => ["a `Local`, `EventReader` or `RemovedComponents`", "", ""],
         Use::Queue => ["commands", "", ""],
         Use::Ids => ["`Commands`", "", ""],
         Use::Context => ["`Context`", "", ""],

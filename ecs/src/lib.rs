@@ -82,8 +82,8 @@ pub use error::{Error, Rejected};
 pub use parallel::{Fork, ParQuery, ParallelSchedule};
 pub use param::{SystemParam, SystemParamIn};
 pub use query::{
-    Added, Changed, Mut, Or, Query, QueryData, QueryFilter, QueryIter, ReadOnlyQueryData, Rest,
-    SliceData, Slices, With, WithDisabled, Without,
+    Added, Changed, IncludeDisabled, Mut, Or, Query, QueryData, QueryFilter, QueryIter,
+    ReadOnlyQueryData, Rest, SliceData, Slices, With, Without,
 };
 pub use rollback::{Rewind, Rollback, Snapshot};
 pub use schedule::{Planned, Schedule, SystemError, SystemInfo, SystemSet};
@@ -93,7 +93,7 @@ pub use storage::{Capacity, Matches, Sources, Tick};
 pub use store::{Bundle, ColumnStats, EntityBuilder, Spawned};
 pub use system::{
     Commands, Context, Deferred, EventReader, EventWriter, Exclusive, Hooks, Local, Lookup,
-    Related, Removed, Res, ResMut, ViewMut,
+    Related, RemovedComponents, Res, ResMut, ViewMut,
 };
 pub use world::World;
 #[cfg(feature = "serde")]
@@ -107,9 +107,9 @@ pub mod prelude {
     pub use crate::ParallelSchedule;
     pub use crate::{
         Added, Bundle, Changed, ChildOf, Commands, Component, Context, Deferred, Entity,
-        EntityBuilder, EventReader, EventWriter, Exclusive, Hooks, In, Includes, Local, Lookup,
-        Mut, Name, Or, Query, QueryData, Related, Removed, Res, ResMut, Rewind, Rollback, Schedule,
-        Snapshot, SystemParam, ViewMut, With, WithDisabled, Without, World, group, schedule,
-        systems, world,
+        EntityBuilder, EventReader, EventWriter, Exclusive, Hooks, In, IncludeDisabled, Includes,
+        Local, Lookup, Mut, Name, Or, Query, QueryData, Related, RemovedComponents, Res, ResMut,
+        Rewind, Rollback, Schedule, Snapshot, SystemParam, ViewMut, With, Without, World, group,
+        schedule, systems, world,
     };
 }

@@ -6,7 +6,7 @@ use crate::diagnose::{check_access, check_bundle, require};
 use crate::entity::Entity;
 use crate::error::{Error, Rejected};
 use crate::param::SystemParamIn;
-use crate::query::{Query, QueryData, QueryFilter, ReadOnlyQueryData, WithDisabled};
+use crate::query::{IncludeDisabled, Query, QueryData, QueryFilter, ReadOnlyQueryData};
 use crate::schema::{EventIn, In, ResourceIn, Schema};
 use crate::signature::Signature;
 use crate::storage::{Channel, Matches, Sources, Tick, ValueIndex};
@@ -160,7 +160,7 @@ pub trait World: Schema {
         self.len() == 0
     }
 
-    /// Hides an entity from every query that lacks the filter [`WithDisabled`]. It stays alive,
+    /// Hides an entity from every query that lacks the filter [`IncludeDisabled`]. It stays alive,
     /// and keeps its components.
     ///
     /// ```
@@ -172,7 +172,7 @@ pub trait World: Schema {
     /// let ghost = game.spawn(());
     /// game.disable(ghost)?;
     /// assert_eq!(game.query::<Entity>().count(), 0);
-    /// assert_eq!(game.query_filtered::<Entity, WithDisabled>().count(), 1);
+    /// assert_eq!(game.query_filtered::<Entity, IncludeDisabled>().count(), 1);
     /// game.enable(ghost)?;
     /// assert_eq!(game.query::<Entity>().count(), 1);
     /// # Ok::<(), ecs::Error>(())
@@ -248,7 +248,7 @@ pub trait World: Schema {
     ) -> Option<D::Item<'_>> {
         const { check_access(&["this query"], &D::ACCESS, Self::INFO) };
         // SAFETY: the terms do not conflict, and the world stays borrowed exclusively.
-        unsafe { Query::<D, WithDisabled>::of::<Self>(&Store::of(self).env()) }.into_item(entity)
+        unsafe { Query::<D, IncludeDisabled>::of::<Self>(&Store::of(self).env()) }.into_item(entity)
     }
 
     /// The entities whose indexed `T` equals `value`. Systems use [`Lookup`](crate::Lookup).

@@ -12,7 +12,7 @@ use crate::storage::{ColumnView, Placement};
 use crate::tuples::for_tuples;
 
 /// Narrows a [`Query`](crate::Query): [`With`], [`Without`], [`Or`], [`Added`], [`Changed`],
-/// [`WithDisabled`], or a tuple of these, all of which must hold.
+/// [`IncludeDisabled`], or a tuple of these, all of which must hold.
 ///
 /// A per-entity system takes filters as parameters: `fn fall(p: &mut Position, _: Without<Fixed>)`.
 ///
@@ -107,7 +107,7 @@ pub struct Or<F>(PhantomData<fn() -> F>);
 
 /// Lets [disabled](crate::World::disable) entities match too.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct WithDisabled;
+pub struct IncludeDisabled;
 
 macro_rules! markers {
     ($($filter:ident),*) => {$(
@@ -249,7 +249,7 @@ change_filter!(Added, true);
 change_filter!(Changed, false);
 
 // SAFETY: it rules nothing out, and does not claim to narrow.
-unsafe impl Fetch for WithDisabled {
+unsafe impl Fetch for IncludeDisabled {
     type Block = ();
     const SEES_DISABLED: bool = true;
 
@@ -260,7 +260,7 @@ unsafe impl Fetch for WithDisabled {
 }
 
 // SAFETY: the item holds nothing.
-unsafe impl SystemParam for WithDisabled {
+unsafe impl SystemParam for IncludeDisabled {
     type Item<'w> = Self;
     type State = ();
     type Fetch = Self;
@@ -272,7 +272,7 @@ unsafe impl SystemParam for WithDisabled {
 }
 
 // SAFETY: it touches no column.
-unsafe impl<W, C: ?Sized> SystemParamIn<W, C> for WithDisabled {
+unsafe impl<W, C: ?Sized> SystemParamIn<W, C> for IncludeDisabled {
     const ACCESS: Access = Access::of(Use::Entity);
 
     #[inline(always)]
@@ -282,7 +282,7 @@ unsafe impl<W, C: ?Sized> SystemParamIn<W, C> for WithDisabled {
 }
 
 // SAFETY: it writes nothing.
-unsafe impl QueryFilter for WithDisabled {}
+unsafe impl QueryFilter for IncludeDisabled {}
 
 /// Matches where any member of the tuple `F` does.
 #[derive(Clone, Copy)]

@@ -15,7 +15,7 @@ pub use data::{Mut, QueryData, ReadOnlyQueryData};
 pub use data::{assert_read_only, read_access, write_access};
 pub(crate) use fetch::Handles;
 pub use fetch::{Read, Write, WriteBlock, field};
-pub use filter::{Added, Changed, Or, QueryFilter, With, WithDisabled, Without};
+pub use filter::{Added, Changed, IncludeDisabled, Or, QueryFilter, With, Without};
 pub use handle::Query;
 pub use iter::QueryIter;
 pub(crate) use iter::visit;

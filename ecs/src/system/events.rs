@@ -71,9 +71,9 @@ pub struct EventReader<'w, E> {
 /// let mut game = Game::new();
 /// let knight = game.spawn(Shield);
 /// game.remove::<Shield>(knight);
-/// game.run(|mut lost: Removed<Shield>| assert!(lost.read().eq([knight])));
+/// game.run(|mut lost: RemovedComponents<Shield>| assert!(lost.read().eq([knight])));
 /// ```
-pub struct Removed<'w, T>(EventReader<'w, Entity>, core::marker::PhantomData<fn() -> T>);
+pub struct RemovedComponents<'w, T>(EventReader<'w, Entity>, core::marker::PhantomData<fn() -> T>);
 
 impl<E> EventWriter<'_, E> {
     /// Sends an event.
@@ -137,7 +137,7 @@ impl<'w, E> EventReader<'w, E> {
     }
 }
 
-impl<T> Removed<'_, T> {
+impl<T> RemovedComponents<'_, T> {
     /// The unread removals, in order. An entity may have been despawned, or have a `T` again.
     pub fn read(&mut self) -> impl ExactSizeIterator<Item = Entity> {
         self.0.read().copied()
@@ -161,9 +161,9 @@ impl<E> fmt::Debug for EventReader<'_, E> {
     }
 }
 
-impl<T> fmt::Debug for Removed<'_, T> {
+impl<T> fmt::Debug for RemovedComponents<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Removed").field("len", &self.0.len()).finish()
+        f.debug_struct("RemovedComponents").field("len", &self.0.len()).finish()
     }
 }
 
@@ -257,20 +257,23 @@ unsafe impl<W, C: ?Sized, E: EventIn<W>> SystemParamIn<W, C> for EventReader<'_,
 }
 
 // SAFETY: the item is a reader of the column's removals.
-unsafe impl<T: Component> SystemParam for Removed<'_, T> {
-    type Item<'w> = Removed<'w, T>;
+unsafe impl<T: Component> SystemParam for RemovedComponents<'_, T> {
+    type Item<'w> = RemovedComponents<'w, T>;
     type State = Cursor;
     type Fetch = Constant<(*const Channel<Entity>, *mut Cursor)>;
 
     #[inline(always)]
     unsafe fn item<'w>(block: BlockOf<Self>, slot: usize) -> Self::Item<'w> {
         // SAFETY: the caller's promise.
-        Removed(unsafe { EventReader::<Entity>::item(block, slot) }, core::marker::PhantomData)
+        RemovedComponents(
+            unsafe { EventReader::<Entity>::item(block, slot) },
+            core::marker::PhantomData,
+        )
     }
 }
 
 // SAFETY: it reads only what a removal from this column changes.
-unsafe impl<W, C: ?Sized, T: In<W>> SystemParamIn<W, C> for Removed<'_, T> {
+unsafe impl<W, C: ?Sized, T: In<W>> SystemParamIn<W, C> for RemovedComponents<'_, T> {
     const ACCESS: Access = Access::all(&[
         Access::component(T::INDEX, Mode::Structure).needing::<T>(Need::Marks),
         Access::of(Use::Local),

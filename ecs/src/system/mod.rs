@@ -13,7 +13,7 @@ mod view;
 
 pub(crate) use alone::{check_alone, run_alone};
 pub use commands::{Commands, Deferred};
-pub use events::{EventReader, EventWriter, Removed};
+pub use events::{EventReader, EventWriter, RemovedComponents};
 pub use exclusive::{Context, Exclusive};
 pub use function::{Call, Function, SystemOutput};
 pub(crate) use function::{Returns, call};

@@ -10,7 +10,7 @@ use crate::diagnose::require;
 use crate::entity::Entity;
 use crate::error::{Error, Rejected};
 use crate::param::{Constant, Env, SystemParam, SystemParamIn};
-use crate::query::{ALL_BLOCKS, Handles, Matcher, QueryIter, Read, WithDisabled, Write, visit};
+use crate::query::{ALL_BLOCKS, Handles, IncludeDisabled, Matcher, QueryIter, Read, Write, visit};
 use crate::schema::In;
 use crate::storage::{Clock, Column, Edit, Entities};
 
@@ -104,10 +104,10 @@ impl<T: Component> ViewMut<'_, T> {
     }
 
     /// Every `T` with its entity, in slot order.
-    pub fn iter(&self) -> QueryIter<'_, (Entity, &T), WithDisabled> {
+    pub fn iter(&self) -> QueryIter<'_, (Entity, &T), IncludeDisabled> {
         const { require::<T>(Need::Reference) };
         let entities = self.entities.view();
-        let fetch = ((Handles(entities), Read::new(self.column)), WithDisabled);
+        let fetch = ((Handles(entities), Read::new(self.column)), IncludeDisabled);
         // SAFETY: it only reads, and `self` stays borrowed.
         unsafe { QueryIter::new(Matcher::new(fetch, entities), ALL_BLOCKS) }
     }
@@ -122,16 +122,17 @@ impl<T: Component> ViewMut<'_, T> {
     }
 
     /// Every `T` with its entity, in slot order, to be changed.
-    pub fn iter_mut(&mut self) -> QueryIter<'_, (Entity, &mut T), WithDisabled> {
+    pub fn iter_mut(&mut self) -> QueryIter<'_, (Entity, &mut T), IncludeDisabled> {
         const { require::<T>(Need::MutableReference) };
         // SAFETY: `self` stays borrowed exclusively.
         unsafe { QueryIter::new(self.writer(), ALL_BLOCKS) }
     }
 
     #[inline(always)]
-    fn writer(&mut self) -> Matcher<((Handles, Write<T>), WithDisabled)> {
+    fn writer(&mut self) -> Matcher<((Handles, Write<T>), IncludeDisabled)> {
         let entities = self.entities.view();
-        let fetch = ((Handles(entities), Write::new(self.column, self.clock.tick)), WithDisabled);
+        let fetch =
+            ((Handles(entities), Write::new(self.column, self.clock.tick)), IncludeDisabled);
         // SAFETY: both callers keep `self` borrowed while they use it.
         unsafe { Matcher::new(fetch, entities) }
     }

@@ -78,7 +78,7 @@ fn a_disabled_entity_is_hidden_from_queries_and_keeps_its_components() {
     game.disable(asleep).unwrap();
     game.disable(asleep).unwrap();
     game.run(|health: &mut Health| health.0 += 1);
-    game.run(|health: &mut Health, _: WithDisabled| health.0 += 10);
+    game.run(|health: &mut Health, _: IncludeDisabled| health.0 += 10);
     assert_eq!((game.get(awake), game.get(asleep)), (Some(&Health(11)), Some(&Health(10))));
     assert_eq!(game.query::<&Health>().get(asleep), None);
     assert_eq!((game.len(), game.is_disabled(asleep)), (2, true));

@@ -48,7 +48,7 @@ fn a_despawn_cascades_to_descendants_and_unlinks_the_rest() {
     let fan = game.spawn(follows(leaf));
     game.disable(leaf).unwrap();
     game.despawn(branch).unwrap();
-    assert!(game.query_filtered::<Entity, WithDisabled>().iter().eq([root, sibling, fan]));
+    assert!(game.query_filtered::<Entity, IncludeDisabled>().iter().eq([root, sibling, fan]));
     assert_eq!((children(&game, root), game.get::<Follows>(fan)), (vec![sibling], None));
 }
 

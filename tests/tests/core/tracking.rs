@@ -1,4 +1,4 @@
-//! `Added`, `Changed` and `Removed`.
+//! `Added`, `Changed` and `RemovedComponents`.
 
 use ecs::__private::skip_ticks;
 use ecs::prelude::*;
@@ -21,7 +21,7 @@ world! { struct Game { components: [Health, Poisoned], resources: [Report, Vec<u
 fn watch(
     added: Query<Entity, Added<Health>>,
     changed: Query<Entity, Changed<Health>>,
-    mut removed: Removed<Health>,
+    mut removed: RemovedComponents<Health>,
     mut report: ResMut<Report>,
 ) {
     *report = Report {

@@ -94,7 +94,7 @@ proptest! {
         }
         prop_assert_eq!(found, runs);
 
-        let all = game.query_filtered::<BodyRef, WithDisabled>();
+        let all = game.query_filtered::<BodyRef, IncludeDisabled>();
         let written = all.iter().filter(|body| *body.kind == 1).map(|body| *body.slot);
         prop_assert_eq!(written.collect::<Vec<_>>(), matches);
     }

@@ -74,7 +74,11 @@ fn reap(entity: Entity, age: &Age, mut commands: Deferred<Game>, mut died: Event
     }
 }
 
-fn count(mut died: EventReader<Died>, mut removed: Removed<Age>, mut totals: ResMut<Totals>) {
+fn count(
+    mut died: EventReader<Died>,
+    mut removed: RemovedComponents<Age>,
+    mut totals: ResMut<Totals>,
+) {
     totals.deaths += died.read().count();
     totals.removals += removed.read().count();
 }

@@ -104,7 +104,7 @@ macro_rules! in_one_piece {
             }
 
             fn read_all(world: &impl HasValues) -> Vec<(Entity, u32)> {
-                let query = world.query_filtered_ref::<(Entity, &Self), WithDisabled>();
+                let query = world.query_filtered_ref::<(Entity, &Self), IncludeDisabled>();
                 query.iter().map(|(entity, part)| (entity, part.value())).collect()
             }
 
@@ -146,7 +146,7 @@ impl Value for Fields {
     }
 
     fn read_all(world: &impl HasValues) -> Vec<(Entity, u32)> {
-        let query = world.query_filtered_ref::<(Entity, FieldsRef), WithDisabled>();
+        let query = world.query_filtered_ref::<(Entity, FieldsRef), IncludeDisabled>();
         query.iter().map(|(entity, fields)| (entity, fields.value())).collect()
     }
 
@@ -203,9 +203,9 @@ pub struct Reports(pub Vec<Report>);
 
 #[derive(SystemParam)]
 pub struct Watch<'w, T: Component> {
-    added: Query<'w, Entity, (Added<T>, WithDisabled)>,
-    changed: Query<'w, Entity, (Changed<T>, WithDisabled)>,
-    removed: Removed<'w, T>,
+    added: Query<'w, Entity, (Added<T>, IncludeDisabled)>,
+    changed: Query<'w, Entity, (Changed<T>, IncludeDisabled)>,
+    removed: RemovedComponents<'w, T>,
 }
 
 impl<T: Component> Watch<'_, T> {

@@ -58,7 +58,7 @@ fn ragged() -> Game {
 }
 
 fn numbers(game: &Game) -> Vec<u32> {
-    game.query_filtered_ref::<&Number, WithDisabled>().iter().map(|number| number.0).collect()
+    game.query_filtered_ref::<&Number, IncludeDisabled>().iter().map(|number| number.0).collect()
 }
 
 /// Runs `test` at every thread count, with every awkward batch size.

@@ -94,7 +94,7 @@ conflicting! {
         Query<&mut Health, With<Mana>>, Query<&mut Health, Without<Mana>>;
     a_view_and_a_reader_take_turns: ViewMut<Health>, &Health;
     a_view_and_a_presence_filter_take_turns: ViewMut<Health>, Query<(), Without<Health>>;
-    a_view_and_a_reader_of_removals_take_turns: ViewMut<Health>, Removed<Health>;
+    a_view_and_a_reader_of_removals_take_turns: ViewMut<Health>, RemovedComponents<Health>;
     a_writer_and_a_reader_of_a_resource_take_turns: ResMut<Score>, Res<Score>;
     senders_take_turns: EventWriter<Hit>, EventWriter<Hit>;
     a_sender_and_a_reader_take_turns: EventWriter<Hit>, EventReader<Hit>;

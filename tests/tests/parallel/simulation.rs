@@ -115,7 +115,7 @@ pub fn cull<const I: usize>(entity: Entity, cell: &Cell<I>, mut commands: Deferr
 pub fn watch<const I: usize, const R: usize>(
     changed: Query<Entity, Changed<Cell<I>>>,
     added: Query<Entity, Added<Cell<I>>>,
-    mut removed: Removed<Cell<I>>,
+    mut removed: RemovedComponents<Cell<I>>,
     mut digest: ResMut<Digest<R>>,
 ) {
     dawdle(2);
@@ -228,7 +228,7 @@ impl Snapshot {
     pub fn of(game: &Game, since: Tick, error: Option<String>) -> Self {
         type Cells<'w> =
             (Option<&'w Cell<0>>, Option<&'w Cell<1>>, Option<&'w Cell<2>>, Option<&'w Cell<3>>);
-        let all = game.query_filtered_ref::<(Entity, Cells, Option<BodyRef>), WithDisabled>();
+        let all = game.query_filtered_ref::<(Entity, Cells, Option<BodyRef>), IncludeDisabled>();
         let entities = all.iter().map(|(entity, (a, b, c, d), body)| {
             let cells = [a.map(|a| a.0), b.map(|b| b.0), c.map(|c| c.0), d.map(|d| d.0)];
             (entity, game.is_disabled(entity), cells, body.map(|body| body.x.to_bits()))

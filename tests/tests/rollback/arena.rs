@@ -72,7 +72,11 @@ world! {
 
 type News = Or<(Changed<Health>, Added<Bag>)>;
 
-fn watch(changed: Query<Entity, News>, mut removed: Removed<Health>, mut journal: ResMut<Journal>) {
+fn watch(
+    changed: Query<Entity, News>,
+    mut removed: RemovedComponents<Health>,
+    mut journal: ResMut<Journal>,
+) {
     let (changed, removed): (Vec<_>, Vec<_>) = (changed.iter().collect(), removed.read().collect());
     journal.0.push(format!("changed {changed:?}, removed {removed:?}"));
 }
@@ -203,7 +207,7 @@ impl Play {
     }
 
     fn live(&self) -> Vec<Entity> {
-        self.arena.query_filtered_ref::<Entity, WithDisabled>().iter().collect()
+        self.arena.query_filtered_ref::<Entity, IncludeDisabled>().iter().collect()
     }
 
     /// What the public interface shows of the world, without any help from rollback.

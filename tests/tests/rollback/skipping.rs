@@ -67,7 +67,7 @@ fn a_skipped_component_goes_with_its_entity_and_does_not_return() {
     assert!(game.query_filtered::<Entity, With<Sprite>>().iter().eq([survivor]));
     assert!(game.lookup(&Layer(1)).eq([survivor]));
     assert_eq!(ledger.live(), 1);
-    game.run(|mut lost: Removed<Sprite>| {
+    game.run(|mut lost: RemovedComponents<Sprite>| {
         assert!(lost.read().skip(1).eq(newcomers.iter().copied()))
     });
 }

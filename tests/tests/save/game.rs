@@ -57,7 +57,7 @@ pub fn bag(items: impl IntoIterator<Item = Entity>) -> Bag {
 }
 
 pub fn everyone(game: &Game) -> Vec<Entity> {
-    game.query_filtered_ref::<Entity, WithDisabled>().iter().collect()
+    game.query_filtered_ref::<Entity, IncludeDisabled>().iter().collect()
 }
 
 pub fn describe(game: &Game) -> String {

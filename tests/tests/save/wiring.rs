@@ -167,7 +167,7 @@ fn the_commands_of_a_paused_schedule_do_not_reach_loaded_entities() {
 fn a_running_schedule_sees_a_load_as_removals_and_additions() {
     fn watch(
         added: Query<(), Added<Tank>>,
-        mut removed: Removed<Tank>,
+        mut removed: RemovedComponents<Tank>,
         mut seen: Context<(usize, usize)>,
     ) {
         *seen = (added.count(), removed.read().count());

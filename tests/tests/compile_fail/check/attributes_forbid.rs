@@ -25,7 +25,7 @@ world! { struct Game { components: [Plain, Cell, Id, Hooked, Body, ChildOf] } }
 
 fn changed(_: Query<Entity, Changed<Plain>>) {}
 fn added(_: Entity, _: Added<Plain>) {}
-fn removed(_: Removed<Plain>) {}
+fn removed(_: RemovedComponents<Plain>) {}
 fn indexed(_: &mut Cell) {}
 fn relation(_: Query<&mut ChildOf>) {}
 fn immutable(_: Mut<Id>) {}
