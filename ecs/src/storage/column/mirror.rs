@@ -4,7 +4,8 @@ use core::num::NonZeroU32;
 use core::ops::Range;
 use core::ptr;
 
-use super::{Column, Entry, drop_slot};
+use super::edit::drop_slot;
+use super::{Column, Entry};
 use crate::bits::Ones;
 use crate::component::Form;
 use crate::entity::{BLOCK, Entity};
