@@ -101,6 +101,6 @@ pub fn code() -> Result<String, fmt::Error> {
         writeln!(code, "schedule! {{ struct Frame{number} for Game {{ {steps} }} }}")?;
         write!(runs, "history::<Frame{number}>, ")?;
     }
-    writeln!(code, "const GENERATED: &[fn(Mode) -> Vec<Snapshot>] = &[{runs}];")?;
+    writeln!(code, "const GENERATED: &[fn(Mode) -> Vec<Observation>] = &[{runs}];")?;
     Ok(code)
 }

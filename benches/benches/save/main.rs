@@ -125,7 +125,8 @@ fn growth() -> Table {
         Load::bytes(bytes).merge(&mut game).unwrap();
         game
     };
-    let ways: [(_, _, fn(&[u8]) -> Game, _); 4] = [
+    type Loader = fn(&[u8]) -> Game;
+    let ways: [(_, _, Loader, _); 4] = [
         ("Binary", Format::Postcard, load, 9),
         ("Binary, merged", Format::Postcard, merge, 5),
         ("JSON", Format::Json, load, 3),

@@ -40,6 +40,7 @@ macro_rules! row {
 
         // Separate parameters are known not to overlap, which hecs needs to vectorise this.
         #[inline]
+        #[allow(clippy::too_many_arguments, reason = "one for each term")]
         fn add_lanes(written: &mut Written, $($read: &Lanes<$floats, $id>,)*) {
             for lane in 0..$floats {
                 written.0[lane] += 1.0 $(+ $read.0[lane])*;

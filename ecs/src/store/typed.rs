@@ -7,6 +7,7 @@ use core::ptr::{self, NonNull};
 
 use super::builder::{EntityBuilder, Part};
 use super::bundle::{Bundle, Sink};
+use crate::access::Use;
 use crate::entity::Entity;
 use crate::error::{Error, Rejected};
 use crate::param::Env;
@@ -215,6 +216,22 @@ impl<W: Schema> Store<W> {
             self.raw().settle();
         }
         value
+    }
+
+    /// Drops whichever components of `B` the entity has.
+    pub(crate) fn discard<B: Bundle<W>>(&mut self, entity: Entity) {
+        let (mut world, access) = (self.raw(), const { &B::ACCESS });
+        if !world.entities.contains(entity) {
+            return;
+        }
+        for position in 0..access.len() {
+            if let Use::Component(component, _) = access.get(position).what {
+                world.discard(component, entity);
+            }
+        }
+        if const { Self::WIRED && !B::UNIFORM } {
+            world.settle();
+        }
     }
 
     /// The block in which the entity has a `T`.

@@ -10,7 +10,7 @@ use crate::diagnose::check_bundle;
 use crate::entity::Entity;
 use crate::error::{Error, Rejected};
 use crate::param::{Batching, Constant, Env, SystemParam, SystemParamIn};
-use crate::schema::{In, Schema};
+use crate::schema::Schema;
 use crate::storage::{Core, Queue};
 use crate::store::{Bundle, Store, full};
 
@@ -122,9 +122,9 @@ impl<W: Schema> Deferred<'_, W> {
         self.push(move |store| store.insert_leniently(entity, bundle));
     }
 
-    /// Queues the removal of a component.
-    pub fn remove<T: In<W>>(&mut self, entity: Entity) {
-        self.push(move |store| drop(store.remove::<T>(entity)));
+    /// Queues the removal of a component, or of those of a bundle that the entity has.
+    pub fn remove<B: Bundle<W>>(&mut self, entity: Entity) {
+        self.push(move |store| store.discard::<B>(entity));
     }
 
     /// Queues a [`disable`](crate::World::disable).
@@ -169,13 +169,13 @@ impl<W: Schema> Deferred<'_, W> {
         Ok(())
     }
 
-    /// Queues the removal of a component.
+    /// Queues a removal.
     ///
     /// # Errors
     ///
     /// [`Error::CommandsFull`].
-    pub fn try_remove<T: In<W>>(&mut self, entity: Entity) -> Result<(), Error> {
-        self.room_for::<Entity>().map(|()| self.remove::<T>(entity))
+    pub fn try_remove<B: Bundle<W>>(&mut self, entity: Entity) -> Result<(), Error> {
+        self.room_for::<Entity>().map(|()| self.remove::<B>(entity))
     }
 
     fn room_for<T>(&self) -> Result<(), Error> {

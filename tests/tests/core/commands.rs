@@ -30,6 +30,16 @@ fn commands_wait_for_a_flush_or_the_end_of_the_schedule() {
 }
 
 #[test]
+fn a_command_removes_what_there_is_of_a_bundle() {
+    let mut game = Game::new();
+    let parent = game.spawn(());
+    let rat = game.spawn((Health(1), ChildOf(parent), Frozen));
+    game.run(|mut commands: Deferred<Game>| commands.remove::<(Health, Item, ChildOf)>(rat));
+    assert_eq!(game.signature(rat), Some(Game::signature_of::<Frozen>()));
+    assert_eq!(game.related::<ChildOf>(parent).count(), 0);
+}
+
+#[test]
 fn commands_apply_in_recorded_order() {
     fn first(entity: Entity, mut commands: Commands<Game>) {
         commands.insert(entity, (Health(1), Frozen));

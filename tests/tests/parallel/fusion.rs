@@ -28,7 +28,7 @@ variants! {
     then watch::<1, 0>, listen::<0, 1>, weigh::<2>
 }
 
-fn history<S>(run: fn(&mut S, &mut Game)) -> Vec<Snapshot>
+fn history<S>(run: fn(&mut S, &mut Game)) -> Vec<Observation>
 where
     S: Schedule<World = Game> + SystemSet<Game> + Default,
 {
@@ -36,7 +36,7 @@ where
     let frame = |_| {
         let start = game.checkpoint();
         run(&mut schedule, &mut game);
-        Snapshot::of(&game, start, None)
+        Observation::of(&game, start, None)
     };
     (0..3).map(frame).collect()
 }
@@ -44,7 +44,7 @@ where
 #[test]
 fn fused_systems_give_the_result_of_unfused_ones() {
     let expected = in_pool(1, || history(Apart::run));
-    let assert_same = |found: Vec<Snapshot>, case: &str| {
+    let assert_same = |found: Vec<Observation>, case: &str| {
         expected.iter().zip(&found).for_each(|(expected, found)| expected.assert_same(found, case));
     };
     for threads in THREAD_COUNTS {

@@ -21,7 +21,7 @@ enum Mode {
     Resumed,
 }
 
-fn history<S>(mode: Mode) -> Vec<Snapshot>
+fn history<S>(mode: Mode) -> Vec<Observation>
 where
     S: Schedule<World = Game, Output = Result<(), SystemError>> + SystemSet<Game> + Default,
 {
@@ -35,17 +35,17 @@ where
                 .try_for_each(|_| schedule.step(&mut game).map(drop))
                 .and_then(|()| schedule.run_parallel(&mut game)),
         };
-        Snapshot::of(&game, start, result.err().map(|error| error.to_string()))
+        Observation::of(&game, start, result.err().map(|error| error.to_string()))
     };
     (0..FRAMES).map(frame).collect()
 }
 
-fn histories(mode: Mode) -> Vec<Vec<Snapshot>> {
+fn histories(mode: Mode) -> Vec<Vec<Observation>> {
     GENERATED.iter().map(|history| history(mode)).collect()
 }
 
-fn expected() -> &'static [Vec<Snapshot>] {
-    static EXPECTED: std::sync::OnceLock<Vec<Vec<Snapshot>>> = std::sync::OnceLock::new();
+fn expected() -> &'static [Vec<Observation>] {
+    static EXPECTED: std::sync::OnceLock<Vec<Vec<Observation>>> = std::sync::OnceLock::new();
     EXPECTED.get_or_init(|| in_pool(1, || histories(Mode::InOrder)))
 }
 
@@ -69,7 +69,7 @@ fn the_schedules_do_what_the_promise_is_about() {
         assert!(last.marks.iter().any(|[changed, added]| changed.len() > added.len()));
         assert_ne!(first.digests, last.digests);
     }
-    let fails = |history: &&Vec<Snapshot>| history.iter().any(|frame| frame.error.is_some());
+    let fails = |history: &&Vec<Observation>| history.iter().any(|frame| frame.error.is_some());
     assert!(expected().iter().filter(fails).count() >= GENERATED.len() / 2);
 }
 

@@ -215,7 +215,7 @@ type Row = (Entity, bool, [Option<u64>; 4], Option<u32>);
 
 /// All that can be seen of a world.
 #[derive(PartialEq)]
-pub struct Snapshot {
+pub struct Observation {
     pub entities: Vec<Row>,
     pub digests: [u64; 4],
     pub events: [Vec<(Entity, u64)>; 2],
@@ -224,7 +224,7 @@ pub struct Snapshot {
     pub error: Option<String>,
 }
 
-impl Snapshot {
+impl Observation {
     pub fn of(game: &Game, since: Tick, error: Option<String>) -> Self {
         type Cells<'w> =
             (Option<&'w Cell<0>>, Option<&'w Cell<1>>, Option<&'w Cell<2>>, Option<&'w Cell<3>>);

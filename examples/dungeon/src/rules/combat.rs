@@ -37,10 +37,7 @@ pub fn wound(
         if wounds.0 >= health.0 {
             news.send(News::Slain { victim });
             commands.insert(victim, Spent);
-            commands.remove::<Actor>(victim);
-            commands.remove::<Health>(victim);
-            commands.remove::<Light>(victim);
-            commands.remove::<Solid>(victim);
+            commands.remove::<(Actor, Health, Light, Solid)>(victim);
         }
     }
 }

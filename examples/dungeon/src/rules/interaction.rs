@@ -26,8 +26,7 @@ pub fn open(
         commands.remove::<Closed>(thing);
         commands.insert(thing, Spent);
         if opaque.is_some() {
-            commands.remove::<Opaque>(thing);
-            commands.remove::<Solid>(thing);
+            commands.remove::<(Opaque, Solid)>(thing);
         }
         news.send(News::Opened { actor, thing });
     }

@@ -26,13 +26,11 @@ mod tests {
     use crate::events::{Action, Intent};
     use crate::rules::testing::{CENTRE, assert_sent};
 
-    schedule! { struct Consulting for Game with Scripts<Game> { consult } }
-
     #[test]
     fn the_lich_charges_a_fireball_in_its_own_turns_and_drinks_when_hurt() {
         let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/scripts");
         let mut scripts = Scripts::open(folder).unwrap().with_event::<Intent>();
-        let mut run = |game: &mut Game| Consulting::new().run_with(game, &mut scripts);
+        let mut run = |game: &mut Game| game.run_with(consult, &mut scripts);
         let (mut game, target) = (Game::new(), CENTRE.offset(3, 0));
         let pack = Pack { potions: 1, scrolls: 1, ..Pack::default() };
         let lich = (Script::new("lich.lua"), CENTRE, Health(8), Charge(0), pack, Quarry(target));

@@ -31,16 +31,14 @@ mod tests {
     use super::*;
     use crate::Game;
 
-    schedule! { struct Following for Game with Canvas { follow } }
-
     #[test]
     fn it_starts_on_the_hero_then_trails_and_catches_up() {
-        let (mut game, mut following) = (Game::new(), Following::new());
+        let mut game = Game::new();
         let mut canvas = Canvas::new(vec2(4.0, 2.0), TextureId::default());
         let hero = game.spawn((Hero, Pose::default()));
         let mut centre_after = |game: &mut Game, delta| {
             game.resource_mut::<Clock>().tick(delta);
-            following.run_with(game, &mut canvas);
+            game.run_with(follow, &mut canvas);
             canvas.view.center()
         };
         assert_eq!(centre_after(&mut game, 0.0), Pos2::ZERO);

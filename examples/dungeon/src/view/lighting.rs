@@ -88,11 +88,8 @@ mod tests {
     use egui::{Rect, TextureId};
 
     use super::*;
-    use crate::Game;
     use crate::resources::Terrain;
     use crate::rules::testing::{CENTRE, room};
-
-    schedule! { struct Shining for Game with Canvas { shine } }
 
     #[test]
     fn light_fades_with_distance_and_stops_at_walls() {
@@ -106,7 +103,7 @@ mod tests {
         game.spawn((FIRE, pose, CENTRE));
         game.resource_mut::<Clock>().tick(10.0);
         let canvas = Canvas::new(Vec2::ZERO, TextureId::default());
-        Shining::new().run_with(&mut game, &mut Canvas { view: Rect::EVERYTHING, ..canvas });
+        game.run_with(shine, &mut Canvas { view: Rect::EVERYTHING, ..canvas });
 
         let red = |x| game.resource::<Lightmap>().at(centre(CENTRE.offset(x, 0))).r();
         assert!(red(1) > red(2) && red(2) > red(-2));

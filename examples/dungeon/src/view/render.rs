@@ -225,10 +225,9 @@ mod tests {
     /// What one system draws.
     macro_rules! drawn {
         ($system:ident, $game:expr) => {{
-            schedule! { struct Layer for Game with Canvas { $system } }
             let mut canvas = Canvas::new(Vec2::ZERO, TextureId::default());
             canvas.view = Rect::EVERYTHING;
-            Layer::new().run_with($game, &mut canvas);
+            Game::run_with($game, $system, &mut canvas);
             canvas
         }};
     }
