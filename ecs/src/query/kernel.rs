@@ -60,6 +60,13 @@ unsafe fn fold<F: Fetch, A>(
                 state = step(state, block, slot);
                 slot += 1;
             }
+        } else if is_long_run(mask) {
+            let mut slot = mask.trailing_zeros() as usize;
+            let end = BLOCK - mask.leading_zeros() as usize;
+            while slot < end {
+                state = step(state, block, slot);
+                slot += 1;
+            }
         } else {
             while mask != 0 {
                 state = step(state, block, mask.trailing_zeros() as usize);
@@ -68,4 +75,12 @@ unsafe fn fold<F: Fetch, A>(
         }
     }
     state
+}
+
+/// Whether the slots are consecutive and enough to vectorise, as in the last block of a kind.
+#[inline(always)]
+fn is_long_run(mask: u64) -> bool {
+    const SHORTEST: u32 = 16;
+    let run = mask >> mask.trailing_zeros();
+    run & run.wrapping_add(1) == 0 && run >> (SHORTEST - 1) != 0
 }
