@@ -169,12 +169,16 @@ impl<'a, 'r> Stretch<'a, 'r> {
                 tracker.make_ready(graph, node);
             }
         }
+        let threads = tracker.idle_threads;
         tracker.idle_threads -= 1;
         // SAFETY: the graph keeps conflicting nodes apart, and thread-bound ones on this thread.
         let executor = unsafe { Shared::new(executor) };
         let (tracker, started) = (Mutex::new(tracker), AtomicUsize::new(0));
         let stretch = Self { executor, graph, tracker, progress: Condvar::new(), started };
-        rayon::in_place_scope(|scope| stretch.work(scope, true));
+        rayon::in_place_scope(|scope| {
+            stretch.work(scope, true);
+            stretch.linger(threads);
+        });
         let mut tracker = stretch.tracker.into_inner().unwrap_or_else(PoisonError::into_inner);
         tracker.error.take().map_or(Ok(tracker), Err)
     }
@@ -186,15 +190,26 @@ impl<'a, 'r> Stretch<'a, 'r> {
     /// Joins in once some node takes about a microsecond. Shorter ones are over sooner on one
     /// thread than two can share the tracker.
     fn help<'s>(&'s self, scope: &Scope<'s>) {
-        const PATIENCE: Duration = Duration::from_micros(1);
         let mut seen = None;
         while seen.replace(self.started.load(Relaxed)) != seen {
-            let start = Instant::now();
-            while start.elapsed() < PATIENCE {
-                core::hint::spin_loop();
-            }
+            spin_a_microsecond();
         }
         self.work(scope, false);
+    }
+
+    /// Gives helpers that are about to finish a moment to do so. A thread outside the pool would
+    /// otherwise sleep, and waking it takes longer than many frames do.
+    fn linger(&self, threads: usize) {
+        const MOST_MICROSECONDS: usize = 30;
+        if rayon::current_thread_index().is_some() {
+            return;
+        }
+        for _ in 0..MOST_MICROSECONDS {
+            if self.lock().idle_threads == threads {
+                return;
+            }
+            spin_a_microsecond();
+        }
     }
 
     /// Runs ready nodes until there are none. A pool thread never blocks here, so that it can help
@@ -245,5 +260,12 @@ impl<'a, 'r> Stretch<'a, 'r> {
         let verdict = unsafe { self.executor.get().run::<Pool>(node) };
         on_panic.dismiss();
         verdict
+    }
+}
+
+fn spin_a_microsecond() {
+    let start = Instant::now();
+    while start.elapsed() < Duration::from_micros(1) {
+        core::hint::spin_loop();
     }
 }
