@@ -30,7 +30,7 @@ pub enum Treatment {
     /// By the field's own `Rollback`.
     Own,
     /// Copied by `Clone`, and hashed by this function if at all.
-    Cloned(Option<Expr>),
+    Cloned(Option<Box<Expr>>),
 }
 
 impl<'a> Value<'a> {
