@@ -54,6 +54,7 @@ unsafe fn fold<F: Fetch, A>(
         scout.keep_ahead(&matcher, cursor, mask);
         // SAFETY: the mask is the block's and is not empty, and the rest is the caller's promise.
         unsafe { F::visit(block, mask) };
+        // A full block is a run too, but its constant length lets the loop be unrolled.
         if mask == !0 {
             let mut slot = 0;
             while slot < BLOCK {

@@ -166,17 +166,21 @@ pub struct Spawned<'w> {
     runs: slice::Iter<'w, (usize, u64)>,
     /// Instead of all those, where hooks may have despawned the entities again.
     handles: vec::IntoIter<Entity>,
+    /// The slots that are left in all blocks.
+    slots_left: usize,
 }
 
 impl<'w> Spawned<'w> {
     fn new(core: &'w Core, handles: Vec<Entity>) -> Self {
         let runs = core.batch.iter();
+        let slots_left = runs.clone().map(|(_, slots)| slots.count_ones() as usize).sum();
         Self {
             entities: core.entities.view(),
             first: 0,
             slots: Ones(0),
             runs,
             handles: handles.into_iter(),
+            slots_left,
         }
     }
 }
@@ -188,6 +192,7 @@ impl Iterator for Spawned<'_> {
     fn next(&mut self) -> Option<Entity> {
         loop {
             if let Some(slot) = self.slots.next() {
+                self.slots_left -= 1;
                 // SAFETY: the slot was just filled, and the world is still borrowed.
                 return Some(unsafe { self.entities.handle(self.first + slot) });
             }
@@ -197,8 +202,7 @@ impl Iterator for Spawned<'_> {
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let masks = self.runs.clone().map(|run| run.1).chain([self.slots.0]);
-        let len = masks.map(|mask| mask.count_ones() as usize).sum::<usize>() + self.handles.len();
+        let len = self.slots_left + self.handles.len();
         (len, Some(len))
     }
 }
