@@ -1,6 +1,7 @@
 //! The `Component` trait, and what a component's attributes permit.
 
 use crate::entity::Entity;
+use crate::name::Name;
 
 /// Data that an entity can have. Implement it with [`#[derive(Component)]`](macro@crate::Component).
 ///
@@ -37,6 +38,13 @@ pub unsafe trait Component: Sized + 'static {
     /// Whether this is the built-in `Name`.
     #[doc(hidden)]
     const NAMES_ENTITY: bool = false;
+}
+
+// SAFETY: a dense, plain component, and the one that names entities.
+unsafe impl Component for Name {
+    type Wiring = ();
+    const NAME: &'static str = "Name";
+    const NAMES_ENTITY: bool = true;
 }
 
 /// A component marked `#[component(index)]`, whose entities can be looked up by value.

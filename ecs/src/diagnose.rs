@@ -3,8 +3,8 @@
 use core::marker::PhantomData;
 
 use crate::access::{Access, Clash, Mode, Use, clash_within};
-use crate::builtin::Name;
 use crate::component::{Component, Misuse, Need};
+use crate::name::Name;
 use crate::schema::{Wired, component_info};
 use crate::storage::{ComponentInfo, WorldInfo};
 
@@ -53,7 +53,7 @@ pub(crate) const fn spell(what: Use, world: &WorldInfo) -> [&'static str; 3] {
         Use::Local => ["a `Local`, `EventReader` or `RemovedComponents`", "", ""],
         Use::Queue => ["commands", "", ""],
         Use::Ids => ["`Commands`", "", ""],
-        Use::Context => ["`Context`", "", ""],
+        Use::Context => ["`RunContext`", "", ""],
         Use::World => ["`Exclusive`", "", ""],
     }
 }

@@ -39,7 +39,7 @@ extern crate std;
 mod abilities;
 mod access;
 mod bits;
-mod builtin;
+mod child_of;
 mod component;
 #[cfg(feature = "serde")]
 pub mod data;
@@ -49,6 +49,7 @@ mod error;
 mod guard;
 pub mod inspect;
 mod macros;
+mod name;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod param;
@@ -73,11 +74,12 @@ mod world;
 #[path = "private.rs"]
 pub mod __private;
 
-pub use builtin::{ChildOf, Name};
+pub use child_of::ChildOf;
 pub use component::{Component, Indexed, Relation};
 pub use ecs_derive::{Bundle, Component, QueryData, SystemParam};
 pub use entity::Entity;
 pub use error::{Error, Rejected};
+pub use name::Name;
 #[cfg(feature = "parallel")]
 pub use parallel::{Fork, ParQuery, ParallelSchedule};
 pub use param::{SystemParam, SystemParamIn};
@@ -92,8 +94,8 @@ pub use signature::Signature;
 pub use storage::{Capacity, Matches, Sources, Tick};
 pub use store::{Bundle, ColumnStats, EntityBuilder, Spawned};
 pub use system::{
-    Commands, Context, Deferred, EventReader, EventWriter, Exclusive, Hooks, Local, Lookup,
-    Related, RemovedComponents, Res, ResMut, ViewMut,
+    Commands, EventReader, EventWriter, Exclusive, Hooks, Local, Lookup, ParCommands, Related,
+    RemovedComponents, Res, ResMut, RunContext, ViewMut,
 };
 pub use world::World;
 #[cfg(feature = "serde")]
@@ -106,10 +108,10 @@ pub mod prelude {
     #[cfg(feature = "parallel")]
     pub use crate::ParallelSchedule;
     pub use crate::{
-        Added, Bundle, Changed, ChildOf, Commands, Component, Context, Deferred, Entity,
-        EntityBuilder, EventReader, EventWriter, Exclusive, Hooks, In, IncludeDisabled, Includes,
-        Local, Lookup, Mut, Name, Or, Query, QueryData, Related, RemovedComponents, Res, ResMut,
-        Rewind, Rollback, Schedule, Snapshot, SystemParam, ViewMut, With, Without, World, group,
+        Added, Bundle, Changed, ChildOf, Commands, Component, Entity, EntityBuilder, EventReader,
+        EventWriter, Exclusive, Hooks, In, IncludeDisabled, Includes, Local, Lookup, Mut, Name, Or,
+        ParCommands, Query, QueryData, Related, RemovedComponents, Res, ResMut, Rewind, Rollback,
+        RunContext, Schedule, Snapshot, SystemParam, ViewMut, With, Without, World, group,
         schedule, systems, world,
     };
 }

@@ -147,7 +147,7 @@ macro_rules! group {
 /// | `step.after(earlier)` | In a parallel run, waits for an earlier step although no types conflict. |
 /// | `step.parallel()` | In a parallel run, spreads a per-entity system or a `fuse` over threads. It takes `batch_size = slots` and `threshold = entities`, which is compared with the size of the world. |
 ///
-/// `struct Render for Game with Canvas<'_> { .. }` declares a [`Context`](crate::Context). Its
+/// `struct Render for Game with Canvas<'_> { .. }` declares a [`RunContext`](crate::RunContext). Its
 /// lifetimes are written `'_`, also in `&'_ str`.
 ///
 /// The struct has `new`, `Default`, the methods of [`Schedule`](crate::Schedule), and the constant
@@ -169,7 +169,7 @@ macro_rules! schedule {
 /// ```
 /// use ecs::{In, prelude::*};
 ///
-/// fn christen<W: World>(all: Query<Entity, Without<Name>>, mut commands: Deferred<W>)
+/// fn christen<W: World>(all: Query<Entity, Without<Name>>, mut commands: ParCommands<W>)
 /// where
 ///     Name: In<W>,
 /// {

@@ -1,10 +1,10 @@
 //! The methods that every world has.
 
-use crate::builtin::Name;
 use crate::component::{Indexed, Need, Relation};
 use crate::diagnose::{check_access, check_bundle, require};
 use crate::entity::Entity;
 use crate::error::{Error, Rejected};
+use crate::name::Name;
 use crate::param::SystemParamIn;
 use crate::query::{IncludeDisabled, Query, QueryData, QueryFilter, ReadOnlyQueryData};
 use crate::schema::{EventIn, In, ResourceIn, Schema};
@@ -309,7 +309,7 @@ pub trait World: Schema {
         unsafe { run_alone(Store::of_mut(self), system, &mut ()) }
     }
 
-    /// Like [`run`](Self::run), for a system that takes a [`Context`](crate::Context).
+    /// Like [`run`](Self::run), for a system that takes a [`RunContext`](crate::RunContext).
     #[inline]
     fn run_with<C: ?Sized, F, P, R>(&mut self, system: F, context: &mut C) -> R
     where

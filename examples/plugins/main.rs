@@ -55,7 +55,7 @@ fn narrate(
     mut landings: EventReader<Landed>,
     mut deaths: EventReader<Died>,
     party: Query<(&Name, &Health)>,
-    mut narrator: Context<Narrator<'_>>,
+    mut narrator: RunContext<Narrator<'_>>,
 ) {
     let Narrator { turn, story } = &mut *narrator;
     for &Landed { body, speed } in landings.read() {

@@ -94,7 +94,7 @@ fn respawn(
 
 fn steer(
     (entity, ship, position, velocity): (Entity, &mut Ship, &Position, &mut Velocity),
-    buttons: Context<[Buttons; PLAYERS]>,
+    buttons: RunContext<[Buttons; PLAYERS]>,
     mut commands: Commands<Duel>,
 ) {
     let held = |button: usize| buttons[ship.player] >> button & 1;
@@ -114,7 +114,7 @@ fn advance(position: &mut Position, velocity: &Velocity) {
     position.0 = [0, 1].map(|axis| (position.0[axis] + velocity.0[axis]).rem_euclid(FIELD));
 }
 
-fn burn(shot: Entity, fuse: &mut Fuse, mut commands: Deferred<Duel>) {
+fn burn(shot: Entity, fuse: &mut Fuse, mut commands: ParCommands<Duel>) {
     fuse.0 -= 1;
     if fuse.0 == 0 {
         commands.despawn(shot);
@@ -125,7 +125,7 @@ fn collide(
     shots: Query<(Entity, &Position, &ChildOf)>,
     ships: Query<(Entity, &Position), With<Ship>>,
     mut hits: EventWriter<Hit>,
-    mut commands: Deferred<Duel>,
+    mut commands: ParCommands<Duel>,
 ) {
     for (shot, Position(from), &ChildOf(gunner)) in &shots {
         for (ship, Position(to)) in &ships {

@@ -36,7 +36,7 @@ pub fn code() -> Result<String, fmt::Error> {
         let part = (n + 1) * COMPONENTS / RESTORERS - 1;
         writeln!(
             code,
-            "fn restore{n}(entity: Entity, _: Without<C{part}>, mut commands: Deferred<Game>) {{
+            "fn restore{n}(entity: Entity, _: Without<C{part}>, mut commands: ParCommands<Game>) {{
                 commands.insert(entity, C{part}(0));
             }}"
         )?;

@@ -21,14 +21,15 @@
 //! ```
 
 mod component;
+mod next_step;
 
 use crate::bits::Ones;
 use crate::entity::{BLOCK, Entity};
 use crate::store::Store;
 use crate::world::World;
 
-pub use crate::schedule::NextStep;
 pub use component::AnyComponent;
+pub use next_step::NextStep;
 
 /// The number of slots in a block. An entity's block is its index divided by this.
 pub const BLOCK_SLOTS: usize = BLOCK;

@@ -5,10 +5,10 @@ use alloc::vec::Vec;
 use crate::access::Use;
 use crate::schema::Schema;
 use crate::storage::{Outbox, Queue};
-use crate::system::{Commands, Deferred, EventWriter};
+use crate::system::{Commands, EventWriter, ParCommands};
 use crate::tuples::for_tuples;
 
-/// What a parallel loop can write to: `&mut Commands`, `&mut Deferred`, `&mut EventWriter`, or a
+/// What a parallel loop can write to: `&mut Commands`, `&mut ParCommands`, `&mut EventWriter`, or a
 /// tuple of these. Each batch gets its own buffer, and they are joined in slot order.
 ///
 /// # Safety
@@ -19,7 +19,7 @@ use crate::tuples::for_tuples;
     note = "pass `&mut commands`, `&mut writer`, or a tuple of these"
 )]
 pub unsafe trait Fork {
-    /// What one batch gets: a [`Deferred`] for commands, an [`EventWriter`] for events.
+    /// What one batch gets: a [`ParCommands`] for commands, an [`EventWriter`] for events.
     type Part<'a>;
 
     /// Points at the buffer of the first batch.
@@ -77,7 +77,7 @@ macro_rules! commands {
     ($($commands:ident),*) => {$(
         // SAFETY: each batch has its own queue, and `THREAD_BOUND` covers what commands carry.
         unsafe impl<W: Schema> Fork for &mut $commands<'_, W> {
-            type Part<'a> = Deferred<'a, W>;
+            type Part<'a> = ParCommands<'a, W>;
             type Buffers = Queues;
             type Detached = DetachedQueues;
 
@@ -93,9 +93,9 @@ macro_rules! commands {
                 DetachedQueues(unsafe { self.queue.as_mut() }.detach())
             }
 
-            unsafe fn part<'a>(buffers: Queues, batch: usize) -> Deferred<'a, W> {
+            unsafe fn part<'a>(buffers: Queues, batch: usize) -> ParCommands<'a, W> {
                 // SAFETY: the caller's promise.
-                unsafe { Deferred::new(buffers.0.add(batch)) }
+                unsafe { ParCommands::new(buffers.0.add(batch)) }
             }
 
             unsafe fn join(&mut self, detached: DetachedQueues) {
@@ -106,7 +106,7 @@ macro_rules! commands {
     )*};
 }
 
-commands!(Commands, Deferred);
+commands!(Commands, ParCommands);
 
 // SAFETY: each batch has its own outbox, and the events may change threads.
 unsafe impl<E: Send + 'static> Fork for &mut EventWriter<'_, E> {

@@ -22,7 +22,7 @@ use crate::schedule::{Batches, Split, Spread};
 ///
 /// world! { struct Game { components: [Mass] } }
 ///
-/// fn erode(mut rocks: Query<(Entity, &mut Mass)>, mut commands: Deferred<Game>) {
+/// fn erode(mut rocks: Query<(Entity, &mut Mass)>, mut commands: ParCommands<Game>) {
 ///     rocks.par().batch_size(256).for_each_with(&mut commands, |(rock, mass), commands| {
 ///         mass.0 -= 1.0;
 ///         if mass.0 < 0.0 {

@@ -115,14 +115,16 @@ const fn check_parallel(subject: &[&str], access: &Access, world: &WorldInfo) {
         let placed = access.get(position);
         let in_query = placed.query.is_some();
         let problem = match placed.what {
-            Use::Ids => Some(": take `Deferred`, which gives no ids"),
+            Use::Ids => Some(": take `ParCommands`, which gives no ids"),
             Use::Component(_, Mode::Write) if in_query => {
                 Some(" in a `Query`: write only its own entity")
             }
             Use::Component(component, Mode::Marks) if in_query && writes(access, component) => {
                 Some(" in a `Query` while it writes that component: split it into two systems")
             }
-            Use::Component(_, Mode::Restructure) => Some(": insert and remove through `Deferred`"),
+            Use::Component(_, Mode::Restructure) => {
+                Some(": insert and remove through `ParCommands`")
+            }
             Use::WriteResource(_) | Use::Local | Use::Context => {
                 Some(", which threads cannot share: send events, or use `Query::par` and `fold`")
             }

@@ -132,7 +132,7 @@ pub trait Schedule: Planned {
     }
 
     /// Like [`run`](Self::run), and lends `context` to the systems that take a
-    /// [`Context`](crate::Context).
+    /// [`RunContext`](crate::RunContext).
     fn run_with<C: ?Sized>(&mut self, world: &mut Self::World, mut context: &mut C) -> Self::Output
     where
         Self: SystemSet<Self::World, C>,

@@ -3,8 +3,8 @@
 use core::fmt;
 
 use super::typed::Store;
-use crate::builtin::Name;
 use crate::entity::Entity;
+use crate::name::Name;
 use crate::schema::Schema;
 
 /// Prints an entity with its [`Name`] and its components: their values where they are `Debug`,

@@ -18,10 +18,10 @@ use crate::store::{Bundle, Store, full};
 ///
 /// Commands are applied in recorded order when the schedule ends, at a `flush`, or before an
 /// [`Exclusive`](crate::Exclusive) system. One aimed at a dead entity is skipped, and its value
-/// dropped. All but spawning is in [`Deferred`], which this dereferences to.
+/// dropped. All but spawning is in [`ParCommands`], which this dereferences to.
 ///
 /// Ids must not depend on timing, so systems that take `Commands` keep their written order in a
-/// parallel run. One that needs no ids can take `Deferred` instead.
+/// parallel run. One that needs no ids can take `ParCommands` instead.
 ///
 /// ```
 /// use ecs::prelude::*;
@@ -38,7 +38,7 @@ use crate::store::{Bundle, Store, full};
 /// assert_eq!(game.len(), 2);
 /// ```
 pub struct Commands<'w, W> {
-    deferred: Deferred<'w, W>,
+    deferred: ParCommands<'w, W>,
     core: NonNull<Core>,
 }
 
@@ -47,7 +47,7 @@ pub struct Commands<'w, W> {
 ///
 /// In a fixed-capacity world the `try_` methods refuse to outgrow the command buffer, whereas the
 /// others allocate. Inside a parallel loop the buffer has no limit.
-pub struct Deferred<'w, W> {
+pub struct ParCommands<'w, W> {
     /// Shared with the system's other commands, and borrowed only for the length of a push.
     pub(crate) queue: NonNull<Queue>,
     borrow: PhantomData<(&'w (), *mut W)>,
@@ -102,7 +102,7 @@ impl<W: Schema> Commands<'_, W> {
     }
 }
 
-impl<W: Schema> Deferred<'_, W> {
+impl<W: Schema> ParCommands<'_, W> {
     /// Queues a spawn. Applying it panics if a fixed-capacity world is full by then;
     /// [`Commands::try_spawn`] finds that out at once.
     pub fn spawn<B: Bundle<W>>(&mut self, bundle: B) {
@@ -201,7 +201,7 @@ impl<W: Schema> Deferred<'_, W> {
     }
 }
 
-impl<W> Deferred<'_, W> {
+impl<W> ParCommands<'_, W> {
     /// # Safety
     ///
     /// `queue` belongs to a `W`, and only this thread reaches it while the result lives.
@@ -213,9 +213,9 @@ impl<W> Deferred<'_, W> {
 }
 
 impl<'w, W> Deref for Commands<'w, W> {
-    type Target = Deferred<'w, W>;
+    type Target = ParCommands<'w, W>;
 
-    fn deref(&self) -> &Deferred<'w, W> {
+    fn deref(&self) -> &ParCommands<'w, W> {
         &self.deferred
     }
 }
@@ -232,22 +232,22 @@ impl<W> fmt::Debug for Commands<'_, W> {
     }
 }
 
-impl<W> fmt::Debug for Deferred<'_, W> {
+impl<W> fmt::Debug for ParCommands<'_, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Deferred").finish_non_exhaustive()
+        f.debug_struct("ParCommands").finish_non_exhaustive()
     }
 }
 
 // SAFETY: the item holds the queue that was fetched.
-unsafe impl<W> SystemParam for Deferred<'_, W> {
-    type Item<'w> = Deferred<'w, W>;
+unsafe impl<W> SystemParam for ParCommands<'_, W> {
+    type Item<'w> = ParCommands<'w, W>;
     type State = ();
     type Fetch = Constant<QueueOf>;
 
     #[inline(always)]
     unsafe fn item<'w>(source: QueueOf, _: usize) -> Self::Item<'w> {
         // SAFETY: the queue is this system's or this batch's, in a `W`.
-        unsafe { Deferred::new(source.queue) }
+        unsafe { ParCommands::new(source.queue) }
     }
 }
 
@@ -259,7 +259,7 @@ pub struct QueueOf {
 }
 
 // SAFETY: it touches its own queue alone.
-unsafe impl<W: Schema, C: ?Sized> SystemParamIn<W, C> for Deferred<'_, W> {
+unsafe impl<W: Schema, C: ?Sized> SystemParamIn<W, C> for ParCommands<'_, W> {
     const ACCESS: Access = Access::of(Use::Queue);
 
     #[inline(always)]
@@ -288,7 +288,7 @@ unsafe impl<W> SystemParam for Commands<'_, W> {
     #[inline(always)]
     unsafe fn item<'w>(source: QueueOf, _: usize) -> Self::Item<'w> {
         // SAFETY: the queue is this system's, in a `W`.
-        Commands { deferred: unsafe { Deferred::new(source.queue) }, core: source.core }
+        Commands { deferred: unsafe { ParCommands::new(source.queue) }, core: source.core }
     }
 }
 

@@ -12,7 +12,7 @@ use crate::schema::Schema;
 
 /// The whole world. Queued commands are applied first, and no other system runs meanwhile.
 ///
-/// Beside it, a system can take only [`Local`](crate::Local)s and a [`Context`].
+/// Beside it, a system can take only [`Local`](crate::Local)s and a [`RunContext`].
 ///
 /// ```
 /// use ecs::prelude::*;
@@ -40,7 +40,7 @@ pub struct Exclusive<'w, W>(&'w mut W);
 ///
 /// world! { struct Game { components: [Name] } }
 ///
-/// fn draw(name: &Name, mut canvas: Context<Canvas<'_>>) {
+/// fn draw(name: &Name, mut canvas: RunContext<Canvas<'_>>) {
 ///     canvas.0.push_str(name.as_str());
 /// }
 ///
@@ -53,13 +53,13 @@ pub struct Exclusive<'w, W>(&'w mut W);
 /// game.run_with(draw, &mut Canvas(&mut screen));
 /// assert_eq!(screen, "ratrat");
 /// ```
-pub struct Context<'w, T: ?Sized> {
+pub struct RunContext<'w, T: ?Sized> {
     /// Not a reference, which would ask `T` to outlive every `'w` that a system is generic over.
     value: *mut T,
     borrow: PhantomData<&'w mut ()>,
 }
 
-impl<T: ?Sized> Deref for Context<'_, T> {
+impl<T: ?Sized> Deref for RunContext<'_, T> {
     type Target = T;
 
     #[inline(always)]
@@ -69,7 +69,7 @@ impl<T: ?Sized> Deref for Context<'_, T> {
     }
 }
 
-impl<T: ?Sized> DerefMut for Context<'_, T> {
+impl<T: ?Sized> DerefMut for RunContext<'_, T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut T {
         // SAFETY: the value is lent to `self` alone.
@@ -78,13 +78,13 @@ impl<T: ?Sized> DerefMut for Context<'_, T> {
 }
 
 /// For a test that calls a system directly.
-impl<'w, T: ?Sized> From<&'w mut T> for Context<'w, T> {
+impl<'w, T: ?Sized> From<&'w mut T> for RunContext<'w, T> {
     fn from(value: &'w mut T) -> Self {
         Self { value, borrow: PhantomData }
     }
 }
 
-impl<T: ?Sized + fmt::Debug> fmt::Debug for Context<'_, T> {
+impl<T: ?Sized + fmt::Debug> fmt::Debug for RunContext<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (**self).fmt(f)
     }
@@ -118,7 +118,7 @@ unsafe impl<W: Schema, C: ?Sized> SystemParamIn<W, C> for Exclusive<'_, W> {
 /// A schedule's context type, if it is `T`.
 #[diagnostic::on_unimplemented(
     message = "this schedule is not run with a `{T}` as its context",
-    label = "needs `Context<{T}>`",
+    label = "needs `RunContext<{T}>`",
     note = "declare the schedule as `for World with {T}`, and call `run_with`"
 )]
 pub trait Lends<T: ?Sized> {}
@@ -126,19 +126,19 @@ pub trait Lends<T: ?Sized> {}
 impl<T: ?Sized> Lends<T> for T {}
 
 // SAFETY: the item is the context that was fetched.
-unsafe impl<T: ?Sized> SystemParam for Context<'_, T> {
-    type Item<'w> = Context<'w, T>;
+unsafe impl<T: ?Sized> SystemParam for RunContext<'_, T> {
+    type Item<'w> = RunContext<'w, T>;
     type State = ();
     type Fetch = Constant<*mut T>;
 
     #[inline(always)]
     unsafe fn item<'w>(context: *mut T, _: usize) -> Self::Item<'w> {
-        Context { value: context, borrow: PhantomData }
+        RunContext { value: context, borrow: PhantomData }
     }
 }
 
 // SAFETY: it touches the context alone.
-unsafe impl<W, C: ?Sized + Lends<T>, T: ?Sized> SystemParamIn<W, C> for Context<'_, T> {
+unsafe impl<W, C: ?Sized + Lends<T>, T: ?Sized> SystemParamIn<W, C> for RunContext<'_, T> {
     const ACCESS: Access = Access::of(Use::Context);
 
     #[inline(always)]

@@ -12,9 +12,9 @@ mod session;
 mod view;
 
 pub(crate) use alone::{check_alone, run_alone};
-pub use commands::{Commands, Deferred};
+pub use commands::{Commands, ParCommands};
 pub use events::{EventReader, EventWriter, RemovedComponents};
-pub use exclusive::{Context, Exclusive};
+pub use exclusive::{Exclusive, RunContext};
 pub use function::{Call, Function, SystemOutput};
 pub(crate) use function::{Returns, call};
 pub use hooks::Hooks;

@@ -14,7 +14,7 @@ world! { struct Game { components: [Health, Frozen, Item, ChildOf], resources: [
 
 #[test]
 fn commands_wait_for_a_flush_or_the_end_of_the_schedule() {
-    fn spawn(mut commands: Deferred<Game>) {
+    fn spawn(mut commands: ParCommands<Game>) {
         commands.spawn(Frozen);
     }
     fn count(all: Query<Entity>, mut counts: ResMut<Vec<usize>>) {
@@ -34,7 +34,7 @@ fn a_command_removes_what_there_is_of_a_bundle() {
     let mut game = Game::new();
     let parent = game.spawn(());
     let rat = game.spawn((Health(1), ChildOf(parent), Frozen));
-    game.run(|mut commands: Deferred<Game>| commands.remove::<(Health, Item, ChildOf)>(rat));
+    game.run(|mut commands: ParCommands<Game>| commands.remove::<(Health, Item, ChildOf)>(rat));
     assert_eq!(game.signature(rat), Some(Game::signature_of::<Frozen>()));
     assert_eq!(game.related::<ChildOf>(parent).count(), 0);
 }
@@ -46,7 +46,7 @@ fn commands_apply_in_recorded_order() {
         commands.remove::<Frozen>(entity);
         commands.insert(entity, Health(2));
     }
-    fn second(entity: Entity, mut commands: Deferred<Game>) {
+    fn second(entity: Entity, mut commands: ParCommands<Game>) {
         commands.queue(move |game| game.get_mut::<Health>(entity).unwrap().0 *= 10);
     }
     schedule! { struct Frame for Game { first, second } }
@@ -61,7 +61,7 @@ fn commands_apply_in_recorded_order() {
 fn a_command_for_a_dead_entity_is_skipped_and_its_value_dropped() {
     let (mut game, ledger) = (Game::new(), Ledger::new());
     let dead = game.spawn(Item(ledger.token(1)));
-    game.run(|mut commands: Deferred<Game>| {
+    game.run(|mut commands: ParCommands<Game>| {
         commands.despawn(dead);
         commands.spawn(Item(ledger.token(2)));
         commands.insert(dead, Item(ledger.token(3)));

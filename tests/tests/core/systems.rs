@@ -147,10 +147,10 @@ fn an_exclusive_system_may_replace_the_world() {
 #[test]
 fn a_context_is_borrowed_for_one_run() {
     struct Canvas<'a>(&'a mut Vec<u32>);
-    fn draw(health: &Health, mut canvas: Context<Canvas<'_>>) {
+    fn draw(health: &Health, mut canvas: RunContext<Canvas<'_>>) {
         canvas.0.push(health.0);
     }
-    fn present(game: Exclusive<Game>, mut canvas: Context<Canvas<'_>>) {
+    fn present(game: Exclusive<Game>, mut canvas: RunContext<Canvas<'_>>) {
         canvas.0.push(game.len() as u32);
     }
     schedule! { struct Scene for Game with Canvas<'_> { draw } }

@@ -161,7 +161,7 @@ fn a_full_command_buffer_refuses_more_and_loses_none() {
     assert!(accepted > 0 && game.has::<Tag<0>>(target));
     assert!(game.query::<&Dense>().iter().map(|dense| dense.0).eq(0..accepted));
 
-    game.run(|mut commands: Deferred<Game>| commands.try_despawn(target)).unwrap();
+    game.run(|mut commands: ParCommands<Game>| commands.try_despawn(target)).unwrap();
     let room = std::iter::from_fn(|| game.try_spawn(()).ok()).count();
     assert_eq!(room as u64, 100 - accepted, "a refused spawn holds no slot");
 }

@@ -32,9 +32,9 @@ struct Totals {
 struct Died;
 
 impl Hooks for Fuse {
-    type Param<'w> = Deferred<'w, Game>;
+    type Param<'w> = ParCommands<'w, Game>;
 
-    fn on_remove(&self, _: Entity, commands: &mut Deferred<Game>) {
+    fn on_remove(&self, _: Entity, commands: &mut ParCommands<Game>) {
         commands.queue(|game| game.resource_mut::<Totals>().fuses += 1);
     }
 }
@@ -67,7 +67,7 @@ fn label(ages: Query<(Entity, &Age)>, mut old: ViewMut<Old>) {
     }
 }
 
-fn reap(entity: Entity, age: &Age, mut commands: Deferred<Game>, mut died: EventWriter<Died>) {
+fn reap(entity: Entity, age: &Age, mut commands: ParCommands<Game>, mut died: EventWriter<Died>) {
     if age.0 > 5 {
         commands.try_despawn(entity).unwrap();
         died.try_send(Died).unwrap();
@@ -119,7 +119,7 @@ fn a_parallel_run_on_one_thread_allocates_nothing_either() {
 
 #[test]
 fn the_buffers_of_a_parallel_system_are_reused() {
-    fn toll(entity: Entity, mut commands: Deferred<Game>, mut died: EventWriter<Died>) {
+    fn toll(entity: Entity, mut commands: ParCommands<Game>, mut died: EventWriter<Died>) {
         commands.insert(entity, Old);
         died.send(Died);
     }

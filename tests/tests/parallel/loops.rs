@@ -102,9 +102,11 @@ fn commands_and_events_come_out_in_slot_order() {
         let expected: Vec<u32> = game.query::<&Number>().iter().map(|number| number.0).collect();
         let expected = [&[u32::MAX], &expected[..], &[0]].concat();
         game.run(
-            |mut all: Query<&Number>, mut commands: Deferred<Game>, mut seen: EventWriter<Seen>| {
+            |mut all: Query<&Number>,
+             mut commands: ParCommands<Game>,
+             mut seen: EventWriter<Seen>| {
                 let report =
-                    |number, commands: &mut Deferred<Game>, seen: &mut EventWriter<Seen>| {
+                    |number, commands: &mut ParCommands<Game>, seen: &mut EventWriter<Seen>| {
                         dawdle(500);
                         commands.queue(move |game| game.send(Seen(number)));
                         seen.send(Seen(number));
@@ -127,7 +129,7 @@ fn spawns_get_the_ids_that_a_plain_loop_gives() {
         game.query_ref::<(Entity, &Echo)>().iter().map(|(entity, echo)| (entity, echo.0)).collect()
     };
     let mut expected = ragged();
-    expected.run(|number: &Number, mut commands: Deferred<Game>| commands.spawn(Echo(number.0)));
+    expected.run(|number: &Number, mut commands: ParCommands<Game>| commands.spawn(Echo(number.0)));
     at_every_split(|slots| {
         let mut game = ragged();
         game.run(|mut all: Query<&Number>, mut commands: Commands<Game>| {
@@ -143,14 +145,16 @@ fn spawns_get_the_ids_that_a_plain_loop_gives() {
 fn two_handles_to_one_queue_keep_the_order_of_their_commands() {
     at_every_split(|slots| {
         let mut game = numbered(1100);
-        game.run(|mut all: Query<&Number>, mut even: Deferred<Game>, mut odd: Deferred<Game>| {
-            all.par().batch_size(slots).for_each_with(
-                (&mut even, &mut odd),
-                |number, (even, odd)| {
-                    if number.0 % 2 == 0 { even } else { odd }.spawn(Echo(number.0));
-                },
-            );
-        });
+        game.run(
+            |mut all: Query<&Number>, mut even: ParCommands<Game>, mut odd: ParCommands<Game>| {
+                all.par().batch_size(slots).for_each_with(
+                    (&mut even, &mut odd),
+                    |number, (even, odd)| {
+                        if number.0 % 2 == 0 { even } else { odd }.spawn(Echo(number.0));
+                    },
+                );
+            },
+        );
         assert!(game.query::<&Echo>().iter().map(|echo| echo.0).eq(0..1100));
     });
 }

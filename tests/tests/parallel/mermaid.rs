@@ -23,7 +23,7 @@ fn look(_: &Position) {}
 fn tick(_: &mut Timer<u8>) {}
 fn shoot(_: EventWriter<Hit>) {}
 fn count(_: EventReader<Hit>, _: ResMut<Score>) {}
-fn show(_: Res<Score>, _: Context<u8>) {}
+fn show(_: Res<Score>, _: RunContext<u8>) {}
 fn spawn(_: Commands<Game>) {}
 fn reset(_: Exclusive<Game>) {}
 fn playing() -> bool {

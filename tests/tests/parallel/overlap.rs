@@ -60,8 +60,8 @@ independent! {
     views_of_different_components_overlap: ViewMut<Health>, ViewMut<Mana>;
     readers_of_a_resource_overlap: Res<Score>, Res<Score>;
     readers_of_an_event_overlap: EventReader<Hit>, EventReader<Hit>;
-    commands_without_ids_overlap: Deferred<Game>, Deferred<Game>;
-    commands_with_and_without_ids_overlap: Commands<Game>, Deferred<Game>;
+    commands_without_ids_overlap: ParCommands<Game>, ParCommands<Game>;
+    commands_with_and_without_ids_overlap: Commands<Game>, ParCommands<Game>;
     commands_and_queries_overlap: Commands<Game>, Query<(Entity, &mut Health)>;
 }
 

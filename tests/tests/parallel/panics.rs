@@ -98,7 +98,7 @@ fn two_panics_at_once_reach_the_caller_as_one() {
 
 #[test]
 fn a_panic_wakes_a_caller_that_waits_to_run_a_pinned_system() {
-    fn greet(_: Context<u32>, meeting: Res<Meeting>) {
+    fn greet(_: RunContext<u32>, meeting: Res<Meeting>) {
         meeting.attend();
     }
     fn explode_later(meeting: Res<Meeting>, diary: Res<Diary>) {
@@ -106,7 +106,7 @@ fn a_panic_wakes_a_caller_that_waits_to_run_a_pinned_system() {
         diary.visit("explode");
         panic!("late");
     }
-    fn count(mut runs: Context<u32>) {
+    fn count(mut runs: RunContext<u32>) {
         *runs += 1;
     }
     schedule! { struct Frame for Game with u32 { greet, explode_later, count.after(explode_later) } }
@@ -120,7 +120,7 @@ fn a_panic_wakes_a_caller_that_waits_to_run_a_pinned_system() {
 fn reward(
     (entity, number): (Entity, &Number),
     (armed, ledger): (&Armed, &Ledger),
-    commands: &mut Deferred<Game>,
+    commands: &mut ParCommands<Game>,
     seen: &mut EventWriter<Seen>,
 ) {
     commands.insert(entity, Loot(ledger.token(number.0)));
@@ -142,7 +142,7 @@ fn a_parallel_system_that_panics_leaves_nothing_for_the_next_frame() {
     fn each(
         item: (Entity, &Number),
         (armed, ledger): (Res<Armed>, Res<Ledger>),
-        mut commands: Deferred<Game>,
+        mut commands: ParCommands<Game>,
         mut seen: EventWriter<Seen>,
     ) {
         reward(item, (&armed, &ledger), &mut commands, &mut seen);

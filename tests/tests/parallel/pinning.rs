@@ -72,8 +72,8 @@ pinned! {
     sending_such_an_event_pins: EventWriter<NotSend>;
     reading_such_an_event_pins: EventReader<NotSend>;
     commands_that_could_carry_such_a_component_pin: Commands<Game>;
-    commands_without_ids_pin_too: Deferred<Game>;
-    a_context_pins: Context<u32>;
+    commands_without_ids_pin_too: ParCommands<Game>;
+    a_context_pins: RunContext<u32>;
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn a_presence_filter_does_not_pin() {
 
 #[test]
 fn systems_with_a_context_keep_their_written_order() {
-    fn write<const LETTER: char>(mut text: Context<String>) {
+    fn write<const LETTER: char>(mut text: RunContext<String>) {
         text.push(LETTER);
     }
     schedule! {

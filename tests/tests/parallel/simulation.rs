@@ -95,7 +95,7 @@ pub fn shout<const I: usize, const E: usize>(
     }
 }
 
-fn meddle(entity: Entity, roll: u64, commands: &mut Deferred<Game>) {
+fn meddle(entity: Entity, roll: u64, commands: &mut ParCommands<Game>) {
     match roll % 150 {
         0 => commands.despawn(entity),
         1 => commands.spawn(creature(mix(roll, 1))),
@@ -107,7 +107,7 @@ fn meddle(entity: Entity, roll: u64, commands: &mut Deferred<Game>) {
     }
 }
 
-pub fn cull<const I: usize>(entity: Entity, cell: &Cell<I>, mut commands: Deferred<Game>) {
+pub fn cull<const I: usize>(entity: Entity, cell: &Cell<I>, mut commands: ParCommands<Game>) {
     dawdle(PER_ENTITY);
     meddle(entity, cell.0, &mut commands);
 }
@@ -173,7 +173,7 @@ pub fn weigh<const R: usize>(mut bodies: Query<BodyRef>, mut digest: ResMut<Dige
 
 pub fn scatter<const I: usize, const E: usize>(
     mut cells: Query<(Entity, &mut Cell<I>)>,
-    mut commands: Deferred<Game>,
+    mut commands: ParCommands<Game>,
     mut pings: EventWriter<Ping<E>>,
 ) {
     let outputs = (&mut commands, &mut pings);

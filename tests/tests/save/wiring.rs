@@ -168,7 +168,7 @@ fn a_running_schedule_sees_a_load_as_removals_and_additions() {
     fn watch(
         added: Query<(), Added<Tank>>,
         mut removed: RemovedComponents<Tank>,
-        mut seen: Context<(usize, usize)>,
+        mut seen: RunContext<(usize, usize)>,
     ) {
         *seen = (added.count(), removed.read().count());
     }

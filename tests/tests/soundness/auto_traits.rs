@@ -81,8 +81,8 @@ fn what_writes_the_marks_of_a_block_stays_on_its_thread() {
 
 #[test]
 fn parameters_do_not_carry_what_is_thread_bound() {
-    assert_traits!(send: false, sync: false, Commands<Open>, Deferred<Open>, Exclusive<WithRc>);
-    assert_traits!(send: false, sync: false, ViewMut<NotSend>, Context<Rc<()>>, Res<Cell<()>>);
+    assert_traits!(send: false, sync: false, Commands<Open>, ParCommands<Open>, Exclusive<WithRc>);
+    assert_traits!(send: false, sync: false, ViewMut<NotSend>, RunContext<Rc<()>>, Res<Cell<()>>);
     assert_traits!(send: false, sync: false, EventWriter<Rc<()>>, EventReader<Cell<()>>);
 }
 

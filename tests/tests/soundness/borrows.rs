@@ -69,7 +69,7 @@ fn forgetting_a_parameter_loses_nothing() {
 #[test]
 fn a_command_carries_a_value_of_any_alignment() {
     let mut game = Game::new();
-    game.run(|mut commands: Deferred<Game>| (0..70).for_each(|n| commands.spawn(Aligned(n))));
+    game.run(|mut commands: ParCommands<Game>| (0..70).for_each(|n| commands.spawn(Aligned(n))));
     for (n, value) in (0..70).zip(game.query::<&Aligned>()) {
         assert!(std::ptr::from_ref(value).is_aligned() && value.0 == n);
     }
@@ -98,7 +98,7 @@ fn a_false_size_hint_makes_no_false_entities() {
     }
 }
 
-/// A wrapper that checks the thread at run time gets a second `Deferred` into a `Sync` closure.
+/// A wrapper that checks the thread at run time gets a second `ParCommands` into a `Sync` closure.
 #[test]
 fn a_loop_inside_a_parallel_loop_does_not_move_its_buffers() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
@@ -106,9 +106,9 @@ fn a_loop_inside_a_parallel_loop_does_not_move_its_buffers() {
         let mut game = texts(2048);
         game.run(
             |mut all: Query<Entity>,
-             mut outer: Deferred<Game>,
+             mut outer: ParCommands<Game>,
              again: Query<Entity>,
-             inner: Deferred<Game>| {
+             inner: ParCommands<Game>| {
                 let smuggled = SendWrapper::new(RefCell::new((again, inner)));
                 all.par().batch_size(2048).for_each_with(&mut outer, |entity, outer| {
                     outer.insert(entity, Odd);

@@ -31,7 +31,7 @@ fn assert_reaches_nothing(game: &mut Game, live: Entity, forged: Entity) {
     assert_eq!(game.insert(live, ChildOf(forged)).unwrap_err().error, refusal);
     assert_eq!(game.clone_entity(forged), Err(refusal));
     assert_eq!((game.disable(forged), game.despawn(forged)), (Err(refusal), Err(refusal)));
-    game.run(|mut view: ViewMut<Rare>, mut commands: Deferred<Game>| {
+    game.run(|mut view: ViewMut<Rare>, mut commands: ParCommands<Game>| {
         assert!(view.get_mut(forged).is_none() && view.remove(forged).is_none());
         assert!(view.insert(forged, Rare(0)).is_err());
         commands.insert(forged, Text(String::new()));

@@ -16,9 +16,9 @@ struct Loot(Token);
 struct Keystone;
 
 impl Hooks for Keystone {
-    type Param<'w> = Deferred<'w, Game>;
+    type Param<'w> = ParCommands<'w, Game>;
 
-    fn on_remove(&self, entity: Entity, commands: &mut Deferred<Game>) {
+    fn on_remove(&self, entity: Entity, commands: &mut ParCommands<Game>) {
         commands.queue(start_over);
         commands.despawn(entity);
     }
@@ -63,7 +63,7 @@ fn an_exclusive_system_replaces_the_world_in_mid_frame() {
 
 #[test]
 fn ids_from_before_a_command_replaced_the_world_are_void() {
-    fn replace(mut commands: Deferred<Game>) {
+    fn replace(mut commands: ParCommands<Game>) {
         commands.queue(start_over);
     }
     schedule! { struct Frame for Game { replace, drop_loot::<1>, flush, drop_loot::<2> } }

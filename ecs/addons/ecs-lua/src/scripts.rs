@@ -20,7 +20,7 @@ use crate::{Budget, Script, ScriptError};
 /// scripts carry on after an error, and return all the errors. A file that does not load is
 /// reported once, and skipped until a [`reload`](Self::reload) finds it changed.
 ///
-/// It is not `Send`. Keep it beside the world, or lend it to a schedule as its `Context`.
+/// It is not `Send`. Keep it beside the world, or lend it to a schedule as its `RunContext`.
 pub struct Scripts<W: DataWorld> {
     library: Library<W>,
     outlets: Vec<Outlet<W>>,

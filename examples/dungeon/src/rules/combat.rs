@@ -27,7 +27,7 @@ pub fn wound(
     mut harms: EventReader<Harm>,
     mut victims: Query<(&Health, &mut Wounds, Option<&Pack>)>,
     mut news: EventWriter<News>,
-    mut commands: Deferred<Game>,
+    mut commands: ParCommands<Game>,
 ) {
     for &Harm { attacker, victim, power } in harms.read() {
         let Some((health, wounds, pack)) = victims.get_mut(victim) else { continue };

@@ -12,7 +12,7 @@ pub fn open(
     things: Query<(&Closed, Option<&Opaque>)>,
     mut packs: Query<&mut Pack>,
     mut news: EventWriter<News>,
-    mut commands: Deferred<Game>,
+    mut commands: ParCommands<Game>,
 ) {
     for &Touch { actor, thing } in touches.read() {
         let Some((closed, opaque)) = things.get(thing) else { continue };

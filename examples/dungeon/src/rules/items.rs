@@ -62,7 +62,7 @@ pub fn pick_up(
     tiles: Lookup<Tile>,
     items: Query<(Entity, &Item, &Name)>,
     mut news: EventWriter<News>,
-    mut commands: Deferred<Game>,
+    mut commands: ParCommands<Game>,
 ) {
     for (item, Item(gain), name) in tiles.get(here).filter_map(|thing| items.get(thing)) {
         *pack = Pack {

@@ -6,7 +6,7 @@ use crate::Game;
 use crate::events::Step;
 
 /// Carries out the steps. A tile changes by insertion, which keeps its index true.
-pub fn walk(mut steps: EventReader<Step>, mut commands: Deferred<Game>) {
+pub fn walk(mut steps: EventReader<Step>, mut commands: ParCommands<Game>) {
     for step in steps.read() {
         commands.insert(step.actor, step.to);
     }

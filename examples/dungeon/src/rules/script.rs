@@ -9,7 +9,7 @@ use crate::components::Acting;
 use crate::events::News;
 
 /// Runs the script of the actor whose turn it is. An error goes to the log, and the game goes on.
-pub fn consult(mut game: Exclusive<Game>, mut scripts: Context<Scripts<Game>>) {
+pub fn consult(mut game: Exclusive<Game>, mut scripts: RunContext<Scripts<Game>>) {
     let Ok(actor) = game.query_filtered::<Entity, (With<Acting>, With<Script>)>().single() else {
         return;
     };

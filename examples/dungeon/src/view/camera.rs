@@ -17,7 +17,7 @@ pub fn follow(
     _: With<Hero>,
     clock: Res<Clock>,
     mut camera: ResMut<Camera>,
-    mut canvas: Context<Canvas>,
+    mut canvas: RunContext<Canvas>,
 ) {
     let centre = camera.0.map_or(pose.at, |last| last.lerp(pose.at, clock.ease(6.0)));
     camera.0 = Some(centre);

@@ -55,7 +55,7 @@ pub fn shine(
     effects: Res<Effects>,
     (map, vision): (Res<Map>, Res<Vision>),
     clock: Res<Clock>,
-    canvas: Context<Canvas>,
+    canvas: RunContext<Canvas>,
     mut lightmap: ResMut<Lightmap>,
 ) {
     let lamps = lights.iter().map(|(light, pose, &tile)| {

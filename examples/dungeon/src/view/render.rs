@@ -37,7 +37,7 @@ pub fn terrain(
     (map, vision): (Res<Map>, Res<Vision>),
     light: Res<Lightmap>,
     clock: Res<Clock>,
-    mut canvas: Context<Canvas>,
+    mut canvas: RunContext<Canvas>,
 ) {
     let light = &*light;
     let lit = |colour: Color32| move |corner| colour * light.at(corner);
@@ -87,7 +87,7 @@ pub fn terrain(
 }
 
 /// Marks the corners of the square that a fireball would burn.
-pub fn target(quarry: &Quarry, pack: &Pack, _: With<Hero>, mut canvas: Context<Canvas>) {
+pub fn target(quarry: &Quarry, pack: &Pack, _: With<Hero>, mut canvas: RunContext<Canvas>) {
     if pack.scrolls == 0 {
         return;
     }
@@ -122,7 +122,7 @@ pub fn things(
     vision: Res<Vision>,
     light: Res<Lightmap>,
     clock: Res<Clock>,
-    mut canvas: Context<Canvas>,
+    mut canvas: RunContext<Canvas>,
 ) {
     let shown = figures.iter().filter(|figure| {
         vision.0.get(*figure.tile) >= if figure.actor.is_some() { Seen::Now } else { Seen::Before }
@@ -178,7 +178,7 @@ pub fn glows(
     _: Without<Hero>,
     vision: Res<Vision>,
     clock: Res<Clock>,
-    mut canvas: Context<Canvas>,
+    mut canvas: RunContext<Canvas>,
 ) {
     let tile = tile_at(pose.at);
     if vision.0.get(tile) == Seen::Now {
@@ -189,7 +189,7 @@ pub fn glows(
 }
 
 /// Draws flames, slashes and floating text.
-pub fn effects(effects: Res<Effects>, mut canvas: Context<Canvas>) {
+pub fn effects(effects: Res<Effects>, mut canvas: RunContext<Canvas>) {
     for (effect, progress) in effects.running() {
         let frame = |sprite| uv(sprite, (progress * Sprite::FRAMES as f32) as usize);
         match effect.kind {

@@ -67,7 +67,7 @@ fn wound(
 fn wear_off<W: World + Includes<Combat>>(
     entity: Entity,
     shield: &mut Shielded,
-    mut commands: Deferred<W>,
+    mut commands: ParCommands<W>,
 ) {
     match shield.0.checked_sub(1) {
         Some(turns) => shield.0 = turns,
@@ -78,7 +78,7 @@ fn wear_off<W: World + Includes<Combat>>(
 fn bury<W: World>(
     wounded: Query<(Entity, &Health), Changed<Health>>,
     mut deaths: EventWriter<Died>,
-    mut commands: Deferred<W>,
+    mut commands: ParCommands<W>,
 ) {
     for (entity, health) in &wounded {
         if health.0 == 0 {

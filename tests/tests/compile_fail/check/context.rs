@@ -5,14 +5,14 @@ struct Speaker;
 
 world! { struct Game {} }
 
-fn draw(_: Context<Canvas>) {}
-fn draw_twice(_: Context<Canvas>, _: Context<Canvas>) {}
+fn draw(_: RunContext<Canvas>) {}
+fn draw_twice(_: RunContext<Canvas>, _: RunContext<Canvas>) {}
 
 // expect: is not run with a `Canvas` as its context
 schedule! { struct Undeclared for Game { draw } }
 // expect: is not run with a `Canvas` as its context
 schedule! { struct Mismatched for Game with Speaker { draw } }
-// expect: system `draw_twice` asks for both `Context` and `Context`
+// expect: system `draw_twice` asks for both `RunContext` and `RunContext`
 schedule! { struct Twice for Game with Canvas { draw_twice } }
 
 schedule! { struct Render for Game with Canvas { draw } }

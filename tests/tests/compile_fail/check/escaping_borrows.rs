@@ -40,15 +40,15 @@ fn keep_world(game: &mut Game) {
     game.run(keep);
 }
 
-fn keep_context(_: Context<'static, Score>) {}
+fn keep_context(_: RunContext<'static, Score>) {}
 // expect: is not general enough
 schedule! { struct KeepContext for Game with Score { keep_context } }
 
-fn lengthen_context(_: Context<Canvas<'static>>) {}
+fn lengthen_context(_: RunContext<Canvas<'static>>) {}
 // expect: lifetime may not live long enough
 schedule! { struct LengthenContext for Game with Canvas<'_> { lengthen_context } }
 
-fn into_context<'w>(position: &'w Position, mut canvas: Context<Canvas<'w>>) {
+fn into_context<'w>(position: &'w Position, mut canvas: RunContext<Canvas<'w>>) {
     canvas.0.push(position);
 }
 // expect 2 times: is not general enough

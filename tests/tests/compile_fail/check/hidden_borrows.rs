@@ -12,7 +12,7 @@ struct Chain {
 
 world! { struct Game { resources: [Kept] } }
 
-fn keep(text: Context<&'static str>, mut kept: ResMut<Kept>) {
+fn keep(text: RunContext<&'static str>, mut kept: ResMut<Kept>) {
     kept.0 = *text;
 }
 

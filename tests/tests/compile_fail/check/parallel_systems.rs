@@ -21,7 +21,7 @@ fn watch(_: &mut Position, _: Query<Entity, Changed<Position>>) {}
 fn sum(_: &Position, _: ResMut<Total>) {}
 fn count(_: &Position, _: Local<u32>) {}
 fn strip(_: Entity, _: ViewMut<Position>) {}
-fn draw(_: &Position, _: Context<Canvas>) {}
+fn draw(_: &Position, _: RunContext<Canvas>) {}
 fn deform(_: &Mesh) {}
 fn read(_: &Position) {}
 
@@ -43,7 +43,7 @@ schedule! {
         count.parallel(),
         // expect: system `strip` is `parallel`, so it cannot take `ViewMut<Position>`
         strip.parallel(),
-        // expect: system `draw` is `parallel`, so it cannot take `Context`
+        // expect: system `draw` is `parallel`, so it cannot take `RunContext`
         draw.parallel(),
         // expect: can reach `Mesh`, which is not `Send` and `Sync`
         deform.parallel(),

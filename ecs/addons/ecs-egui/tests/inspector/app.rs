@@ -95,7 +95,7 @@ fn check(broken: Res<Broken>) -> Result<(), std::io::Error> {
     if broken.0 { Err(std::io::Error::other("out of order")) } else { Ok(()) }
 }
 
-fn draw(mut pictures: Context<u32>) {
+fn draw(mut pictures: RunContext<u32>) {
     *pictures += 1;
 }
 

@@ -1,13 +1,8 @@
-//! The components that come with the library. A world lists them like any other.
+//! The component that names entities. A world lists it like any other.
 
 use alloc::borrow::Cow;
 use alloc::string::String;
 use core::fmt;
-
-use ecs_derive::Component;
-
-use crate::component::Component;
-use crate::entity::Entity;
 
 /// A name for people to read, shown by [`World::debug`](crate::World::debug).
 ///
@@ -25,13 +20,6 @@ use crate::entity::Entity;
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Name(Cow<'static, str>);
-
-// SAFETY: a dense, plain component, and the one that names entities.
-unsafe impl Component for Name {
-    type Wiring = ();
-    const NAME: &'static str = "Name";
-    const NAMES_ENTITY: bool = true;
-}
 
 impl Name {
     /// A name. A string literal is not copied.
@@ -62,24 +50,3 @@ impl fmt::Display for Name {
         self.0.fmt(f)
     }
 }
-
-/// The relation of a child to its parent. Despawning the parent despawns the child.
-///
-/// ```
-/// use ecs::prelude::*;
-///
-/// world! { struct Game { components: [ChildOf] } }
-///
-/// let mut game = Game::new();
-/// let tank = game.spawn(());
-/// let turret = game.spawn(ChildOf(tank));
-/// assert!(game.related::<ChildOf>(tank).eq([turret]));
-/// assert!(game.insert(tank, ChildOf(turret)).is_err(), "a cycle is refused");
-///
-/// game.despawn(tank)?;
-/// assert!(!game.contains(turret));
-/// # Ok::<(), ecs::Error>(())
-/// ```
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[component(relation, cascade)]
-pub struct ChildOf(pub Entity);

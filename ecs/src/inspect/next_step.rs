@@ -2,11 +2,9 @@
 
 use core::marker::PhantomData;
 
-use super::node::Node;
-use super::step::Action;
-use super::traits::Schedule;
+use super::AnyComponent;
 use crate::access::{Mode, Use};
-use crate::inspect::AnyComponent;
+use crate::schedule::{Action, Node, Schedule};
 use crate::world::World;
 
 /// What the next call of [`Schedule::step`] will run, and what that can change.
@@ -20,7 +18,7 @@ use crate::world::World;
 ///
 /// world! { struct Game { components: [Name, Age] } }
 ///
-/// fn grow(age: &mut Age, _name: &Name) {
+/// fn grow(age: &mut Age, _: &Name, _: Commands<Game>) {
 ///     age.0 += 1;
 /// }
 ///
@@ -28,6 +26,7 @@ use crate::world::World;
 ///
 /// let next = NextStep::of(&Frame::new());
 /// assert_eq!(next.name(), Some("grow"));
+/// assert!(next.queues_commands());
 /// assert!(AnyComponent::all().filter(|&c| next.writes(c)).map(|c| c.name()).eq(["Age"]));
 /// ```
 pub struct NextStep<W> {
@@ -90,7 +89,7 @@ impl<W: World> NextStep<W> {
 
     /// Whether it can queue commands, which a later step applies.
     pub fn queues_commands(&self) -> bool {
-        self.uses().any(|what| matches!(what, Use::Queue))
+        self.uses().any(|what| matches!(what, Use::Queue | Use::Ids))
     }
 
     fn uses(&self) -> impl Iterator<Item = Use> {
