@@ -116,15 +116,6 @@ pub(crate) enum Need {
 #[derive(Clone, Copy)]
 pub struct Misuse(pub(crate) [&'static str; 3]);
 
-impl Misuse {
-    pub(crate) const fn first(mut candidates: &[Option<Self>]) -> Option<Self> {
-        while let [None, rest @ ..] = candidates {
-            candidates = rest;
-        }
-        if let [first, ..] = candidates { *first } else { None }
-    }
-}
-
 impl Need {
     /// Why `T` does not meet the need.
     pub(crate) const fn unmet_by<T: Component>(self) -> Option<Misuse> {

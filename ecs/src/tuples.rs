@@ -19,3 +19,11 @@ macro_rules! for_tuples {
 }
 
 pub(crate) use for_tuples;
+
+/// The first of the members' constants that is set.
+pub(crate) const fn first_some<T: Copy>(mut members: &[Option<T>]) -> Option<T> {
+    while let [None, rest @ ..] = members {
+        members = rest;
+    }
+    if let [first, ..] = members { *first } else { None }
+}

@@ -6,7 +6,7 @@ use crate::access::Use;
 use crate::schema::Schema;
 use crate::storage::{Outbox, Queue};
 use crate::system::{Commands, EventWriter, ParCommands};
-use crate::tuples::for_tuples;
+use crate::tuples::{first_some, for_tuples};
 
 /// What a parallel loop can write to: `&mut Commands`, `&mut ParCommands`, `&mut EventWriter`, or a
 /// tuple of these. Each batch gets its own buffer, and they are joined in slot order.
@@ -130,13 +130,6 @@ unsafe impl<E: Send + 'static> Fork for &mut EventWriter<'_, E> {
     }
 }
 
-const fn first(mut names: &[Option<&'static str>]) -> Option<&'static str> {
-    while let [None, rest @ ..] = names {
-        names = rest;
-    }
-    if let [name, ..] = names { *name } else { None }
-}
-
 macro_rules! tuple {
     ($($name:ident $field:tt)*) => {
         // SAFETY: each member keeps its own promises.
@@ -146,7 +139,7 @@ macro_rules! tuple {
             type Buffers = ($($name::Buffers,)*);
             type Detached = ($($name::Detached,)*);
 
-            const THREAD_BOUND: Option<&'static str> = first(&[$($name::THREAD_BOUND),*]);
+            const THREAD_BOUND: Option<&'static str> = first_some(&[$($name::THREAD_BOUND),*]);
 
             fn fork(&mut self, count: usize) -> Self::Buffers {
                 ($(self.$field.fork(count),)*)

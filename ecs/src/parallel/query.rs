@@ -47,8 +47,7 @@ impl<D: QueryData<Fetch: Send>, F: QueryFilter<Fetch: Send>> Query<'_, D, F> {
     /// Prepares a parallel loop. Components that are read must be `Sync`, and those that are
     /// written `Send`.
     pub fn par(&mut self) -> ParQuery<'_, D, F> {
-        // SAFETY: `self` stays borrowed exclusively.
-        ParQuery { query: unsafe { Query::new(self.matcher) }, split: Split::DEFAULT }
+        ParQuery { query: self.reborrow(), split: Split::DEFAULT }
     }
 
     /// Short for [`par`](Self::par) and [`for_each`](ParQuery::for_each).

@@ -1,13 +1,16 @@
-//! How query data finds its values.
+//! How each query term finds its slots, and their values.
 
+use core::cell::Cell;
 use core::marker::PhantomData;
 use core::ptr;
 
+use super::filter::IncludeDisabled;
 use crate::component::Component;
 use crate::entity::{BLOCK, Entity};
 use crate::param::{Env, Fetch};
 use crate::schema::In;
 use crate::storage::{Column, ColumnView, EntityView, Entry, Marks, Placement, WrittenView};
+use crate::tuples::for_tuples;
 
 /// Reads a column.
 pub struct Read<T> {
@@ -27,7 +30,7 @@ pub struct Write<T, const MARKS: bool = true> {
 pub struct WriteBlock {
     /// The block itself.
     pub entry: Entry,
-    pub(super) tick: u64,
+    tick: u64,
 }
 
 impl<T> Clone for Read<T> {
@@ -102,9 +105,38 @@ impl WriteBlock {
     ///
     /// This is a block of `T` that has values.
     #[inline(always)]
-    pub(super) unsafe fn marks<T: Component>(self) -> Option<*mut Marks> {
+    unsafe fn marks<T: Component>(self) -> Option<*mut Marks> {
         // SAFETY: the caller's promise.
         unsafe { const { Placement::of::<T>() }.marks(self.entry.data) }
+    }
+
+    /// # Safety
+    ///
+    /// This is a block of `T` in which `slot` may be written for `'w`.
+    #[inline(always)]
+    pub(super) unsafe fn mark<'w, T: Component>(self, slot: usize) -> ChangeMark<'w> {
+        // SAFETY: the caller's promise.
+        let marks = unsafe { self.marks::<T>() };
+        ChangeMark { marks, bit: 1 << slot, tick: self.tick, borrow: PhantomData }
+    }
+}
+
+/// The means to mark one slot as changed.
+pub(super) struct ChangeMark<'w> {
+    /// Shared with the rest of the block, which is why this stays on its thread.
+    marks: Option<*mut Marks>,
+    bit: u64,
+    tick: u64,
+    borrow: PhantomData<&'w ()>,
+}
+
+impl ChangeMark<'_> {
+    #[inline(always)]
+    pub(super) fn set(&mut self) {
+        if let Some(marks) = self.marks {
+            // SAFETY: the marks last as long as the slot's value, and only this thread has them.
+            unsafe { (*marks).changed.mark(self.bit, self.tick) };
+        }
     }
 }
 
@@ -251,3 +283,126 @@ unsafe impl<F: Fetch> Fetch for Optional<F> {
         }
     }
 }
+
+/// Selects by a column's masks.
+#[derive(Clone, Copy)]
+pub struct Masks<const PRESENT: bool>(pub(super) ColumnView);
+
+// SAFETY: the summary and the masks are the column's own, and only live entities have values.
+unsafe impl<const PRESENT: bool> Fetch for Masks<PRESENT> {
+    type Block = ();
+    const NARROWS: bool = PRESENT;
+
+    #[inline(always)]
+    unsafe fn candidates(&self, tile: usize) -> u64 {
+        // SAFETY: nothing inserts into the column while its masks are read.
+        if PRESENT { unsafe { self.0.summary(tile) } } else { !0 }
+    }
+
+    #[inline(always)]
+    unsafe fn open(&self, block: usize, is_candidate: bool) -> (u64, ()) {
+        // SAFETY: as above.
+        let mask = unsafe { self.0.mask(block, PRESENT && is_candidate) };
+        (if PRESENT { mask } else { !mask }, ())
+    }
+}
+
+/// Selects by a column's marks: those of insertion if `ADDED`, else those of any change.
+#[derive(Clone, Copy)]
+pub struct Recent<const ADDED: bool> {
+    column: ColumnView,
+    placement: &'static Placement,
+    pub(super) since: u64,
+    /// Not `Sync`: a disjoint query of the same system may be writing these marks.
+    shared_marks: PhantomData<Cell<()>>,
+}
+
+impl<const ADDED: bool> Recent<ADDED> {
+    #[inline(always)]
+    pub(super) fn new<T: Component>(column: ColumnView, since: u64) -> Self {
+        let placement = &const { Placement::of::<T>() };
+        Self { column, placement, since, shared_marks: PhantomData }
+    }
+}
+
+// SAFETY: it matches a part of what the column's summary and masks have.
+unsafe impl<const ADDED: bool> Fetch for Recent<ADDED> {
+    type Block = ();
+    const NARROWS: bool = true;
+
+    #[inline(always)]
+    unsafe fn candidates(&self, tile: usize) -> u64 {
+        // SAFETY: nothing inserts into the column while its marks are read.
+        unsafe { self.column.summary(tile) }
+    }
+
+    #[inline(always)]
+    unsafe fn open(&self, block: usize, _: bool) -> (u64, ()) {
+        // SAFETY: as above. A block with values has marks, which no other thread is writing.
+        unsafe {
+            let entry = self.column.entry(self.placement, block, false);
+            if entry.mask != 0
+                && let Some(marks) = self.placement.marks(entry.data)
+            {
+                let stamps = if ADDED { &(*marks).added } else { &(*marks).changed };
+                return (entry.mask & stamps.since(self.since), ());
+            }
+        }
+        (0, ())
+    }
+}
+
+// SAFETY: it rules nothing out, and does not claim to narrow.
+unsafe impl Fetch for IncludeDisabled {
+    type Block = ();
+    const SEES_DISABLED: bool = true;
+
+    #[inline(always)]
+    unsafe fn open(&self, _block: usize, _: bool) -> (u64, ()) {
+        (!0, ())
+    }
+}
+
+/// Leaves out one entity's slot.
+#[derive(Clone, Copy)]
+pub struct Except(pub(super) Entity);
+
+// SAFETY: it rules out no block, and does not claim to narrow.
+unsafe impl Fetch for Except {
+    type Block = ();
+
+    #[inline(always)]
+    unsafe fn open(&self, block: usize, _: bool) -> (u64, ()) {
+        (if block == self.0.block() { !self.0.bit() } else { !0 }, ())
+    }
+}
+
+/// Matches where any member of the tuple `F` does.
+#[derive(Clone, Copy)]
+pub struct AnyOf<F>(pub(super) F);
+
+macro_rules! tuple {
+    ($($name:ident $field:tt)*) => {
+        // SAFETY: a match is a match of some member, so it narrows only if all of them do.
+        #[allow(unused_variables, unused_unsafe, reason = "the empty tuple")]
+        unsafe impl<$($name: Fetch),*> Fetch for AnyOf<($($name,)*)> {
+            type Block = ();
+            const NARROWS: bool = true $(&& $name::NARROWS)*;
+            const SEES_DISABLED: bool = <($($name,)*)>::SEES_DISABLED;
+
+            #[inline(always)]
+            unsafe fn candidates(&self, tile: usize) -> u64 {
+                // SAFETY: the caller's promise holds for each member.
+                unsafe { 0 $(| self.0.$field.candidates(tile))* }
+            }
+
+            #[inline(always)]
+            unsafe fn open(&self, block: usize, _: bool) -> (u64, ()) {
+                // SAFETY: as above.
+                (unsafe { 0 $(| self.0.$field.open(block, false).0)* }, ())
+            }
+        }
+    };
+}
+
+for_tuples!(tuple);

@@ -4,13 +4,14 @@ use core::fmt;
 use core::marker::PhantomData;
 use core::ptr::NonNull;
 
-use super::data::QueryData;
-use super::filter::QueryFilter;
+use super::fetch::Except;
 use super::iter::{QueryIter, visit};
 use super::kernel::fold_matches;
 use super::matcher::{ALL_BLOCKS, Matcher};
+use super::terms::{QueryData, QueryFilter};
 use crate::access::Access;
-use crate::entity::Entity;
+use crate::bits::Ones;
+use crate::entity::{BLOCK, Entity};
 use crate::error::Error;
 use crate::param::{BlockOf, Constant, Env, SystemParam, SystemParamIn};
 use crate::storage::Tick;
@@ -55,6 +56,9 @@ unsafe impl Sync for NotSend {}
 /// An item with shared references in place of exclusive ones.
 pub(super) type ReadItem<'a, D> = <<D as QueryData>::ReadOnly as SystemParam>::Item<'a>;
 
+/// Read access to all matches but one.
+pub(super) type Others<'w, D, F> = Query<'w, <D as QueryData>::ReadOnly, (F, Except)>;
+
 impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// # Safety
     ///
@@ -79,6 +83,13 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
                 env.entities(),
             ))
         }
+    }
+
+    /// The same query for a shorter time, to hand to a helper that takes it by value.
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> Query<'_, D, F> {
+        // SAFETY: `self` stays borrowed exclusively.
+        unsafe { Query::new(self.matcher) }
     }
 
     /// The same query with shared references, to hand to a helper that must not write.
@@ -113,8 +124,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// The items.
     #[inline(always)]
     pub fn iter_mut(&mut self) -> QueryIter<'_, D, F> {
-        // SAFETY: `self` stays borrowed exclusively.
-        unsafe { QueryIter::new(self.matcher, ALL_BLOCKS) }
+        self.reborrow().into_iter()
     }
 
     /// Calls `each` with every item. Full blocks run as vectorised loops.
@@ -141,8 +151,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// The entity's item, if it is alive and matches.
     #[inline(always)]
     pub fn get_mut(&mut self, entity: Entity) -> Option<D::Item<'_>> {
-        // SAFETY: `self` stays borrowed exclusively.
-        unsafe { Query::<D, F>::new(self.matcher) }.into_item(entity)
+        self.reborrow().into_item(entity)
     }
 
     /// Like [`get_mut`](Self::get_mut), but the item can outlive the query.
@@ -209,8 +218,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     ///
     /// [`Error::NoMatch`] or [`Error::SeveralMatches`].
     pub fn single_mut(&mut self) -> Result<D::Item<'_>, Error> {
-        // SAFETY: `self` stays borrowed exclusively.
-        unsafe { Query::<D, F>::new(self.matcher) }.into_single()
+        self.reborrow().into_single()
     }
 
     /// Like [`single_mut`](Self::single_mut), but the item can outlive the query.
@@ -251,6 +259,38 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     pub fn since(mut self, tick: Tick) -> Self {
         F::set_since(&mut self.matcher.fetch.1, tick.0);
         self
+    }
+
+    #[inline(always)]
+    fn others(&self, except: Entity) -> Others<'_, D, F> {
+        let Matcher { fetch: (data, filter), entities } = self.as_readonly().matcher;
+        // SAFETY: it matches a part of what the read-only query does.
+        unsafe { Query::new(Matcher::new((data, (filter, Except(except))), entities)) }
+    }
+
+    pub(super) fn item_and_others(
+        &mut self,
+        entity: Entity,
+    ) -> Option<(D::Item<'_>, Others<'_, D, F>)> {
+        let (block, _) = self.matcher.find(entity)?;
+        // SAFETY: the slot matches, `self` stays borrowed exclusively, and the others skip it.
+        Some((unsafe { visit::<D>(block, entity.slot()) }, self.others(entity)))
+    }
+
+    pub(super) fn for_each_with_others(
+        &mut self,
+        mut each: impl FnMut(D::Item<'_>, Others<'_, D, F>),
+    ) {
+        let mut cursor = self.matcher.cursor(ALL_BLOCKS);
+        while let Some((number, mask, (block, _))) = self.matcher.next_block(&mut cursor) {
+            for slot in Ones(mask) {
+                // SAFETY: the slot matches, the others skip it, and neither outlives this call.
+                unsafe {
+                    let entity = self.matcher.entities.handle(number * BLOCK + slot);
+                    each(visit::<D>(block, slot), self.others(entity));
+                }
+            }
+        }
     }
 }
 

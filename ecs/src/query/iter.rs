@@ -1,4 +1,4 @@
-//! Stepping through a query one entity at a time.
+//! Stepping through a query, one entity or one run of slots at a time.
 
 use core::fmt;
 use core::iter::FusedIterator;
@@ -8,6 +8,9 @@ use core::ops::Range;
 
 use super::kernel::fold_matches;
 use super::matcher::{BlockCursor, Matcher};
+use super::terms::SliceData;
+use crate::bits::lowest;
+use crate::diagnose::check_call;
 use crate::param::{BlockOf, Fetch, SystemParam};
 
 /// The items of a query, in slot order.
@@ -34,6 +37,46 @@ impl<'w, D: SystemParam, F: SystemParam> QueryIter<'w, D, F> {
         let (cursor, block) = (matcher.cursor(blocks), MaybeUninit::uninit());
         Self { matcher, cursor, mask: 0, block, borrow: PhantomData }
     }
+
+    /// Moves on to a block with slots left, unless this is one.
+    #[inline(always)]
+    fn refill(&mut self) -> Option<()> {
+        if self.mask == 0 {
+            let (_, mask, (block, _)) = self.matcher.next_block(&mut self.cursor)?;
+            (self.mask, self.block) = (mask, MaybeUninit::new(block));
+        }
+        Some(())
+    }
+
+    /// The next run of consecutive matches, as slices.
+    #[inline(always)]
+    pub(super) fn next_run(&mut self, _: &Sliceable<D>) -> Option<D::Slices<'w>>
+    where
+        D: SliceData,
+    {
+        self.refill()?;
+        let slot = self.mask.trailing_zeros() as usize;
+        let len = (self.mask >> slot).trailing_ones() as usize;
+        let run = lowest(len) << slot;
+        self.mask &= !run;
+        // SAFETY: the run matches, and has left the mask, so its slices are made once.
+        unsafe {
+            let block = self.block.assume_init();
+            D::Fetch::visit(block, run);
+            Some(D::slices(block, slot, len))
+        }
+    }
+}
+
+/// Proof that the components of `D` lie in arrays.
+pub(super) struct Sliceable<D>(PhantomData<fn(D) -> D>);
+
+impl<D: SliceData> Sliceable<D> {
+    #[track_caller]
+    pub(super) const fn require() -> Self {
+        check_call(D::MISUSE);
+        Self(PhantomData)
+    }
 }
 
 /// Visits one slot, and makes its item.
@@ -55,10 +98,7 @@ impl<'w, D: SystemParam, F: SystemParam> Iterator for QueryIter<'w, D, F> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        if self.mask == 0 {
-            let (_, mask, (block, _)) = self.matcher.next_block(&mut self.cursor)?;
-            (self.mask, self.block) = (mask, MaybeUninit::new(block));
-        }
+        self.refill()?;
         let slot = self.mask.trailing_zeros() as usize;
         self.mask &= self.mask - 1;
         // SAFETY: the slot matches, and has left the mask, so its item is made once.
