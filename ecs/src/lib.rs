@@ -54,6 +54,7 @@ mod name;
 mod parallel;
 mod param;
 mod query;
+mod rewindable;
 pub mod rollback;
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
 pub mod save;

@@ -3,7 +3,7 @@
 use core::ptr::NonNull;
 
 use crate::access::Access;
-use crate::rollback::__private::Contents;
+use crate::rewindable::Contents;
 use crate::storage::{Clock, Column, Core, EntityView, Queue};
 use crate::tuples::for_tuples;
 

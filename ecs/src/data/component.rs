@@ -167,7 +167,7 @@ impl<W: World> ComponentVisitor<W> for Add<'_, W> {
     type Output = Result<(), ValueError>;
 
     fn visit<T: Data + In<W>>(self) -> Self::Output {
-        self.0.add(read::read::<T>(self.1)?.0);
+        self.0.insert(read::read::<T>(self.1)?.0);
         Ok(())
     }
 }

@@ -1,42 +1,14 @@
 //! A world's checksum, part by part.
 
-use core::{fmt, iter};
+use core::iter;
 
-use super::digest::{Digest, Scope};
-use super::members::{ColumnRow, WorldMembers};
-use super::value::Rollback;
+use super::members::{self, ColumnRow, WorldMembers};
+use super::part::Part;
 use crate::bits::Ones;
 use crate::entity::BLOCK;
+use crate::rewindable::{Digest, Rollback, Scope};
 use crate::storage::{Channel, Column, Core};
 use crate::store::Store;
-
-/// A part of a world that has a checksum of its own. Types are named as they were listed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Part {
-    /// Which entities are alive or disabled, and which ids the next spawns get.
-    Entities,
-    /// Which entities have a component, its values, its removals, and the order of its links.
-    Component(&'static str),
-    /// A resource.
-    Resource(&'static str),
-    /// The events of one type that the world still holds.
-    Event(&'static str),
-    /// The restored `Local`s, and the events and changes that each system has yet to see.
-    Schedules,
-}
-
-impl fmt::Display for Part {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Entities => f.write_str("the entities"),
-            Self::Component(name) => write!(f, "the component `{name}`"),
-            Self::Resource(name) => write!(f, "the resource `{name}`"),
-            Self::Event(name) => write!(f, "the event `{name}`"),
-            Self::Schedules => f.write_str("the schedules"),
-        }
-    }
-}
 
 pub(super) fn parts<W: WorldMembers>(
     world: &W,
@@ -53,12 +25,8 @@ pub(super) fn parts<W: WorldMembers>(
         // SAFETY: it is the row's column.
         (Part::Component(column.info().name), hash(&|d| unsafe { add_column(column, row, d) }))
     });
-    let shared = W::MEMBERS.iter().flat_map(|members| members.shared).map(move |row| {
-        // SAFETY: the world has the row's type at its offset, and is borrowed.
-        let hash =
-            hash(&|d| unsafe { (row.ops.digest)(store.env().shared(row.offset).as_ptr(), d) });
-        ((row.part)(W::INFO.shared[row.index].name), hash)
-    });
+    let shared =
+        members::shared(store).map(move |(part, value)| (part, hash(&|d| value.add_to(d))));
     let schedules = iter::once_with(move || (Part::Schedules, hash(&|d| schedules.digest(d))));
     entities.chain(columns).chain(shared).chain(schedules)
 }

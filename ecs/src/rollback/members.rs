@@ -1,17 +1,17 @@
 //! The const tables in which `world!` and `group!` say what is rolled back.
 
+use alloc::boxed::Box;
 use core::mem::ManuallyDrop;
 
-use super::checksum::Part;
-use super::digest::Digest;
-use super::erased::{ValueOps, assign};
-use super::value::Rollback;
+use super::part::Part;
 use crate::abilities::with_value;
 use crate::bits::Ones;
 use crate::component::{Component, Form};
 use crate::diagnose::refuse;
+use crate::rewindable::{AnyRollback, Cast, Digest, Rollback};
 use crate::schema::{EventIn, In, ResourceIn, Schema};
 use crate::storage::{Channel, Copier, Entry, WorldInfo};
+use crate::store::Store;
 
 /// A world that is marked `#[rollback]`.
 ///
@@ -83,6 +83,11 @@ unsafe fn duplicate<T: Rollback>(source: *const u8, sink: &mut dyn FnMut(*const 
     sink((&raw const copy).cast());
 }
 
+unsafe fn assign<T: Rollback>(target: *mut u8, source: *const u8) {
+    // SAFETY: the caller passes two `T`s, of which `target` is not borrowed.
+    unsafe { (*target.cast::<T>()).assign(&*source.cast()) }
+}
+
 unsafe fn digest_block<T: Component + Rollback>(entry: Entry, digest: &mut Digest<'_>) {
     // Hashed apart, the values do not wait for each other's multiplications.
     digest.unordered(Ones(entry.mask), |slot, digest| {
@@ -95,23 +100,46 @@ unsafe fn digest_block<T: Component + Rollback>(entry: Entry, digest: &mut Diges
 
 /// A resource or an event type that is rolled back.
 pub struct SharedRow {
-    pub(super) index: usize,
-    pub(super) offset: usize,
-    pub(super) part: fn(&'static str) -> Part,
-    pub(super) ops: ValueOps,
+    index: usize,
+    offset: usize,
+    part: fn(&'static str) -> Part,
+    cast: Cast,
 }
 
 impl SharedRow {
     /// The row of the resource `T` in the world `W`.
     pub const fn resource<W, T: ResourceIn<W> + Rollback>() -> Self {
         let (index, offset) = (T::PLACE.index, T::PLACE.offset);
-        Self { index, offset, part: Part::Resource, ops: ValueOps::of::<T>() }
+        Self { index, offset, part: Part::Resource, cast: Cast::to::<T>() }
     }
 
     /// The row of the event `E` in the world `W`.
     pub const fn event<W, E: EventIn<W> + Rollback>() -> Self {
         let (index, offset) = (E::PLACE.index, E::PLACE.offset);
-        Self { index, offset, part: Part::Event, ops: ValueOps::of::<Channel<E>>() }
+        Self { index, offset, part: Part::Event, cast: Cast::to::<Channel<E>>() }
+    }
+}
+
+/// The resources and event channels that are rolled back.
+pub(super) fn shared<W: WorldMembers>(
+    store: &Store<W>,
+) -> impl Iterator<Item = (Part, &dyn AnyRollback)> {
+    W::MEMBERS.iter().flat_map(|members| members.shared).map(|row| {
+        // SAFETY: the world has the row's type at its offset, and stays borrowed.
+        let value = unsafe { &*row.cast.at(store.pointers().1.as_ptr(), row.offset) };
+        ((row.part)(W::INFO.shared[row.index].name), value)
+    })
+}
+
+/// Assigns copies of what [`shared`] yields, in its order.
+pub(super) fn assign_shared<W: WorldMembers>(
+    store: &mut Store<W>,
+    copies: &[Box<dyn AnyRollback>],
+) {
+    let shared = store.raw().shared.as_ptr();
+    for (row, copy) in W::MEMBERS.iter().flat_map(|members| members.shared).zip(copies) {
+        // SAFETY: the world has the row's type at its offset, and is borrowed exclusively.
+        unsafe { &mut *row.cast.at(shared, row.offset) }.assign_any(&**copy);
     }
 }
 

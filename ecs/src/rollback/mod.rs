@@ -35,30 +35,28 @@
 //! ```
 
 mod checksum;
-mod collections;
-mod digest;
-mod erased;
 mod error;
 mod members;
-mod primitives;
+mod part;
 mod rewind;
 mod schedules;
 mod snapshot;
-mod value;
 
-pub use checksum::Part;
-pub use digest::Digest;
 pub use ecs_derive::Rollback;
 pub use error::RollbackError;
+pub use part::Part;
 pub use rewind::Rewind;
-pub use schedules::{LocalPolicy, Restored, Skipped, Undeclared};
 pub use snapshot::Snapshot;
-pub use value::{Bitwise, Rollback};
+
+pub use crate::rewindable::{
+    Bitwise, Digest, LocalPolicy, Restored, Rollback, Skipped, Undeclared,
+};
 
 /// What macro output refers to. Not a part of the public interface.
 #[doc(hidden)]
 pub mod __private {
     pub use super::members::{ColumnRow, GroupMembers, Members, SharedRow, WorldMembers, copiers};
-    pub use super::schedules::{Contents, check_locals};
+    pub use super::schedules::check_locals;
+    pub use crate::rewindable::Contents;
     pub use crate::storage::Copier;
 }

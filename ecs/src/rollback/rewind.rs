@@ -1,11 +1,11 @@
 //! The methods of a world that declares rollback.
 
-use super::checksum::{Part, parts};
-use super::digest::{Digest, Scope};
+use super::checksum::parts;
 use super::error::RollbackError;
 use super::members::WorldMembers;
+use super::part::Part;
 use super::snapshot::Snapshot;
-use super::value::Rollback;
+use crate::rewindable::{Digest, Rollback, Scope};
 
 /// The methods of every [`world!`](crate::world!) that is marked `#[rollback]`.
 ///

@@ -2,87 +2,10 @@
 
 use core::ptr;
 
-use super::digest::Digest;
-use super::erased::ValueOps;
-use super::value::Rollback;
 use crate::access::{Mode, Traits, Use};
 use crate::diagnose::refuse;
+use crate::rewindable::{Digest, Rollback};
 use crate::schedule::{Node, Planned, Progress, ScheduleState};
-
-/// Marks a `Local<T, Restored>` as a part of the simulation, which snapshots and checksums cover.
-pub enum Restored {}
-
-/// Marks a `Local<T, Skipped>` as scratch space, which a restore leaves alone.
-pub enum Skipped {}
-
-/// Marks a plain `Local<T>`, which a `#[rollback]` schedule refuses.
-pub enum Undeclared {}
-
-/// What rollback does with a [`Local`](crate::Local): [`Restored`], [`Skipped`] or [`Undeclared`].
-///
-/// # Safety
-///
-/// Only this crate may implement this trait.
-#[diagnostic::on_unimplemented(
-    message = "a `Local` of `{T}` cannot be `{Self}`",
-    note = "the second parameter of `Local` is `Skipped`, or `Restored` if `{T}` implements `Rollback`"
-)]
-pub unsafe trait LocalPolicy<T>: 'static {
-    #[doc(hidden)]
-    const CONTENTS: Contents;
-}
-
-// SAFETY: it describes a `T`.
-unsafe impl<T: Rollback + 'static> LocalPolicy<T> for Restored {
-    const CONTENTS: Contents = Contents::value::<T>();
-}
-
-// SAFETY: it leads to no value.
-unsafe impl<T> LocalPolicy<T> for Skipped {
-    const CONTENTS: Contents = Contents::Parts(&[]);
-}
-
-// SAFETY: it leads to no value.
-unsafe impl<T> LocalPolicy<T> for Undeclared {
-    const CONTENTS: Contents = Contents::Undeclared;
-}
-
-/// Where a system's state has values to roll back. It is data rather than methods, so that
-/// systems compile no code for it.
-#[derive(Clone, Copy)]
-pub enum Contents {
-    /// The state is such a value.
-    Value(&'static ValueOps),
-    /// It has these parts, at these offsets.
-    Parts(&'static [(usize, Contents)]),
-    /// It is a plain `Local`.
-    Undeclared,
-}
-
-impl Contents {
-    pub(crate) const fn value<T: Rollback + 'static>() -> Self {
-        Self::Value(&const { ValueOps::of::<T>() })
-    }
-
-    const fn is_declared(self) -> bool {
-        let Self::Parts(mut parts) = self else { return matches!(self, Self::Value(_)) };
-        while let [(_, part), rest @ ..] = parts
-            && part.is_declared()
-        {
-            parts = rest;
-        }
-        parts.is_empty()
-    }
-
-    /// Calls `visit` with the offset and the functions of each value.
-    fn for_each(self, start: usize, visit: &mut dyn FnMut(usize, &ValueOps)) {
-        match self {
-            Self::Value(ops) => visit(start, ops),
-            Self::Parts(parts) => parts.iter().for_each(|(at, p)| p.for_each(start + at, visit)),
-            Self::Undeclared => {}
-        }
-    }
-}
 
 /// Refuses a schedule in which a system's `Local` would silently stay as it is.
 #[track_caller]
@@ -127,10 +50,10 @@ unsafe fn assign(target: &mut Progress, source: &Progress) {
         if let (Some(routine), Some(target), Some(source)) =
             (node.step.routine(), target.params.as_deref_mut(), source.params.as_deref())
         {
-            let (target, source) = (ptr::from_mut(target), ptr::from_ref(source));
+            let (target, source) = (ptr::from_mut(target).cast(), ptr::from_ref(source).cast());
             // SAFETY: both are states of this routine, which has such a value at the offset.
-            routine.contents.for_each(0, &mut |offset, ops| unsafe {
-                (ops.assign)(target.byte_add(offset).cast(), source.byte_add(offset).cast());
+            routine.contents.for_each(0, &mut |offset, cast| unsafe {
+                (*cast.at(target, offset)).assign_any(&*cast.at(source, offset));
             });
         }
     }
@@ -142,8 +65,8 @@ fn add_progress(progress: &Progress, digest: &mut Digest<'_>) {
         let Some(routine) = node.step.routine() else { continue };
         if let Some(params) = state.params.as_deref() {
             // SAFETY: it is a state of this routine, which has such a value at the offset.
-            routine.contents.for_each(0, &mut |offset, ops| unsafe {
-                (ops.digest)(ptr::from_ref(params).cast::<u8>().add(offset), digest);
+            routine.contents.for_each(0, &mut |offset, cast| unsafe {
+                (*cast.at(ptr::from_ref(params).cast(), offset)).add_to(digest);
             });
         }
         if node.has(Traits::READS_MARKS) {

@@ -5,10 +5,9 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::marker::PhantomData;
 
-use super::erased::Boxed;
 use super::error::RollbackError;
-use super::members::{SharedRow, WorldMembers};
-use super::value::Rollback;
+use super::members::{self, WorldMembers};
+use crate::rewindable::{AnyRollback, Rollback};
 use crate::schema::Columns;
 use crate::storage::Core;
 use crate::store::Store;
@@ -20,8 +19,8 @@ use crate::store::Store;
 /// blocks that differ from what it holds.
 pub struct Snapshot<W, S = ()> {
     core: Option<Box<Core>>,
-    /// One for each of the world's [`shared_rows`].
-    shared: Vec<Boxed>,
+    /// Copies of the world's [`members::shared`].
+    shared: Vec<Box<dyn AnyRollback>>,
     schedules: Option<S>,
     is_complete: bool,
     world: PhantomData<fn(W) -> W>,
@@ -64,15 +63,10 @@ impl<W: WorldMembers, S: Rollback> Snapshot<W, S> {
         let image = self.core.get_or_insert_with(|| W::Columns::boxed_core(W::INFO));
         // SAFETY: both cores and the copiers are of `W`.
         unsafe { store.core_mut().capture(image, W::COPIERS) };
-        let shared = store.raw().shared;
-        for (position, row) in shared_rows::<W>().enumerate() {
-            // SAFETY: the world has the row's type at its offset, and so has the row's box.
-            unsafe {
-                let value = shared.add(row.offset).as_ptr();
-                match self.shared.get_mut(position) {
-                    Some(copy) => (row.ops.assign)(copy.as_mut_ptr(), value),
-                    None => self.shared.push((row.ops.boxed)(value)),
-                }
+        for (position, (_, value)) in members::shared(store).enumerate() {
+            match self.shared.get_mut(position) {
+                Some(copy) => copy.assign_any(value),
+                None => self.shared.push(value.boxed()),
             }
         }
         match &mut self.schedules {
@@ -96,18 +90,10 @@ impl<W: WorldMembers, S: Rollback> Snapshot<W, S> {
         }
         // SAFETY: both cores and the copiers are of `W`. The rest was just seen to.
         unsafe { store.core_mut().revert(image, W::COPIERS) };
-        let shared = store.raw().shared;
-        for (row, copy) in shared_rows::<W>().zip(&self.shared) {
-            // SAFETY: the world has the row's type at its offset, and so has the row's box.
-            unsafe { (row.ops.assign)(shared.add(row.offset).as_ptr(), copy.as_ptr()) };
-        }
+        members::assign_shared(store, &self.shared);
         schedules.assign(saved);
         Ok(())
     }
-}
-
-fn shared_rows<W: WorldMembers>() -> impl Iterator<Item = &'static SharedRow> {
-    W::MEMBERS.iter().flat_map(|members| members.shared)
 }
 
 impl<W, S> Default for Snapshot<W, S> {

@@ -9,7 +9,7 @@ use core::ptr::NonNull;
 
 use crate::access::{Access, Traits};
 use crate::param::{Batching, Env, State, SystemParamIn};
-use crate::rollback::__private::Contents;
+use crate::rewindable::Contents;
 use crate::system::{Call, Function, Returns, SystemOutput, call};
 
 type BoxedError = Box<dyn Error + Send + Sync>;

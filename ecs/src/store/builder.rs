@@ -32,9 +32,9 @@ use crate::storage::{ComponentInfo, Core, RawWorld};
 /// let mut game = Game::new();
 /// let level = 10;
 /// let mut monster = EntityBuilder::new();
-/// monster.add(Health(5));
+/// monster.insert(Health(5));
 /// if level % 10 == 0 {
-///     monster.add((Boss, Health(50)));
+///     monster.insert((Boss, Health(50)));
 /// }
 /// let monster = game.spawn(monster);
 /// assert_eq!(game.get::<Health>(monster).unwrap().0, 50);
@@ -66,32 +66,32 @@ impl<W: Schema> EntityBuilder<W> {
     }
 
     /// Adds components, replacing any of the same type.
-    pub fn add<B: Bundle<W>>(&mut self, bundle: B) -> &mut Self {
+    pub fn insert<B: Bundle<W>>(&mut self, bundle: B) -> &mut Self {
         const { check_bundle(&B::ACCESS, W::INFO) };
         bundle.unpack(self);
         self
     }
 
-    /// Adds components, as [`add`](Self::add) does, in a chain.
+    /// Adds components, as [`insert`](Self::insert) does, in a chain.
     #[must_use]
     pub fn with<B: Bundle<W>>(mut self, bundle: B) -> Self {
-        self.add(bundle);
+        self.insert(bundle);
         self
     }
 
-    /// The `T` that was added.
+    /// The `T` that was inserted.
     pub fn get<T: In<W>>(&self) -> Option<&T> {
         // SAFETY: the part with `T`'s index holds a `T`.
         self.find(T::INDEX).map(|position| unsafe { &*self.parts[position].value.cast() })
     }
 
-    /// The `T` that was added, to be changed.
+    /// The `T` that was inserted, to be changed.
     pub fn get_mut<T: In<W>>(&mut self) -> Option<&mut T> {
         // SAFETY: the part with `T`'s index holds a `T`, and `self` is exclusive.
         self.find(T::INDEX).map(|position| unsafe { &mut *self.parts[position].value.cast() })
     }
 
-    /// Takes out the `T` that was added.
+    /// Takes out the `T` that was inserted.
     pub fn remove<T: In<W>>(&mut self) -> Option<T> {
         let mut part = self.parts.remove(self.find(T::INDEX)?);
         part.is_full = false;

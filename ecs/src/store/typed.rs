@@ -108,11 +108,17 @@ impl<W: Schema> Store<W> {
         }
     }
 
-    /// Pointers through which the columns' values may be written, given exclusive access.
+    /// The addresses of the core and of the world's `Shared`, to be read. Only the columns' values
+    /// may be written through them, given exclusive access.
+    #[inline(always)]
+    pub(crate) fn pointers(&self) -> (NonNull<Core>, NonNull<u8>) {
+        // SAFETY: `self` is live.
+        unsafe { Self::parts(ptr::from_ref(self).cast_mut()) }
+    }
+
     #[inline(always)]
     pub(crate) fn env(&self) -> Env {
-        // SAFETY: `self` is live.
-        let (core, shared) = unsafe { Self::parts(ptr::from_ref(self).cast_mut()) };
+        let (core, shared) = self.pointers();
         Env::new(core, shared, self.core().clock.tick)
     }
 

@@ -8,7 +8,7 @@ use crate::component::{Component, Need};
 use crate::entity::Entity;
 use crate::error::{Error, Rejected};
 use crate::param::{Batching, BlockOf, Constant, Env, State, SystemParam, SystemParamIn};
-use crate::rollback::__private::Contents;
+use crate::rewindable::Contents;
 use crate::schema::{EventIn, In};
 use crate::storage::{Channel, Outbox};
 

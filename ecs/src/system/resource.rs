@@ -6,8 +6,7 @@ use core::ptr::NonNull;
 
 use crate::access::{Access, Use};
 use crate::param::{Constant, Env, State, SystemParam, SystemParamIn};
-use crate::rollback::__private::Contents;
-use crate::rollback::{LocalPolicy, Undeclared};
+use crate::rewindable::{Contents, LocalPolicy, Undeclared};
 use crate::schema::ResourceIn;
 
 /// Read access to the resource `T`.

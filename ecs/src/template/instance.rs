@@ -19,7 +19,7 @@ impl<W: DataWorld> Instance<W> {
     /// Adds components to the entity, in place of any of the same type.
     #[must_use]
     pub fn with(mut self, bundle: impl Bundle<W>) -> Self {
-        self.builder.add(bundle);
+        self.builder.insert(bundle);
         self
     }
 

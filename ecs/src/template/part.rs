@@ -69,7 +69,7 @@ impl<W: DataWorld> ComponentVisitor<W> for Compile {
         fn adding<W: DataWorld, T: In<W>>(
             make: impl Fn() -> Result<T, ValueError> + Send + Sync + 'static,
         ) -> Make<W> {
-            Box::new(move |builder| make().map(|value| _ = builder.add(value)))
+            Box::new(move |builder| make().map(|value| _ = builder.insert(value)))
         }
 
         let layers = self.0;

@@ -18,7 +18,7 @@ world! { struct Game { components: [Health, Item, Unique, Name, ChildOf] } }
 fn a_builder_replaces_edits_and_gives_back_its_parts() {
     let (mut game, ledger) = (Game::new(), Ledger::new());
     let mut builder = EntityBuilder::new().with((Health(1), Unique, Item(ledger.token(1))));
-    builder.add(Item(ledger.token(2)));
+    builder.insert(Item(ledger.token(2)));
     builder.get_mut::<Health>().unwrap().0 += 1;
     assert!(builder.remove::<Unique>().is_some() && builder.get::<Unique>().is_none());
 

@@ -13,15 +13,15 @@ use crate::storage::{Column, Copier};
 pub struct Digest<'w> {
     state: u64,
     /// Where a schedule looks up which changes its systems have yet to see.
-    pub(super) world: Scope<'w>,
+    pub(crate) world: Scope<'w>,
 }
 
 /// The columns of the world that is being summed, and which of them are rolled back.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Scope<'w> {
-    pub(super) columns: &'w [Column],
-    pub(super) copiers: &'w [Option<Copier>],
-    pub(super) tick: u64,
+pub(crate) struct Scope<'w> {
+    pub(crate) columns: &'w [Column],
+    pub(crate) copiers: &'w [Option<Copier>],
+    pub(crate) tick: u64,
 }
 
 impl<'w> Digest<'w> {
@@ -60,13 +60,13 @@ impl<'w> Digest<'w> {
     }
 
     #[inline]
-    pub(super) fn new(world: Scope<'w>) -> Self {
+    pub(crate) fn new(world: Scope<'w>) -> Self {
         Self { state: 0x243f_6a88_85a3_08d3, world }
     }
 
     /// The hash of what `add` feeds to a new digest.
     #[inline]
-    pub(super) fn apart(&self, add: impl FnOnce(&mut Self)) -> u64 {
+    pub(crate) fn apart(&self, add: impl FnOnce(&mut Self)) -> u64 {
         let mut digest = Self::new(self.world);
         add(&mut digest);
         digest.state

@@ -1,11 +1,10 @@
 //! How one value is copied and hashed.
 
-use core::marker::PhantomData;
-
+use super::bitwise::Bitwise;
 use super::digest::Digest;
 
 /// A value that snapshots can copy and checksums can cover. It is usually
-/// [derived](macro@super::Rollback), and needs no `Clone`.
+/// [derived](macro@crate::Rollback), and needs no `Clone`.
 ///
 /// A copy must behave as its original does, and share nothing that changes. That is why `Cell`,
 /// `RefCell` and the atomics lack this trait: no snapshot notices a write through `&T`.
@@ -55,32 +54,4 @@ pub trait Rollback: Sized {
 
     /// Feeds `digest` all that affects the simulation, in the same way on every platform.
     fn digest(&self, digest: &mut Digest<'_>);
-}
-
-/// Whether the bytes of a `T` may be copied. Only a `Copy` type can say [`YES`](Self::YES).
-pub struct Bitwise<T>(bool, PhantomData<fn(T) -> T>);
-
-impl<T: Copy> Bitwise<T> {
-    /// They may.
-    pub const YES: Self = Self(true, PhantomData);
-}
-
-impl<T> Bitwise<T> {
-    /// They may not.
-    pub const NO: Self = Self(false, PhantomData);
-
-    /// Yes if `parts_are_bitwise`, and `T` has no destructor.
-    ///
-    /// # Safety
-    ///
-    /// If `parts_are_bitwise`, then all of `T`'s fields are, and a `T` may be built from copies.
-    #[doc(hidden)]
-    pub const unsafe fn of_parts(parts_are_bitwise: bool) -> Self {
-        Self(parts_are_bitwise && !core::mem::needs_drop::<T>(), PhantomData)
-    }
-
-    /// The answer.
-    pub const fn get(self) -> bool {
-        self.0
-    }
 }

@@ -5,8 +5,9 @@ use core::num::{NonZero, Saturating, Wrapping};
 use core::ops::Range;
 use core::time::Duration;
 
+use super::bitwise::Bitwise;
 use super::digest::Digest;
-use super::value::{Bitwise, Rollback};
+use super::value::Rollback;
 use crate::tuples::for_tuples;
 use crate::{ChildOf, Entity, Name, Tick};
 
@@ -76,8 +77,7 @@ impl<T: ?Sized> Rollback for PhantomData<T> {
 }
 
 impl<T: Rollback> Rollback for Option<T> {
-    // SAFETY: it holds at most a `T`.
-    const BITWISE: Bitwise<Self> = unsafe { Bitwise::of_parts(T::BITWISE.get()) };
+    const BITWISE: Bitwise<Self> = Bitwise::<Self>::INHERITED;
 
     fn duplicate(&self) -> Self {
         self.as_ref().map(T::duplicate)
@@ -96,8 +96,7 @@ impl<T: Rollback> Rollback for Option<T> {
 }
 
 impl<T: Rollback, E: Rollback> Rollback for Result<T, E> {
-    // SAFETY: it holds a `T` or an `E`.
-    const BITWISE: Bitwise<Self> = unsafe { Bitwise::of_parts(<(T, E)>::BITWISE.get()) };
+    const BITWISE: Bitwise<Self> = Bitwise::<Self>::INHERITED;
 
     fn duplicate(&self) -> Self {
         self.as_ref().map(T::duplicate).map_err(E::duplicate)
@@ -110,8 +109,7 @@ impl<T: Rollback, E: Rollback> Rollback for Result<T, E> {
 }
 
 impl<T: Rollback, const N: usize> Rollback for [T; N] {
-    // SAFETY: it holds only `T`s.
-    const BITWISE: Bitwise<Self> = unsafe { Bitwise::of_parts(T::BITWISE.get()) };
+    const BITWISE: Bitwise<Self> = Bitwise::<Self>::INHERITED;
 
     fn duplicate(&self) -> Self {
         core::array::from_fn(|position| self[position].duplicate())
@@ -131,8 +129,7 @@ impl<T: Rollback, const N: usize> Rollback for [T; N] {
 macro_rules! wrapper {
     ($($name:ident { $($field:tt),* })*) => {$(
         impl<T: Rollback> Rollback for $name<T> {
-            // SAFETY: it holds only `T`s.
-            const BITWISE: Bitwise<Self> = unsafe { Bitwise::of_parts(T::BITWISE.get()) };
+            const BITWISE: Bitwise<Self> = Bitwise::<Self>::INHERITED;
 
             fn duplicate(&self) -> Self {
                 Self { $($field: self.$field.duplicate()),* }
@@ -151,8 +148,7 @@ macro_rules! tuple {
     ($($name:ident $field:tt)*) => {
         #[allow(unused_variables, clippy::unused_unit, reason = "the empty tuple")]
         impl<$($name: Rollback),*> Rollback for ($($name,)*) {
-            // SAFETY: these are all its members.
-            const BITWISE: Bitwise<Self> = unsafe { Bitwise::of_parts(true $(&& $name::BITWISE.get())*) };
+            const BITWISE: Bitwise<Self> = Bitwise::<Self>::INHERITED;
 
             fn duplicate(&self) -> Self {
                 ($(self.$field.duplicate(),)*)

@@ -153,7 +153,13 @@ impl<E: Rollback> Rollback for Channel<E> {
     }
 
     fn assign(&mut self, source: &Self) {
-        self.copy_from(source, VecDeque::assign);
+        self.copy_from(source, |events, source| {
+            // `truncate` would abort if two of them panic as they are dropped.
+            while events.len() > source.len() {
+                events.pop_back();
+            }
+            events.assign(source);
+        });
     }
 
     fn digest(&self, digest: &mut Digest<'_>) {

@@ -1,0 +1,17 @@
+//! Values that can be copied and hashed: the part of [`rollback`](crate::rollback) that knows of no
+//! world or schedule, and that system parameters build on.
+
+mod bitwise;
+mod collections;
+mod contents;
+mod digest;
+mod erased;
+mod primitives;
+mod value;
+
+pub use bitwise::Bitwise;
+pub use contents::{Contents, LocalPolicy, Restored, Skipped, Undeclared};
+pub use digest::Digest;
+pub(crate) use digest::Scope;
+pub(crate) use erased::{AnyRollback, Cast};
+pub use value::Rollback;

@@ -1,0 +1,31 @@
+//! What a checksum is made of.
+
+use core::fmt;
+
+/// A part of a world that has a checksum of its own. Types are named as they were listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Part {
+    /// Which entities are alive or disabled, and which ids the next spawns get.
+    Entities,
+    /// Which entities have a component, its values, its removals, and the order of its links.
+    Component(&'static str),
+    /// A resource.
+    Resource(&'static str),
+    /// The events of one type that the world still holds.
+    Event(&'static str),
+    /// The restored `Local`s, and the events and changes that each system has yet to see.
+    Schedules,
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Entities => f.write_str("the entities"),
+            Self::Component(name) => write!(f, "the component `{name}`"),
+            Self::Resource(name) => write!(f, "the resource `{name}`"),
+            Self::Event(name) => write!(f, "the event `{name}`"),
+            Self::Schedules => f.write_str("the schedules"),
+        }
+    }
+}
