@@ -1,12 +1,8 @@
-//! The compile errors that const evaluation raises, and ways to report a mistake only once.
-
-use core::marker::PhantomData;
+//! The compile errors that const evaluation raises.
 
 use crate::access::{Access, Clash, Mode, Use, clash_within};
 use crate::component::{Component, Misuse, Need};
-use crate::name::Name;
-use crate::schema::{Wired, component_info};
-use crate::storage::{ComponentInfo, WorldInfo};
+use crate::storage::WorldInfo;
 
 /// Fails the build with the parts joined into one message.
 #[track_caller]
@@ -156,70 +152,5 @@ pub const fn check_hooks(world: &WorldInfo) {
             }
         }
         component += 1;
-    }
-}
-
-/// A component marked `#[component(hooks)]`. Without the mark its hooks would never be called.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` has hooks but is not marked, so they would never run",
-    label = "not marked",
-    note = "add `#[component(hooks)]` to `{Self}`"
-)]
-pub trait Hooked {}
-
-/// A type under `components`. If it lacks the derive, its `In` implementation says so, and a
-/// stand-in takes its place in the world's table.
-pub struct Listed<T>(PhantomData<T>);
-
-/// Supplies the stand-in. An inherent constant wins over this one where its bounds hold.
-pub trait NotComponent {
-    /// Any component will do, since the program is not built.
-    const COMPONENT: Listed<Name> = Listed(PhantomData);
-}
-
-impl<T> NotComponent for Listed<T> {}
-
-impl<T: Component> Listed<T> {
-    /// The type itself.
-    pub const COMPONENT: Self = Self(PhantomData);
-
-    /// The row of `T` in the table of `W`.
-    pub const fn row<W>(self, name: &'static str, thread_safe: bool) -> ComponentInfo
-    where
-        T::Wiring: Wired<W>,
-    {
-        component_info::<W, T>(name, thread_safe)
-    }
-}
-
-/// Holds a constant that checks the fields of a derived struct.
-pub struct IfValid<const CHECK: bool>;
-
-/// `<IfValid<CHECK> as Gate<T>>::Type` is `T`. But if `CHECK` does not compile, the compiler takes
-/// the type for an error that it has reported, and says nothing about the many uses of it.
-pub trait Gate<T> {
-    /// `T`.
-    type Type;
-}
-
-impl<T> Gate<T> for IfValid<true> {
-    type Type = T;
-}
-
-/// A component that can be required without a value.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is required but has no default",
-    label = "does not implement `Default`",
-    note = "derive `Default` for it, or write `requires({Self} = value)`"
-)]
-pub trait DefaultRequirement {
-    /// What is inserted where it is missing.
-    fn value() -> Self;
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Default> DefaultRequirement for T {
-    fn value() -> Self {
-        Self::default()
     }
 }

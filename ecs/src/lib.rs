@@ -72,8 +72,11 @@ pub mod value;
 mod world;
 
 #[doc(hidden)]
-#[path = "private.rs"]
+#[path = "private/mod.rs"]
 pub mod __private;
+#[doc(hidden)]
+#[path = "testing.rs"]
+pub mod __testing;
 
 pub use child_of::ChildOf;
 pub use component::{Component, Indexed, Relation};

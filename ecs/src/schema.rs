@@ -1,8 +1,11 @@
 //! The traits through which `world!` and `group!` say what a world holds, and where.
+//!
+//! Macros implement them in the user's crate, so they cannot be sealed. They are `unsafe` instead.
 
 use alloc::boxed::Box;
 use core::array;
 
+use crate::abilities::Abilities;
 use crate::component::Component;
 use crate::signature::Bits;
 use crate::storage::{Column, ComponentInfo, Core, SharedInfo, Wiring, WorldInfo};
@@ -12,8 +15,9 @@ use crate::storage::{Column, ComponentInfo, Core, SharedInfo, Wiring, WorldInfo}
 ///
 /// # Safety
 ///
-/// Only `world!` may implement this trait. The type is a transparent wrapper of its `Store`, and
-/// the hidden items agree with its `In`, `ResourceIn` and `EventIn` implementations.
+/// Only `world!` may implement this trait, whose hidden items can change in any release. The type
+/// is a transparent wrapper of its storage, and those items agree with its [`In`], [`ResourceIn`]
+/// and [`EventIn`] implementations.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a world",
     label = "not a world",
@@ -43,7 +47,7 @@ pub unsafe trait Schema: Sized + 'static {
 
     /// By component. Apart from `INFO`, so that only programs that use it compile it.
     #[doc(hidden)]
-    const ABILITIES: &'static [crate::abilities::Abilities];
+    const ABILITIES: &'static [Abilities];
 }
 
 /// A component of the world `W`.
@@ -52,7 +56,8 @@ pub unsafe trait Schema: Sized + 'static {
 ///
 /// # Safety
 ///
-/// Only `world!` and `group!` may implement this trait.
+/// Only `world!` and `group!` may implement this trait: storage takes the column at `INDEX` for
+/// one of this type.
 #[diagnostic::on_unimplemented(
     message = "the world `{W}` has no component `{Self}`",
     label = "needs the component `{Self}`",
@@ -64,11 +69,13 @@ pub unsafe trait In<W>: Component {
     const INDEX: usize;
 }
 
-/// A resource of the world `W`.
+/// A resource of the world `W`. Generic code states that it needs one with
+/// `where Gravity: ResourceIn<W>`.
 ///
 /// # Safety
 ///
-/// Only `world!` and `group!` may implement this trait.
+/// Only `world!` and `group!` may implement this trait, whose hidden items can change in any
+/// release.
 #[diagnostic::on_unimplemented(
     message = "the world `{W}` has no resource `{Self}`",
     label = "needs the resource `{Self}`",
@@ -79,11 +86,13 @@ pub unsafe trait ResourceIn<W>: Sized + 'static {
     const PLACE: Place;
 }
 
-/// An event type of the world `W`.
+/// An event type of the world `W`. Generic code states that it needs one with
+/// `where Hit: EventIn<W>`.
 ///
 /// # Safety
 ///
-/// Only `world!` and `group!` may implement this trait.
+/// Only `world!` and `group!` may implement this trait, whose hidden items can change in any
+/// release.
 #[diagnostic::on_unimplemented(
     message = "the world `{W}` has no event `{Self}`",
     label = "needs the event `{Self}`",
@@ -105,6 +114,7 @@ pub unsafe trait OptionIn<W>: Sized + 'static {
 }
 
 // SAFETY: `group!` gave the place of this very type.
+#[doc(hidden)]
 #[diagnostic::do_not_recommend]
 unsafe impl<W, T: OptionIn<W>> ResourceIn<W> for Option<T> {
     const PLACE: Place = T::PLACE;
@@ -123,7 +133,7 @@ pub struct Place {
 ///
 /// # Safety
 ///
-/// Only `world!` may implement this trait.
+/// Only `world!` may implement this trait, whose hidden items can change in any release.
 #[diagnostic::on_unimplemented(
     message = "the world `{Self}` does not include the group `{G}`",
     label = "needs the group `{G}`",
@@ -160,7 +170,7 @@ pub unsafe trait Group: 'static {
     /// The group's rows of [`WorldInfo::shared`].
     const SHARED: &'static [SharedInfo];
     /// As in [`Schema`].
-    const ABILITIES: &'static [crate::abilities::Abilities];
+    const ABILITIES: &'static [Abilities];
 
     /// Builds the resources and event channels.
     fn shared() -> Self::Shared;
@@ -200,31 +210,13 @@ unsafe impl<W> Wired<W> for () {
     const WIRING: Option<&'static Wiring> = None;
 }
 
-/// The row of `T` in the table of `W`.
-pub const fn component_info<W, T>(name: &'static str, thread_safe: bool) -> ComponentInfo
-where
-    T: Component<Wiring: Wired<W>>,
-{
-    ComponentInfo::new::<T>(name, thread_safe, <T::Wiring as Wired<W>>::WIRING)
-}
-
-/// A resource that can be listed without a value.
+/// A component marked `#[component(hooks)]`. Without the mark its hooks would never be called.
 #[diagnostic::on_unimplemented(
-    message = "the resource `{Self}` has no starting value",
-    label = "does not implement `Default`",
-    note = "derive `Default`, list it as `{Self} = value`, or list it as `name: {Self}` to pass one to `new`"
+    message = "`{Self}` has hooks but is not marked, so they would never run",
+    label = "not marked",
+    note = "add `#[component(hooks)]` to `{Self}`"
 )]
-pub trait DefaultResource {
-    /// The starting value.
-    fn start() -> Self;
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Default> DefaultResource for T {
-    fn start() -> Self {
-        Self::default()
-    }
-}
+pub trait Hooked {}
 
 /// The array of a world's columns.
 pub trait Columns {
@@ -243,32 +235,4 @@ impl<const N: usize> Columns for [Column; N] {
     fn boxed_core(world: &'static WorldInfo) -> Box<Core> {
         Box::new(Core::new(world, Self::new(world)))
     }
-}
-
-/// The sum of the first `count` sizes.
-pub const fn sum_of_first(sizes: &[usize], count: usize) -> usize {
-    let (mut sum, mut position) = (0, 0);
-    while position < count {
-        sum += sizes[position];
-        position += 1;
-    }
-    sum
-}
-
-/// Joins the tables of a world and its groups, which have `N` rows in all.
-pub const fn concat<T: Copy, const N: usize>(mut tables: &[&[T]]) -> [T; N] {
-    let mut joined = [core::mem::MaybeUninit::<T>::uninit(); N];
-    let mut filled = 0;
-    while let [table, rest @ ..] = tables {
-        let mut row = 0;
-        while row < table.len() {
-            joined[filled + row].write(table[row]);
-            row += 1;
-        }
-        filled += row;
-        tables = rest;
-    }
-    assert!(filled == N);
-    // SAFETY: all `N` rows were written.
-    unsafe { joined.as_ptr().cast::<[T; N]>().read() }
 }

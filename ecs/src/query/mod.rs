@@ -19,7 +19,7 @@ mod terms;
 mod tracked;
 
 pub(crate) use fetch::Handles;
-pub use fetch::{Read, Write, WriteBlock, field};
+pub use fetch::{Read, Write, field};
 pub use filter::{Added, Changed, IncludeDisabled, Or, With, Without};
 pub use handle::Query;
 pub use iter::QueryIter;

@@ -3,9 +3,9 @@
 use core::ptr::NonNull;
 
 use crate::component::Component;
-use crate::diagnose::Hooked;
 use crate::entity::Entity;
 use crate::param::{Env, SystemParam, SystemParamIn, fetch_once};
+use crate::schema::Hooked;
 use crate::storage::{Core, Hook, HookCall, RawWorld, Wiring};
 
 /// What happens when a component marked `#[component(hooks)]` comes, is replaced, or goes.

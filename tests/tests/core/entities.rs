@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::num::NonZeroU32;
 
-use ecs::__private::set_generation;
+use ecs::__testing::set_generation;
 use ecs::{Error, prelude::*};
 use ecs_tests::{Ledger, Token};
 

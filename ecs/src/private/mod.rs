@@ -1,0 +1,30 @@
+//! What macro output refers to. Not a part of the public interface.
+//!
+//! Safe code can reach all of this. So whatever takes a pointer or grants access is an `unsafe fn`,
+//! and a description that anyone can build is trusted only as an item of an `unsafe` trait.
+
+mod stand_in;
+mod tables;
+
+pub use ecs_derive::{group, schedule, systems, world};
+pub use stand_in::{DefaultRequirement, DefaultResource, Gate, IfValid, Listed, NotComponent};
+pub use tables::{concat, sum_of_first};
+
+pub use crate::__if_serde as if_serde;
+pub use crate::abilities::{Abilities, Lacks, Probe};
+pub use crate::access::Access;
+pub use crate::component::{Field, Form};
+pub use crate::diagnose::check_hooks;
+pub use crate::param::{Batching, BlockOf, Constant, Env, State, fetch_once};
+pub use crate::query::{Read, Write, assert_read_only, field, read_access, write_access};
+pub use crate::schedule::{
+    Failure, Graph, GraphBuilder, Node, RunOutput, Runner, ScheduleState, Split, Step, check_block,
+    check_step, edge_bound, flatten, key_count, may_fail, node_count, system, system_count,
+    system_infos,
+};
+pub use crate::schema::{Group, GroupIn, Hooked, OptionIn, Place, Wired};
+pub use crate::signature::{Narrowest, Width, signature_bytes};
+pub use crate::storage::{
+    Channel, Column, ComponentInfo, Core, Entry, SharedInfo, Wiring, WorldInfo,
+};
+pub use crate::store::{Requires, Sink, Store, Supply, signature_of};
