@@ -1,7 +1,7 @@
 //! The methods that every world has.
 
 use crate::component::{Indexed, Need, Relation};
-use crate::diagnose::{check_access, check_bundle, require};
+use crate::diagnose::{check_bundle, require};
 use crate::entity::Entity;
 use crate::error::{Error, Rejected};
 use crate::name::Name;
@@ -11,7 +11,7 @@ use crate::schema::{EventIn, In, ResourceIn, Schema};
 use crate::signature::Signature;
 use crate::storage::{Channel, Matches, Sources, Tick, ValueIndex};
 use crate::store::{Bundle, ColumnStats, DebugEntity, Spawned, Store};
-use crate::system::{Call, Function, SystemOutput, check_alone, run_alone};
+use crate::system::{Call, Checked, Function, SystemOutput};
 
 /// The methods of every struct that [`world!`](crate::world!) declares.
 // Each method holds its own `const` checks: an error there shows only the direct caller.
@@ -202,9 +202,7 @@ pub trait World: Schema {
     /// The entities that have the data `D`.
     #[inline]
     fn query<D: QueryData + SystemParamIn<Self>>(&mut self) -> Query<'_, D> {
-        const { check_access(&["this query"], &D::ACCESS, Self::INFO) };
-        // SAFETY: the terms do not conflict, and the world stays borrowed exclusively.
-        unsafe { Query::of::<Self>(&Store::of(self).env()) }
+        const { Checked::query() }.of_exclusive(self)
     }
 
     /// The entities that have the data `D` and pass the filter `F`.
@@ -214,17 +212,13 @@ pub trait World: Schema {
         D: QueryData + SystemParamIn<Self>,
         F: QueryFilter + SystemParamIn<Self>,
     {
-        const { check_access(&["this query"], &<(D, F) as SystemParamIn<Self>>::ACCESS, Self::INFO) };
-        // SAFETY: the terms do not conflict, and the world stays borrowed exclusively.
-        unsafe { Query::of::<Self>(&Store::of(self).env()) }
+        const { Checked::query() }.of_exclusive(self)
     }
 
     /// Like [`query`](Self::query), for reading a shared world.
     #[inline]
     fn query_ref<D: ReadOnlyQueryData + SystemParamIn<Self>>(&self) -> Query<'_, D> {
-        const { check_access(&["this query"], &D::ACCESS, Self::INFO) };
-        // SAFETY: it only reads, and the world stays borrowed.
-        unsafe { Query::of::<Self>(&Store::of(self).env()) }
+        const { Checked::query() }.of_shared(self)
     }
 
     /// Like [`query_filtered`](Self::query_filtered), for reading a shared world.
@@ -234,9 +228,7 @@ pub trait World: Schema {
         D: ReadOnlyQueryData + SystemParamIn<Self>,
         F: QueryFilter + SystemParamIn<Self>,
     {
-        const { check_access(&["this query"], &<(D, F) as SystemParamIn<Self>>::ACCESS, Self::INFO) };
-        // SAFETY: it only reads, and the world stays borrowed.
-        unsafe { Query::of::<Self>(&Store::of(self).env()) }
+        const { Checked::query() }.of_shared(self)
     }
 
     /// The data `D` of one entity, disabled or not: several components at once, or the fields of
@@ -246,9 +238,7 @@ pub trait World: Schema {
         &mut self,
         entity: Entity,
     ) -> Option<D::Item<'_>> {
-        const { check_access(&["this query"], &D::ACCESS, Self::INFO) };
-        // SAFETY: the terms do not conflict, and the world stays borrowed exclusively.
-        unsafe { Query::<D, IncludeDisabled>::of::<Self>(&Store::of(self).env()) }.into_item(entity)
+        const { Checked::<_, (D, IncludeDisabled)>::query() }.of_exclusive(self).into_item(entity)
     }
 
     /// The entities whose indexed `T` equals `value`. Systems use [`Lookup`](crate::Lookup).
@@ -304,9 +294,7 @@ pub trait World: Schema {
         P: SystemParamIn<Self>,
         R: SystemOutput,
     {
-        const { check_alone(&P::ACCESS, R::RETURNS, Self::INFO) };
-        // SAFETY: the system was just checked.
-        unsafe { run_alone(Store::of_mut(self), system, &mut ()) }
+        const { Checked::<_, P, _>::system(R::RETURNS) }.run(self, system, &mut ())
     }
 
     /// Like [`run`](Self::run), for a system that takes a [`RunContext`](crate::RunContext).
@@ -317,9 +305,7 @@ pub trait World: Schema {
         P: SystemParamIn<Self, C>,
         R: SystemOutput,
     {
-        const { check_alone(&P::ACCESS, R::RETURNS, Self::INFO) };
-        // SAFETY: the system was just checked.
-        unsafe { run_alone(Store::of_mut(self), system, context) }
+        const { Checked::<_, P, _>::system(R::RETURNS) }.run(self, system, context)
     }
 
     /// The present moment, for [`Query::since`] to find what changes afterwards.

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use crate::access::Use;
 use crate::schema::Schema;
 use crate::storage::{Outbox, Queue};
-use crate::system::{Commands, EventWriter, ParCommands};
+use crate::system::{Commands, EventWriter, ParCommands, Recorder};
 use crate::tuples::{first_some, for_tuples};
 
 /// What a parallel loop can write to: `&mut Commands`, `&mut ParCommands`, `&mut EventWriter`, or a
@@ -85,22 +85,22 @@ macro_rules! commands {
 
             fn fork(&mut self, count: usize) -> Queues {
                 // SAFETY: only this thread reaches the queue, and no push is under way.
-                Queues(unsafe { self.queue.as_mut() }.fork(count))
+                Queues(unsafe { self.0.queue().as_mut() }.fork(count))
             }
 
             fn detach(&mut self) -> DetachedQueues {
                 // SAFETY: as in `fork`.
-                DetachedQueues(unsafe { self.queue.as_mut() }.detach())
+                DetachedQueues(unsafe { self.0.queue().as_mut() }.detach())
             }
 
             unsafe fn part<'a>(buffers: Queues, batch: usize) -> ParCommands<'a, W> {
                 // SAFETY: the caller's promise.
-                unsafe { ParCommands::new(buffers.0.add(batch)) }
+                ParCommands(unsafe { Recorder::new(buffers.0.add(batch)) })
             }
 
             unsafe fn join(&mut self, detached: DetachedQueues) {
                 // SAFETY: as in `fork`.
-                unsafe { self.queue.as_mut() }.join_detached(detached.0);
+                unsafe { self.0.queue().as_mut() }.join_detached(detached.0);
             }
         }
     )*};

@@ -201,7 +201,9 @@ impl<'r> Executor<'r> {
     /// As for [`run`](Self::run). The systems were checked to be fit for fusing, and if there is a
     /// `split`, for running in parallel.
     unsafe fn run_tiled<S: Spread>(&self, members: Range<usize>, split: Option<Split>) {
-        let (entities, blocks) = self.session.extent();
+        // SAFETY: only exclusive access changes the entities.
+        let entities = unsafe { &(*self.session.core().as_ptr()).entities };
+        let (entities, blocks) = (entities.len(), entities.block_count());
         let run_blocks = |blocks: Range<usize>, batch| {
             let size = if members.len() == 1 { blocks.len().max(1) } else { TILE };
             let tiles = Batches { blocks, size };

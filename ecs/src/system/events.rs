@@ -1,15 +1,9 @@
-//! Sending and reading events, and reading removals.
+//! Sending and reading events.
 
 use alloc::collections::vec_deque;
 use core::fmt;
 
-use crate::access::{Access, Mode, Use};
-use crate::component::{Component, Need};
-use crate::entity::Entity;
 use crate::error::{Error, Rejected};
-use crate::param::{Batching, BlockOf, Constant, Env, State, SystemParam, SystemParamIn};
-use crate::rewindable::Contents;
-use crate::schema::{EventIn, In};
 use crate::storage::{Channel, Outbox};
 
 /// Sends events of type `E`.
@@ -52,28 +46,9 @@ pub struct EventWriter<'w, E>(pub(crate) &'w mut Outbox<E>);
 /// assert_eq!(game.resource::<Damage>().0, 6);
 /// ```
 pub struct EventReader<'w, E> {
-    channel: Option<&'w Channel<E>>,
-    cursor: &'w mut u64,
+    pub(super) channel: Option<&'w Channel<E>>,
+    pub(super) cursor: &'w mut u64,
 }
-
-/// The entities that lost a `T` since the system last read this, by removal or by despawning.
-/// `T` needs `#[component(track)]`. Removals are kept as [events](EventReader) are.
-///
-/// ```
-/// use ecs::prelude::*;
-///
-/// #[derive(Component)]
-/// #[component(track)]
-/// struct Shield;
-///
-/// world! { struct Game { components: [Shield] } }
-///
-/// let mut game = Game::new();
-/// let knight = game.spawn(Shield);
-/// game.remove::<Shield>(knight);
-/// game.run(|mut lost: RemovedComponents<Shield>| assert!(lost.read().eq([knight])));
-/// ```
-pub struct RemovedComponents<'w, T>(EventReader<'w, Entity>, core::marker::PhantomData<fn() -> T>);
 
 impl<E> EventWriter<'_, E> {
     /// Sends an event.
@@ -137,18 +112,6 @@ impl<'w, E> EventReader<'w, E> {
     }
 }
 
-impl<T> RemovedComponents<'_, T> {
-    /// The unread removals, in order. An entity may have been despawned, or have a `T` again.
-    pub fn read(&mut self) -> impl ExactSizeIterator<Item = Entity> {
-        self.0.read().copied()
-    }
-
-    /// How many removals were dropped unread since the last `read`.
-    pub fn missed(&self) -> u64 {
-        self.0.missed()
-    }
-}
-
 impl<E> fmt::Debug for EventWriter<'_, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("EventWriter").finish_non_exhaustive()
@@ -158,131 +121,5 @@ impl<E> fmt::Debug for EventWriter<'_, E> {
 impl<E> fmt::Debug for EventReader<'_, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("EventReader").field("len", &self.len()).finish()
-    }
-}
-
-impl<T> fmt::Debug for RemovedComponents<'_, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("RemovedComponents").field("len", &self.0.len()).finish()
-    }
-}
-
-/// The outbox behind an [`EventWriter`].
-pub struct OutboxOf<E>(*mut Outbox<E>);
-
-impl<E> Clone for OutboxOf<E> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<E> Copy for OutboxOf<E> {}
-
-// SAFETY: the item is the outbox that was fetched.
-unsafe impl<E: 'static> SystemParam for EventWriter<'_, E> {
-    type Item<'w> = EventWriter<'w, E>;
-    type State = ();
-    type Fetch = Constant<OutboxOf<E>>;
-
-    #[inline(always)]
-    unsafe fn item<'w>(outbox: OutboxOf<E>, _: usize) -> Self::Item<'w> {
-        // SAFETY: the outbox is this system's or this batch's alone.
-        EventWriter(unsafe { &mut *outbox.0 })
-    }
-}
-
-// SAFETY: it writes this channel alone.
-unsafe impl<W, C: ?Sized, E: EventIn<W>> SystemParamIn<W, C> for EventWriter<'_, E> {
-    const ACCESS: Access = Access::of(Use::Send(E::PLACE.index));
-
-    #[inline]
-    unsafe fn fetch(env: &Env, _: *mut ()) -> Self::Fetch {
-        // SAFETY: a `W` has the channel there. `batch` has forked it if the system is split.
-        unsafe {
-            let mut channel = env.shared::<Channel<E>>(E::PLACE.offset);
-            Constant(OutboxOf(match env.batch {
-                Some(batch) => Channel::batch(channel.as_ptr(), batch),
-                None => channel.as_mut().outbox(&env.clock()),
-            }))
-        }
-    }
-
-    unsafe fn batch(env: &Env, phase: Batching) {
-        // SAFETY: a `W` has the channel there, and no item is live.
-        let outbox =
-            unsafe { env.shared::<Channel<E>>(E::PLACE.offset).as_mut().outbox(&env.clock()) };
-        match phase {
-            Batching::Fork(count) => _ = outbox.fork(count),
-            Batching::Join => outbox.join(),
-        }
-    }
-}
-
-/// The number of the next event that a reader has not seen.
-#[repr(transparent)]
-pub struct Cursor(u64);
-
-// SAFETY: it is a `u64`.
-unsafe impl State for Cursor {
-    const CONTENTS: Contents = Contents::value::<u64>();
-
-    fn new() -> Self {
-        Self(0)
-    }
-}
-
-// SAFETY: the item is the channel that was fetched, and the system's own cursor.
-unsafe impl<E: 'static> SystemParam for EventReader<'_, E> {
-    type Item<'w> = EventReader<'w, E>;
-    type State = Cursor;
-    type Fetch = Constant<(*const Channel<E>, *mut Cursor)>;
-
-    #[inline(always)]
-    unsafe fn item<'w>((channel, cursor): BlockOf<Self>, _: usize) -> Self::Item<'w> {
-        // SAFETY: read access is granted, and the cursor belongs to this parameter alone.
-        unsafe { EventReader { channel: channel.as_ref(), cursor: &mut (*cursor).0 } }
-    }
-}
-
-// SAFETY: it reads this channel alone.
-unsafe impl<W, C: ?Sized, E: EventIn<W>> SystemParamIn<W, C> for EventReader<'_, E> {
-    const ACCESS: Access =
-        Access::all(&[Access::of(Use::ReadShared(E::PLACE.index)), Access::of(Use::Local)]);
-
-    #[inline(always)]
-    unsafe fn fetch(env: &Env, cursor: *mut Cursor) -> Self::Fetch {
-        // SAFETY: a `W` has the channel there.
-        Constant((unsafe { env.shared(E::PLACE.offset) }.as_ptr(), cursor))
-    }
-}
-
-// SAFETY: the item is a reader of the column's removals.
-unsafe impl<T: Component> SystemParam for RemovedComponents<'_, T> {
-    type Item<'w> = RemovedComponents<'w, T>;
-    type State = Cursor;
-    type Fetch = Constant<(*const Channel<Entity>, *mut Cursor)>;
-
-    #[inline(always)]
-    unsafe fn item<'w>(block: BlockOf<Self>, slot: usize) -> Self::Item<'w> {
-        // SAFETY: the caller's promise.
-        RemovedComponents(
-            unsafe { EventReader::<Entity>::item(block, slot) },
-            core::marker::PhantomData,
-        )
-    }
-}
-
-// SAFETY: it reads only what a removal from this column changes.
-unsafe impl<W, C: ?Sized, T: In<W>> SystemParamIn<W, C> for RemovedComponents<'_, T> {
-    const ACCESS: Access = Access::all(&[
-        Access::component(T::INDEX, Mode::Structure).needing::<T>(Need::Marks),
-        Access::of(Use::Local),
-    ]);
-
-    #[inline(always)]
-    unsafe fn fetch(env: &Env, cursor: *mut Cursor) -> Self::Fetch {
-        // SAFETY: nothing restructures the column meanwhile.
-        let removals = unsafe { (*env.column(T::INDEX)).removals() };
-        Constant((removals.map_or(core::ptr::null(), core::ptr::from_ref), cursor))
     }
 }

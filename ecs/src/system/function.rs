@@ -1,10 +1,6 @@
-//! Calling a plain function with what its parameters ask for.
+//! Which functions are systems.
 
-use core::ops::Range;
-
-use crate::access::Traits;
-use crate::param::{BlockOf, Env, Fetch, SystemParam, SystemParamIn};
-use crate::query::{Matcher, QueryIter, fold_matches};
+use crate::param::SystemParam;
 use crate::tuples::for_tuples;
 
 /// Finds a function's parameters. It asks nothing of them, so that a mistake is reported against
@@ -103,45 +99,5 @@ impl<E> SystemOutput for Result<(), E> {
 
     fn is_failure(&self) -> bool {
         self.is_err()
-    }
-}
-
-/// Runs a system: once, or for each match in `blocks` until it fails.
-///
-/// # Safety
-///
-/// As for [`SystemParamIn::fetch`], and the parameters do not conflict.
-#[inline(always)]
-pub(crate) unsafe fn call<W, C: ?Sized, P, F, R>(
-    mut system: F,
-    env: &Env,
-    state: *mut P::State,
-    blocks: Range<usize>,
-) -> R
-where
-    P: SystemParamIn<W, C>,
-    F: Call<P, R>,
-    R: SystemOutput,
-{
-    // SAFETY: the caller's promise. Items do not outlive a call, so those that are the same for
-    // every entity can be made anew for each.
-    unsafe {
-        let fetch = P::fetch(env, state);
-        if const { !P::ACCESS.has(Traits::PER_ENTITY) } {
-            system.call(P::item(fetch.open(0, false).1, 0))
-        } else if const { matches!(R::RETURNS, Returns::Result) } {
-            let items = QueryIter::<P>::new(Matcher::new((fetch, ()), env.entities()), blocks);
-            items.map(|items| system.call(items)).find(R::is_failure).unwrap_or(R::DONE)
-        } else {
-            let matcher = Matcher::new(fetch, env.entities());
-            fold_matches(
-                matcher,
-                matcher.cursor(blocks),
-                (),
-                #[inline(always)]
-                move |(), block: BlockOf<P>, slot| drop(system.call(P::item(block, slot))),
-            );
-            R::DONE
-        }
     }
 }

@@ -1,12 +1,9 @@
 //! Reacting to the insertion, replacement and removal of a component.
 
-use core::ptr::NonNull;
-
 use crate::component::Component;
 use crate::entity::Entity;
-use crate::param::{Env, SystemParam, SystemParamIn, fetch_once};
+use crate::param::SystemParam;
 use crate::schema::Hooked;
-use crate::storage::{Core, Hook, HookCall, RawWorld, Wiring};
 
 /// What happens when a component marked `#[component(hooks)]` comes, is replaced, or goes.
 ///
@@ -67,35 +64,4 @@ pub trait Hooks: Component + Hooked {
 
     /// The entity is about to lose this component, or to be despawned.
     fn on_remove(&self, _entity: Entity, _param: &mut Self::Param<'_>) {}
-}
-
-impl Wiring {
-    /// Adds the hooks of `T`.
-    pub const fn hooks<W, T: Hooks<Param<'static>: SystemParamIn<W>>>(self) -> Self {
-        let access = &<T::Param<'static> as SystemParamIn<W>>::ACCESS;
-        Self { hook: Some(Hook { access, call: call::<W, T> }), ..self }
-    }
-}
-
-/// # Safety
-///
-/// The world is a `W`, whose hooks `check_hooks` has passed. `value`, and a new value, are `T`s.
-unsafe fn call<W, T>(world: RawWorld<'_>, entity: Entity, value: *const u8, call: HookCall)
-where
-    T: Hooks<Param<'static>: SystemParamIn<W>>,
-{
-    let env = Env::new(world.core, world.shared, world.clock.tick);
-    let env = Env { queue: Core::hook_commands(world.core), ..env };
-    // SAFETY: the world is exclusive, and the checked parameters have no state, do not conflict,
-    // and do not write the value. Hooks are generic over the lifetime, so they cannot keep them.
-    unsafe {
-        let block = fetch_once::<W, (), T::Param<'static>>(&env, NonNull::dangling().as_ptr());
-        let mut param = <T::Param<'static>>::item::<'static>(block, 0);
-        let value = &*value.cast::<T>();
-        match call {
-            HookCall::Insert => value.on_insert(entity, &mut param),
-            HookCall::Replace { new } => value.on_replace(&*new.cast(), entity, &mut param),
-            HookCall::Remove => value.on_remove(entity, &mut param),
-        }
-    }
 }

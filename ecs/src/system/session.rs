@@ -1,9 +1,10 @@
 //! The bookkeeping of one run: ticks, command queues, and tidying up after a panic.
 
 use core::ops::Range;
+use core::ptr::NonNull;
 
 use crate::param::Env;
-use crate::storage::{Queue, RawWorld};
+use crate::storage::{Core, Queue, RawWorld};
 
 /// A run of numbered steps on a world.
 ///
@@ -58,11 +59,9 @@ impl<'w> Session<'w> {
         }
     }
 
-    /// The number of entities and of blocks. Other systems may be running.
-    pub(crate) fn extent(&self) -> (usize, usize) {
-        // SAFETY: only exclusive access changes the entities.
-        let entities = unsafe { &(*self.world.core.as_ptr()).entities };
-        (entities.len(), entities.block_count())
+    /// Other systems may be using the core, so only single fields may be borrowed through this.
+    pub(crate) fn core(&self) -> NonNull<Core> {
+        self.world.core
     }
 
     /// Applies the queued commands as a part of `step`.
