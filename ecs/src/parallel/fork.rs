@@ -34,12 +34,19 @@ pub unsafe trait Fork {
     #[doc(hidden)]
     const THREAD_BOUND: Option<&'static str> = None;
 
+    /// # Safety
+    ///
+    /// `detach` and `join` follow, with nothing but the loop between them.
     #[doc(hidden)]
-    fn fork(&mut self, count: usize) -> Self::Buffers;
+    unsafe fn fork(&mut self, count: usize) -> Self::Buffers;
 
     /// Apart from `fork`, so that two handles to one queue get the same buffers.
+    ///
+    /// # Safety
+    ///
+    /// The result goes to `join`, or is dropped on this thread before the borrow in `self` ends.
     #[doc(hidden)]
-    fn detach(&mut self) -> Self::Detached;
+    unsafe fn detach(&mut self) -> Self::Detached;
 
     /// # Safety
     ///
@@ -83,12 +90,12 @@ macro_rules! commands {
 
             const THREAD_BOUND: Option<&'static str> = W::INFO.thread_bound(Use::Queue);
 
-            fn fork(&mut self, count: usize) -> Queues {
+            unsafe fn fork(&mut self, count: usize) -> Queues {
                 // SAFETY: only this thread reaches the queue, and no push is under way.
                 Queues(unsafe { self.0.queue().as_mut() }.fork(count))
             }
 
-            fn detach(&mut self) -> DetachedQueues {
+            unsafe fn detach(&mut self) -> DetachedQueues {
                 // SAFETY: as in `fork`.
                 DetachedQueues(unsafe { self.0.queue().as_mut() }.detach())
             }
@@ -114,11 +121,11 @@ unsafe impl<E: Send + 'static> Fork for &mut EventWriter<'_, E> {
     type Buffers = Outboxes<E>;
     type Detached = ();
 
-    fn fork(&mut self, count: usize) -> Outboxes<E> {
+    unsafe fn fork(&mut self, count: usize) -> Outboxes<E> {
         Outboxes(self.0.fork(count))
     }
 
-    fn detach(&mut self) {}
+    unsafe fn detach(&mut self) {}
 
     unsafe fn part<'a>(buffers: Outboxes<E>, batch: usize) -> EventWriter<'a, E> {
         // SAFETY: the caller's promise.
@@ -141,16 +148,18 @@ macro_rules! tuple {
 
             const THREAD_BOUND: Option<&'static str> = first_some(&[$($name::THREAD_BOUND),*]);
 
-            fn fork(&mut self, count: usize) -> Self::Buffers {
-                ($(self.$field.fork(count),)*)
+            unsafe fn fork(&mut self, count: usize) -> Self::Buffers {
+                // SAFETY: the caller's promise holds for each member.
+                unsafe { ($(self.$field.fork(count),)*) }
             }
 
-            fn detach(&mut self) -> Self::Detached {
-                ($(self.$field.detach(),)*)
+            unsafe fn detach(&mut self) -> Self::Detached {
+                // SAFETY: as above.
+                unsafe { ($(self.$field.detach(),)*) }
             }
 
             unsafe fn part<'a>(buffers: Self::Buffers, batch: usize) -> Self::Part<'a> {
-                // SAFETY: the caller's promise holds for each member.
+                // SAFETY: as above.
                 unsafe { ($($name::part(buffers.$field, batch),)*) }
             }
 

@@ -8,7 +8,7 @@ use super::fork::Fork;
 use super::spread::Pool;
 use crate::diagnose::refuse;
 use crate::query::{ALL_BLOCKS, Query, QueryData, QueryFilter, QueryIter};
-use crate::schedule::{Batches, Split, Spread};
+use crate::schedule::{Batches, Shared, Split, Spread};
 
 /// A query whose loops are spread over threads, in batches of whole blocks.
 ///
@@ -91,12 +91,12 @@ impl<D: QueryData, F: QueryFilter> ParQuery<'_, D, F> {
             }
         };
         let batches = self.plan();
-        let buffers = outputs.fork(batches.count());
-        let detached = outputs.detach();
         // SAFETY: `par` required the terms to be fit for other threads, `each` is `Sync`, and each
         // batch has its own blocks and buffers.
         unsafe {
-            Pool::run(batches.count(), &|batch| {
+            let buffers = outputs.fork(batches.count());
+            let detached = outputs.detach();
+            run_unchecked(&batches, &|batch| {
                 let mut part = O::part(buffers, batch);
                 self.items(batches.get(batch)).for_each(|item| each(item, &mut part));
             });
@@ -118,7 +118,7 @@ impl<D: QueryData, F: QueryFilter> ParQuery<'_, D, F> {
         // SAFETY: as in `for_each_with`, and each batch has its own list of results.
         unsafe {
             let lists = results.as_mut_ptr();
-            Pool::run(batches.count(), &|batch| {
+            run_unchecked(&batches, &|batch| {
                 let matcher = &self.query.matcher;
                 let mut cursor = matcher.cursor(batches.get(batch));
                 let mut results = Vec::new();
@@ -151,6 +151,15 @@ impl<D: QueryData, F: QueryFilter> ParQuery<'_, D, F> {
         // SAFETY: the caller's promise.
         unsafe { QueryIter::new(self.query.matcher, blocks) }
     }
+}
+
+/// # Safety
+///
+/// `batch` may be called once for each batch, at once and on any threads.
+unsafe fn run_unchecked(batches: &Batches, batch: &dyn Fn(usize)) {
+    // SAFETY: the caller's promise.
+    let batch = unsafe { Shared::new(batch) };
+    Pool::run(batches.count(), &|number| batch.get()(number));
 }
 
 impl<D: QueryData, F: QueryFilter> fmt::Debug for ParQuery<'_, D, F> {

@@ -5,10 +5,12 @@ use core::ops::Range;
 use core::ptr::{self, NonNull};
 use core::time::Duration;
 
+use super::batches::{Batches, Split, Spread};
+use super::error::SystemError;
 use super::node::Node;
-use super::routine::{Outcome, SystemError};
+use super::outcome::Outcome;
 use super::state::{NodeState, Progress, Stopwatch};
-use super::step::{Action, Split};
+use super::step::Action;
 use crate::param::{Batching, Env};
 use crate::query::ALL_BLOCKS;
 use crate::storage::RawWorld;
@@ -18,52 +20,22 @@ use crate::system::Session;
 /// in a core's own cache. Smaller tiles cut memory into streams too short to be prefetched.
 const TILE: usize = 64;
 
-/// Consecutive blocks, cut into batches of equal size.
-#[derive(Clone)]
-pub(crate) struct Batches {
-    pub(crate) blocks: Range<usize>,
-    /// Blocks in a batch, at least one.
-    pub(crate) size: usize,
-}
+/// A value whose use from several threads is justified where it is wrapped.
+pub(crate) struct Shared<T>(T);
 
-impl Batches {
-    pub(crate) fn whole(blocks: Range<usize>) -> Self {
-        Self { size: blocks.len().max(1), blocks }
-    }
+// SAFETY: `new` has the promise.
+unsafe impl<T> Sync for Shared<T> {}
 
-    pub(crate) fn count(&self) -> usize {
-        self.blocks.len().div_ceil(self.size)
-    }
-
-    pub(crate) fn get(&self, batch: usize) -> Range<usize> {
-        let start = self.blocks.start + batch * self.size;
-        start..start.saturating_add(self.size).min(self.blocks.end)
-    }
-}
-
-/// A way of running batches.
-pub(crate) trait Spread {
-    /// Cuts up `blocks`, which hold about so many `entities`.
-    fn plan(split: Split, entities: usize, blocks: Range<usize>) -> Batches;
-
-    /// Calls `batch` once with each number below `count`.
-    ///
+impl<T> Shared<T> {
     /// # Safety
     ///
-    /// The calls may be made at once, on any threads.
-    unsafe fn run(count: usize, batch: &dyn Fn(usize));
-}
-
-/// Runs everything as one batch, on the calling thread.
-pub(super) struct OneThread;
-
-impl Spread for OneThread {
-    fn plan(_: Split, _: usize, blocks: Range<usize>) -> Batches {
-        Batches::whole(blocks)
+    /// What is done with `value` through the wrapper is sound from any thread.
+    pub(crate) unsafe fn new(value: T) -> Self {
+        Self(value)
     }
 
-    unsafe fn run(count: usize, batch: &dyn Fn(usize)) {
-        (0..count).for_each(batch);
+    pub(crate) fn get(&self) -> &T {
+        &self.0
     }
 }
 
@@ -234,9 +206,9 @@ impl<'r> Executor<'r> {
                 let batches = S::plan(split, entities, 0..blocks);
                 batch_phase(Batching::Fork(batches.count()));
                 // SAFETY: the systems were checked, and each batch has its own blocks and buffers.
-                unsafe {
-                    S::run(batches.count(), &|batch| run_blocks(batches.get(batch), Some(batch)))
-                };
+                let run_batch =
+                    unsafe { Shared::new(|batch| run_blocks(batches.get(batch), Some(batch))) };
+                S::run(batches.count(), &|batch| run_batch.get()(batch));
                 batch_phase(Batching::Join);
             }
             None => run_blocks(0..blocks, None),

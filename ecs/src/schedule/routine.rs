@@ -1,89 +1,18 @@
 //! A system as a schedule holds it: a constant description and one function.
 
 use alloc::boxed::Box;
-use core::error::Error;
-use core::fmt;
 use core::marker::PhantomData;
 use core::ops::Range;
 use core::ptr::NonNull;
 
+use super::outcome::{IntoOutcome, Outcome};
 use crate::access::{Access, Traits};
 use crate::param::{Batching, Env, State, SystemParamIn};
 use crate::rewindable::Contents;
 use crate::system::{Call, Function, Returns, SystemOutput, call};
 
-type BoxedError = Box<dyn Error + Send + Sync>;
-
-/// A condition's verdict, true for any other system, or the system's error.
-pub type Outcome = Result<bool, BoxedError>;
-
-/// The error of a system, as its schedule returns it.
-///
-/// ```
-/// use ecs::prelude::*;
-///
-/// world! { struct Game { components: [Name] } }
-///
-/// fn greet(heroes: Query<&Name>) -> Result<(), ecs::Error> {
-///     println!("hello, {}", heroes.single()?);
-///     Ok(())
-/// }
-///
-/// schedule! { struct Frame for Game { greet } }
-///
-/// let failure = Frame::new().run(&mut Game::new()).unwrap_err();
-/// assert_eq!(failure.to_string(), "system `greet` failed: no entity matches the query");
-/// ```
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct SystemError {
-    /// The system, as it was listed.
-    pub system: &'static str,
-    /// What it returned.
-    pub error: Box<dyn Error + Send + Sync>,
-}
-
-impl fmt::Display for SystemError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "system `{}` failed: {}", self.system, self.error)
-    }
-}
-
-impl Error for SystemError {
-    fn source(&self) -> Option<&(dyn Error + 'static)> {
-        self.error.source()
-    }
-}
-
-/// What a system in a schedule may return.
-#[diagnostic::on_unimplemented(
-    message = "a system in a schedule cannot return `{Self}`",
-    note = "return nothing, `bool` from a condition, or `Result<(), E>` with an `E` that converts to `Box<dyn Error + Send + Sync>`"
-)]
-pub trait IntoOutcome: SystemOutput {
-    fn into_outcome(self) -> Outcome;
-}
-
-impl IntoOutcome for () {
-    #[inline(always)]
-    fn into_outcome(self) -> Outcome {
-        Ok(true)
-    }
-}
-
-impl IntoOutcome for bool {
-    #[inline(always)]
-    fn into_outcome(self) -> Outcome {
-        Ok(self)
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<E: Into<BoxedError>> IntoOutcome for Result<(), E> {
-    fn into_outcome(self) -> Outcome {
-        self.map(|()| true).map_err(Into::into)
-    }
-}
+/// [`Runnable::batch`] of some system.
+pub(super) type BatchFn = unsafe fn(&Env, Batching);
 
 /// Describes a system.
 #[derive(Clone, Copy)]

@@ -1,7 +1,9 @@
 //! Running a schedule in written order.
 
-use super::executor::{Executor, OneThread};
-use super::routine::{Runnable, SystemError};
+use super::batches::OneThread;
+use super::error::SystemError;
+use super::executor::Executor;
+use super::routine::Runnable;
 use super::step::Action;
 use crate::access::Traits;
 use crate::query::ALL_BLOCKS;

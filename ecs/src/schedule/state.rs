@@ -1,12 +1,9 @@
 //! What a schedule keeps between runs.
 
 use alloc::boxed::Box;
-use core::fmt;
-use core::marker::PhantomData;
 use core::time::Duration;
 
 use super::node::Node;
-use super::traits::Planned;
 use crate::access::Traits;
 
 /// Measures a call.
@@ -30,23 +27,8 @@ pub(crate) struct Progress {
     pub(crate) stopwatch: Option<Stopwatch>,
 }
 
-/// The state of the schedule `S`. It is typed so that two schedules cannot trade theirs.
-pub struct ScheduleState<S>(pub(crate) Progress, PhantomData<fn(S) -> S>);
-
-impl<S: Planned> Default for ScheduleState<S> {
-    fn default() -> Self {
-        Self(Progress::new(S::NODES), PhantomData)
-    }
-}
-
-impl<S> fmt::Debug for ScheduleState<S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.0.nodes.iter().map(|node| node.step.name)).finish()
-    }
-}
-
 impl Progress {
-    fn new(nodes: &'static [Node]) -> Self {
+    pub(super) fn new(nodes: &'static [Node]) -> Self {
         let states = nodes.iter().map(|node| {
             let new_state = node.step.routine().and_then(|routine| routine.new_state);
             NodeState { last_run: 0, params: new_state.map(|new| new()), time: Duration::ZERO }

@@ -1,32 +1,7 @@
 //! A schedule as it was written: a tree of steps.
 
-use super::routine::{Routine, Runnable};
-use crate::param::{Batching, Env};
-
-/// When and how finely a loop over entities is spread over threads. Results never depend on it.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "only threads read it"))]
-pub struct Split {
-    /// Slots in a batch. Without it there are a few batches for each thread.
-    pub(crate) batch_size: Option<usize>,
-    /// Fewer entities than this stay on one thread.
-    pub(crate) threshold: usize,
-}
-
-impl Split {
-    /// What applies unless something else is asked for.
-    pub const DEFAULT: Self = Self { batch_size: None, threshold: 1024 };
-
-    /// Sets the slots in a batch.
-    pub const fn batch_size(self, slots: usize) -> Self {
-        Self { batch_size: Some(slots), ..self }
-    }
-
-    /// Sets the number of entities below which the loop stays on one thread.
-    pub const fn threshold(self, entities: usize) -> Self {
-        Self { threshold: entities, ..self }
-    }
-}
+use super::batches::Split;
+use super::routine::{BatchFn, Routine, Runnable};
 
 /// What a step does.
 #[derive(Clone, Copy)]
@@ -51,7 +26,7 @@ pub struct Step {
     pub(crate) after: &'static [&'static str],
     pub(crate) split: Option<Split>,
     /// Set on each system that runs in batches, and only there, so that no other compiles it.
-    pub(crate) batch: Option<unsafe fn(&Env, Batching)>,
+    pub(crate) batch: Option<BatchFn>,
 }
 
 impl Step {

@@ -1,120 +1,16 @@
-//! What `schedule!` and `systems!` implement, and the methods that every schedule has.
+//! The methods that every schedule has.
 
 use alloc::string::String;
 use core::time::Duration;
 
-use super::executor::Executor;
-use super::graph::Graph;
+use super::error::SystemError;
 use super::mermaid;
 use super::node::Node;
-use super::routine::SystemError;
+use super::outcome::RunOutput;
+use super::plan::{Planned, SystemSet};
 use super::runner::Runner;
-use super::state::ScheduleState;
-use super::step::{Action, Step};
+use super::step::Action;
 use crate::schema::Schema;
-use crate::store::Store;
-
-/// Systems that can run on the world `W` with a context `C`: a schedule, or a set from
-/// [`systems!`](crate::systems!).
-///
-/// # Safety
-///
-/// Only those macros may implement this trait: `run_steps` makes exactly the calls that `STEPS`
-/// describes, and the steps are the same for every `C`.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a set of systems for the world `{W}` and this context",
-    label = "cannot run here",
-    note = "in a schedule, a name with a capital stands for a `schedule!` of the same world, or a `systems!`",
-    note = "one that is declared `with` a context is run by `run_with`, or by a schedule with the same context"
-)]
-pub unsafe trait SystemSet<W, C: ?Sized = ()> {
-    #[doc(hidden)]
-    const STEPS: &'static [Step];
-
-    #[doc(hidden)]
-    fn run_steps(runner: &mut Runner<'_>) -> Result<(), SystemError>;
-}
-
-/// The constants of a schedule, implemented by [`schedule!`](crate::schedule!). Its methods are in
-/// [`Schedule`], which is the bound to write in generic code.
-///
-/// # Safety
-///
-/// Only `schedule!` may implement this trait: the nodes are its steps, which have been checked.
-pub unsafe trait Planned: Sized + 'static {
-    /// The world that it runs on.
-    type World: Schema;
-
-    /// What a run returns: `Result<(), SystemError>` if any system returns a `Result`, else `()`.
-    type Output;
-
-    #[doc(hidden)]
-    type Failure: RunOutput<Output = Self::Output>;
-
-    #[doc(hidden)]
-    const NODES: &'static [Node];
-
-    #[doc(hidden)]
-    const GRAPH: Graph<'static>;
-
-    #[doc(hidden)]
-    fn state(&self) -> &ScheduleState<Self>;
-
-    #[doc(hidden)]
-    fn state_mut(&mut self) -> &mut ScheduleState<Self>;
-}
-
-/// Whether a schedule has a system that may fail.
-pub struct Failure<const POSSIBLE: bool>;
-
-/// Maps a [`Failure`] to what a run returns.
-pub trait RunOutput {
-    /// What a run returns.
-    type Output;
-
-    /// Converts a run's result.
-    fn output(result: Result<(), SystemError>) -> Self::Output;
-}
-
-impl RunOutput for Failure<false> {
-    type Output = ();
-
-    #[inline(always)]
-    fn output(result: Result<(), SystemError>) {
-        debug_assert!(result.is_ok());
-    }
-}
-
-impl RunOutput for Failure<true> {
-    type Output = Result<(), SystemError>;
-
-    #[inline(always)]
-    fn output(result: Self::Output) -> Self::Output {
-        result
-    }
-}
-
-impl<S: Planned> ScheduleState<S> {
-    /// Begins a run, or takes up one that was being stepped through.
-    #[inline]
-    pub(crate) fn executor<'r, C: ?Sized>(
-        &'r mut self,
-        world: &'r mut S::World,
-        context: &'r mut &mut C,
-    ) -> Executor<'r>
-    where
-        S: SystemSet<S::World, C>,
-    {
-        // SAFETY: the schedule was checked for this world and this context.
-        unsafe {
-            Executor::new(
-                &mut self.0,
-                Store::of_mut(world).raw(),
-                core::ptr::from_mut(context).cast(),
-            )
-        }
-    }
-}
 
 /// The methods of every struct that [`schedule!`](crate::schedule!) declares.
 pub trait Schedule: Planned {
