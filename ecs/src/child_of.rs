@@ -21,6 +21,6 @@ use crate::entity::Entity;
 /// assert!(!game.contains(turret));
 /// # Ok::<(), ecs::Error>(())
 /// ```
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[component(relation, cascade)]
 pub struct ChildOf(pub Entity);

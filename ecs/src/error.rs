@@ -60,6 +60,7 @@ impl fmt::Display for Error {
 impl core::error::Error for Error {}
 
 /// A refused operation, with the value that it was given.
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Rejected<T> {
     /// Why it was refused.

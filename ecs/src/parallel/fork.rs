@@ -92,22 +92,22 @@ macro_rules! commands {
 
             unsafe fn fork(&mut self, count: usize) -> Queues {
                 // SAFETY: only this thread reaches the queue, and no push is under way.
-                Queues(unsafe { self.0.queue().as_mut() }.fork(count))
+                Queues(unsafe { self.recorder.queue().as_mut() }.fork(count))
             }
 
             unsafe fn detach(&mut self) -> DetachedQueues {
                 // SAFETY: as in `fork`.
-                DetachedQueues(unsafe { self.0.queue().as_mut() }.detach())
+                DetachedQueues(unsafe { self.recorder.queue().as_mut() }.detach())
             }
 
             unsafe fn part<'a>(buffers: Queues, batch: usize) -> ParCommands<'a, W> {
                 // SAFETY: the caller's promise.
-                ParCommands(unsafe { Recorder::new(buffers.0.add(batch)) })
+                ParCommands { recorder: unsafe { Recorder::new(buffers.0.add(batch)) } }
             }
 
             unsafe fn join(&mut self, detached: DetachedQueues) {
                 // SAFETY: as in `fork`.
-                unsafe { self.0.queue().as_mut() }.join_detached(detached.0);
+                unsafe { self.recorder.queue().as_mut() }.join_detached(detached.0);
             }
         }
     )*};

@@ -242,7 +242,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         self.as_readonly().matcher.find(entity).is_some()
     }
 
-    /// The number of matches, counted on the masks alone.
+    /// The number of matches. It is counted on the masks, 64 slots at a time.
     pub fn count(&self) -> usize {
         self.iter().count()
     }

@@ -78,6 +78,7 @@ pub trait Schedule: Planned {
     }
 
     /// Whether runs measure each system, for [`timings`](Self::timings). They do not at first.
+    /// This needs the feature `std`.
     #[cfg(feature = "std")]
     fn set_timed(&mut self, timed: bool) {
         fn stopwatch(work: &mut dyn FnMut()) -> Duration {

@@ -1,5 +1,7 @@
 //! The counters that date changes and events.
 
+use core::num::NonZeroUsize;
+
 /// A moment in a world's history, from [`World::checkpoint`](crate::World::checkpoint).
 ///
 /// Ticks have 64 bits: at one per nanosecond they last for five centuries, so they never wrap.
@@ -13,13 +15,14 @@ pub(crate) struct Clock {
     pub(crate) tick: u64,
     /// The number of outermost runs, which is what ages events.
     pub(crate) frame: u64,
-    /// Whether a run is under way, so that one started from inside it is no new frame.
-    pub(crate) running: bool,
+    /// Where the world lay when the run that is under way began, so that one started from inside it
+    /// is no new frame. A system may move its world out, and there that run is not under way.
+    pub(crate) running_at: Option<NonZeroUsize>,
     /// How many events of one type a frame has room for, in a fixed-capacity world.
     pub(crate) events_per_frame: Option<usize>,
 }
 
 impl Clock {
     pub(super) const START: Self =
-        Self { tick: 1, frame: 0, running: false, events_per_frame: None };
+        Self { tick: 1, frame: 0, running_at: None, events_per_frame: None };
 }

@@ -67,7 +67,7 @@ impl Core {
         // SAFETY: the caller's promise, and both are sealed.
         unsafe { self.mirror(image, copiers, prepare) };
         (self.clock.tick, self.clock.frame) = (image.clock.tick, image.clock.frame);
-        if image.clock.running {
+        if image.clock.running_at.is_some() {
             // It may have been taken by a command, ahead of others that had reserved slots.
             self.cancel_reservations();
         }

@@ -1,7 +1,6 @@
 //! Structural changes that wait until no query is live.
 
 use core::fmt;
-use core::ops::{Deref, DerefMut};
 
 use super::loans::{Ids, Recorder};
 use crate::diagnose::check_bundle;
@@ -14,10 +13,13 @@ use crate::store::{Bundle, Store, full};
 ///
 /// Commands are applied in recorded order when the schedule ends, at a `flush`, or before an
 /// [`Exclusive`](crate::Exclusive) system. One aimed at a dead entity is skipped, and its value
-/// dropped. All but spawning is in [`ParCommands`], which this dereferences to.
+/// dropped.
+///
+/// In a fixed-capacity world the `try_` methods refuse to outgrow the command buffer, whereas the
+/// others allocate.
 ///
 /// Ids must not depend on timing, so systems that take `Commands` keep their written order in a
-/// parallel run. One that needs no ids can take `ParCommands` instead.
+/// parallel run. One that needs no ids can take [`ParCommands`] instead.
 ///
 /// ```
 /// use ecs::prelude::*;
@@ -34,16 +36,15 @@ use crate::store::{Bundle, Store, full};
 /// assert_eq!(game.len(), 2);
 /// ```
 pub struct Commands<'w, W> {
-    pub(super) queued: ParCommands<'w, W>,
+    pub(crate) recorder: Recorder<'w, W>,
     pub(super) ids: Ids<'w>,
 }
 
 /// Queues changes to the world `W`, like [`Commands`], but gives no ids. So it puts no order on
-/// systems, and works inside parallel loops.
-///
-/// In a fixed-capacity world the `try_` methods refuse to outgrow the command buffer, whereas the
-/// others allocate. Inside a parallel loop the buffer has no limit.
-pub struct ParCommands<'w, W>(pub(crate) Recorder<'w, W>);
+/// systems, and works inside parallel loops, where its buffer has no limit.
+pub struct ParCommands<'w, W> {
+    pub(crate) recorder: Recorder<'w, W>,
+}
 
 impl<W: Schema> Commands<'_, W> {
     /// Queues a spawn. The id can be stored and given to other commands at once, and is alive
@@ -56,7 +57,7 @@ impl<W: Schema> Commands<'_, W> {
     pub fn spawn<B: Bundle<W>>(&mut self, bundle: B) -> Entity {
         const { check_bundle(&B::ACCESS, W::INFO) };
         let Some(entity) = self.ids.reserve(bundle.kind()) else { full(self.ids.limit()) };
-        self.0.push_with(bundle, move |store, bundle| store.spawn_reserved(entity, bundle));
+        self.recorder.push_with(bundle, move |store, bundle| store.spawn_reserved(entity, bundle));
         entity
     }
 
@@ -70,7 +71,8 @@ impl<W: Schema> Commands<'_, W> {
         let room = self.room_for::<(Entity, B)>();
         match room.and_then(|()| self.ids.reserve(bundle.kind()).ok_or(Error::EntitiesFull)) {
             Ok(entity) => {
-                self.0.push_with(bundle, move |store, bundle| store.spawn_reserved(entity, bundle));
+                self.recorder
+                    .push_with(bundle, move |store, bundle| store.spawn_reserved(entity, bundle));
                 Ok(entity)
             }
             Err(error) => Err(Rejected { error, value: bundle }),
@@ -83,103 +85,101 @@ impl<W: Schema> ParCommands<'_, W> {
     /// [`Commands::try_spawn`] finds that out at once.
     pub fn spawn<B: Bundle<W>>(&mut self, bundle: B) {
         const { check_bundle(&B::ACCESS, W::INFO) };
-        self.0.push_with(bundle, |store, bundle| _ = store.spawn(bundle));
+        self.recorder.push_with(bundle, |store, bundle| _ = store.spawn(bundle));
     }
+}
 
-    /// Queues a despawn.
-    pub fn despawn(&mut self, entity: Entity) {
-        self.0.push(move |world| _ = Store::of_mut(world).raw().despawn(entity, Store::<W>::WIRED));
-    }
+macro_rules! all_but_spawning {
+    ($($commands:ident),*) => {$(
+        impl<W: Schema> $commands<'_, W> {
+            /// Queues a despawn.
+            pub fn despawn(&mut self, entity: Entity) {
+                self.recorder.push(move |world| {
+                    _ = Store::of_mut(world).raw().despawn(entity, Store::<W>::WIRED);
+                });
+            }
 
-    /// Queues the insertion of components, which replace any of the same type. A relation that
-    /// cannot be made by then is left out.
-    pub fn insert<B: Bundle<W>>(&mut self, entity: Entity, bundle: B) {
-        const { check_bundle(&B::ACCESS, W::INFO) };
-        self.0.push_with(bundle, move |store, bundle| store.insert_leniently(entity, bundle));
-    }
+            /// Queues the insertion of components, which replace any of the same type. A relation
+            /// that cannot be made by then is left out.
+            pub fn insert<B: Bundle<W>>(&mut self, entity: Entity, bundle: B) {
+                const { check_bundle(&B::ACCESS, W::INFO) };
+                self.recorder.push_with(bundle, move |store, bundle| {
+                    store.insert_leniently(entity, bundle);
+                });
+            }
 
-    /// Queues the removal of a component, or of those of a bundle that the entity has.
-    pub fn remove<B: Bundle<W>>(&mut self, entity: Entity) {
-        self.0.push(move |world| Store::of_mut(world).discard::<B>(entity));
-    }
+            /// Queues the removal of a component, or of those of a bundle that the entity has.
+            pub fn remove<B: Bundle<W>>(&mut self, entity: Entity) {
+                self.recorder.push(move |world| Store::of_mut(world).discard::<B>(entity));
+            }
 
-    /// Queues a [`disable`](crate::World::disable).
-    pub fn disable(&mut self, entity: Entity) {
-        self.0.push(move |world| _ = Store::of_mut(world).core_mut().set_disabled(entity, true));
-    }
+            /// Queues a [`disable`](crate::World::disable).
+            pub fn disable(&mut self, entity: Entity) {
+                self.set_disabled(entity, true);
+            }
 
-    /// Queues an [`enable`](crate::World::enable).
-    pub fn enable(&mut self, entity: Entity) {
-        self.0.push(move |world| _ = Store::of_mut(world).core_mut().set_disabled(entity, false));
-    }
+            /// Queues an [`enable`](crate::World::enable).
+            pub fn enable(&mut self, entity: Entity) {
+                self.set_disabled(entity, false);
+            }
 
-    /// Queues any other change.
-    pub fn queue(&mut self, change: impl FnOnce(&mut W) + Send + 'static) {
-        self.0.push(change);
-    }
+            /// Queues any other change.
+            pub fn queue(&mut self, change: impl FnOnce(&mut W) + Send + 'static) {
+                self.recorder.push(change);
+            }
 
-    /// Queues a despawn.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::CommandsFull`].
-    pub fn try_despawn(&mut self, entity: Entity) -> Result<(), Error> {
-        self.room_for::<Entity>().map(|()| self.despawn(entity))
-    }
+            /// Queues a despawn.
+            ///
+            /// # Errors
+            ///
+            /// [`Error::CommandsFull`].
+            pub fn try_despawn(&mut self, entity: Entity) -> Result<(), Error> {
+                self.room_for::<Entity>().map(|()| self.despawn(entity))
+            }
 
-    /// Queues the insertion of components.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::CommandsFull`], with the bundle.
-    pub fn try_insert<B: Bundle<W>>(
-        &mut self,
-        entity: Entity,
-        bundle: B,
-    ) -> Result<(), Rejected<B>> {
-        if let Err(error) = self.room_for::<(Entity, B)>() {
-            return Err(Rejected { error, value: bundle });
+            /// Queues the insertion of components.
+            ///
+            /// # Errors
+            ///
+            /// [`Error::CommandsFull`], with the bundle.
+            pub fn try_insert<B: Bundle<W>>(
+                &mut self,
+                entity: Entity,
+                bundle: B,
+            ) -> Result<(), Rejected<B>> {
+                if let Err(error) = self.room_for::<(Entity, B)>() {
+                    return Err(Rejected { error, value: bundle });
+                }
+                self.insert(entity, bundle);
+                Ok(())
+            }
+
+            /// Queues a removal.
+            ///
+            /// # Errors
+            ///
+            /// [`Error::CommandsFull`].
+            pub fn try_remove<B: Bundle<W>>(&mut self, entity: Entity) -> Result<(), Error> {
+                self.room_for::<Entity>().map(|()| self.remove::<B>(entity))
+            }
+
+            fn set_disabled(&mut self, entity: Entity, is_disabled: bool) {
+                self.recorder.push(move |world| {
+                    _ = Store::of_mut(world).core_mut().set_disabled(entity, is_disabled);
+                });
+            }
+
+            fn room_for<T>(&self) -> Result<(), Error> {
+                if self.recorder.has_room_for::<T>() { Ok(()) } else { Err(Error::CommandsFull) }
+            }
         }
-        self.insert(entity, bundle);
-        Ok(())
-    }
 
-    /// Queues a removal.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::CommandsFull`].
-    pub fn try_remove<B: Bundle<W>>(&mut self, entity: Entity) -> Result<(), Error> {
-        self.room_for::<Entity>().map(|()| self.remove::<B>(entity))
-    }
-
-    fn room_for<T>(&self) -> Result<(), Error> {
-        if self.0.has_room_for::<T>() { Ok(()) } else { Err(Error::CommandsFull) }
-    }
+        impl<W> fmt::Debug for $commands<'_, W> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_struct(stringify!($commands)).finish_non_exhaustive()
+            }
+        }
+    )*};
 }
 
-impl<'w, W> Deref for Commands<'w, W> {
-    type Target = ParCommands<'w, W>;
-
-    fn deref(&self) -> &ParCommands<'w, W> {
-        &self.queued
-    }
-}
-
-impl<W> DerefMut for Commands<'_, W> {
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.queued
-    }
-}
-
-impl<W> fmt::Debug for Commands<'_, W> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Commands").finish_non_exhaustive()
-    }
-}
-
-impl<W> fmt::Debug for ParCommands<'_, W> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ParCommands").finish_non_exhaustive()
-    }
-}
+all_but_spawning!(Commands, ParCommands);

@@ -6,6 +6,9 @@ use super::reference::reference_like;
 ///
 /// Beside it, a system can take only [`Local`](crate::Local)s and a [`RunContext`](crate::RunContext).
 ///
+/// It may swap the world for another, as in changing levels. Swap it back from a system too:
+/// otherwise a world that has not run in the meantime stays in mid-frame, and drops no events.
+///
 /// ```
 /// use ecs::prelude::*;
 ///

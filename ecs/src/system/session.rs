@@ -32,7 +32,8 @@ impl<'w> Session<'w> {
         lane_count: usize,
         context: *mut u8,
     ) -> Self {
-        let was_running = core::mem::replace(&mut world.clock.running, true);
+        let here = Some(world.core.addr());
+        let was_running = core::mem::replace(&mut world.clock.running_at, here) == here;
         if !was_running && steps.start == 0 {
             world.clock.frame += 1;
         }
@@ -74,7 +75,7 @@ impl<'w> Session<'w> {
     /// Carries on after `step` had the whole world, and may have run schedules or replaced it.
     pub(crate) fn resume(&mut self, step: usize) {
         self.base = self.world.clock.tick.wrapping_sub(step as u64);
-        self.world.clock.running = true;
+        self.world.clock.running_at = Some(self.world.core.addr());
         self.lanes = self.world.lanes(self.lane_count);
     }
 
@@ -96,7 +97,7 @@ impl<'w> Session<'w> {
 impl Drop for Session<'_> {
     #[inline]
     fn drop(&mut self) {
-        self.world.clock.running = self.was_running;
+        self.world.clock.running_at = self.was_running.then_some(self.world.core.addr());
         if !self.is_finished {
             self.world.clock.tick = self.world.clock.tick.max(self.tick(self.steps.end));
             self.world.discard_commands();

@@ -233,7 +233,7 @@ unsafe impl<W> SystemParam for ParCommands<'_, W> {
     #[inline(always)]
     unsafe fn item<'w>(source: QueueOf, _: usize) -> Self::Item<'w> {
         // SAFETY: the queue is this system's or this batch's, in a `W`.
-        ParCommands(unsafe { Recorder::new(source.queue) })
+        ParCommands { recorder: unsafe { Recorder::new(source.queue) } }
     }
 }
 
@@ -274,12 +274,7 @@ unsafe impl<W> SystemParam for Commands<'_, W> {
     #[inline(always)]
     unsafe fn item<'w>(source: QueueOf, _: usize) -> Self::Item<'w> {
         // SAFETY: the queue is this system's, in a `W` whose allocator is granted.
-        unsafe {
-            Commands {
-                queued: ParCommands(Recorder::new(source.queue)),
-                ids: Ids::new(source.core),
-            }
-        }
+        unsafe { Commands { recorder: Recorder::new(source.queue), ids: Ids::new(source.core) } }
     }
 }
 

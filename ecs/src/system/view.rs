@@ -95,6 +95,11 @@ impl<T: Component> ViewMut<'_, T> {
         self.column.len()
     }
 
+    /// Whether no entity has a `T`.
+    pub fn is_empty(&self) -> bool {
+        self.count() == 0
+    }
+
     /// The entity's `T`.
     #[inline]
     pub fn get(&self, entity: Entity) -> Option<&T> {

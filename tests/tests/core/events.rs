@@ -117,6 +117,17 @@ fn runs_inside_a_frame_do_not_age_events() {
 }
 
 #[test]
+fn a_world_that_a_system_moves_out_has_frames_again() {
+    let (mut game, mut other, ledger) = (Game::new(), Game::new(), Ledger::new());
+    game.run(|mut game: Exclusive<Game>| std::mem::swap(&mut *game, &mut other));
+    for world in [&mut game, &mut other] {
+        (0..9).for_each(|n| drop(send_frame(world, &ledger, n..n + 1)));
+        assert_eq!(send_frame(world, &ledger, 9..10), [6, 7, 8, 9]);
+        *world = Game::new();
+    }
+}
+
+#[test]
 fn a_reader_that_falls_behind_is_told_how_many_it_missed() {
     fn catch_up(
         mut events: EventReader<Brief>,
