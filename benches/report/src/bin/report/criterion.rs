@@ -8,28 +8,40 @@ use anyhow::{Context, Result};
 use ecs_bench_harness::{Table, Target, figure};
 use ecs_bench_report::{output_of, target_dir};
 
-/// The results of one run.
+/// Criterion times one version after another, so a busy spell of the machine can fall on one alone.
+/// It is unlikely to do so in every run.
+const RUNS: usize = 4;
+
+/// The results of several runs.
 pub struct Estimates {
-    directory: PathBuf,
+    directories: Vec<PathBuf>,
 }
 
 impl Estimates {
-    /// Runs a criterion benchmark in an empty directory, so that no stale figure can be read.
+    /// Runs a criterion benchmark in empty directories, so that no stale figure can be read.
     pub fn of(mut benchmark: Command) -> Result<Self> {
-        let directory = target_dir()?.join("criterion-report");
-        if directory.exists() {
-            fs::remove_dir_all(&directory)?;
+        let parent = target_dir()?.join("criterion-report");
+        if parent.exists() {
+            fs::remove_dir_all(&parent)?;
         }
-        output_of(benchmark.env("CRITERION_HOME", &directory))?;
-        Ok(Self { directory })
+        let directories: Vec<_> = (0..RUNS).map(|run| parent.join(run.to_string())).collect();
+        for directory in &directories {
+            output_of(benchmark.env("CRITERION_HOME", directory))?;
+        }
+        Ok(Self { directories })
     }
 
+    /// The lowest of the runs' medians.
     fn microseconds(&self, id: &str) -> Result<f64> {
-        let path = self.directory.join(id).join("new/estimates.json");
-        let text = fs::read_to_string(&path).with_context(|| format!("no result for `{id}`"))?;
-        let estimates: serde_json::Value = serde_json::from_str(&text)?;
-        let median = estimates["median"]["point_estimate"].as_f64();
-        Ok(median.with_context(|| format!("no median in {}", path.display()))? / 1e3)
+        self.directories.iter().try_fold(f64::INFINITY, |lowest, directory| {
+            let path = directory.join(id).join("new/estimates.json");
+            let text =
+                fs::read_to_string(&path).with_context(|| format!("no result for `{id}`"))?;
+            let estimates: serde_json::Value = serde_json::from_str(&text)?;
+            let median = estimates["median"]["point_estimate"].as_f64();
+            let median = median.with_context(|| format!("no median in {}", path.display()))?;
+            Ok(lowest.min(median / 1e3))
+        })
     }
 }
 

@@ -8,6 +8,8 @@ use ecs_bench_report::{cargo, output_of, target_dir, workspace};
 
 use crate::criterion::{self, Estimates};
 
+const INSPECTOR: &str = "--release --package ecs-egui --example million";
+
 #[derive(Clone, Copy)]
 pub enum Section {
     Peers,
@@ -20,12 +22,14 @@ pub enum Section {
     Memory,
     Scale,
     Rollback,
+    Save,
+    Inspector,
     Debug,
     BuildTime,
 }
 
 impl Section {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 13] = [
         Self::Peers,
         Self::PeersNative,
         Self::Dispatch,
@@ -35,6 +39,8 @@ impl Section {
         Self::Memory,
         Self::Scale,
         Self::Rollback,
+        Self::Save,
+        Self::Inspector,
         Self::Debug,
         Self::BuildTime,
     ];
@@ -50,6 +56,8 @@ impl Section {
             Self::Memory => "memory",
             Self::Scale => "scale",
             Self::Rollback => "rollback",
+            Self::Save => "save",
+            Self::Inspector => "inspector",
             Self::Debug => "debug",
             Self::BuildTime => "build-time",
         }
@@ -59,6 +67,10 @@ impl Section {
         match self {
             // Building is what it measures.
             Self::BuildTime => Ok(()),
+            Self::Inspector => {
+                let mut command = cargo(workspace(), &target_dir()?);
+                output_of(command.arg("build").args(INSPECTOR.split(' '))).map(drop)
+            }
             _ => output_of(self.command()?.arg("--no-run")).map(drop),
         }
     }
@@ -76,9 +88,13 @@ impl Section {
                 command.args(["--", "--rounds", "3", "--library", "ecs,hecs,bevy_ecs"]);
                 output_of(command.args(["iter 10k", "frame 10k"]))
             }
-            Self::Variations | Self::Memory | Self::Scale | Self::Rollback | Self::BuildTime => {
-                output_of(&mut command)
-            }
+            Self::Variations
+            | Self::Memory
+            | Self::Scale
+            | Self::Rollback
+            | Self::Save
+            | Self::Inspector
+            | Self::BuildTime => output_of(&mut command),
         }
     }
 
@@ -99,6 +115,12 @@ impl Section {
             Self::Memory => "bench --bench memory",
             Self::Scale => "bench --bench scale",
             Self::Rollback => "bench --bench rollback",
+            Self::Save => "bench --bench save",
+            Self::Inspector => {
+                let mut command = cargo(workspace(), &target_dir()?);
+                command.arg("run").args(INSPECTOR.split(' '));
+                return Ok(command);
+            }
             Self::Debug => "bench --bench peers --features peers --profile dev",
             Self::BuildTime => "run --bin build-time",
         };
