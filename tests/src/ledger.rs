@@ -49,6 +49,13 @@ pub struct Token {
     ledger: Ledger,
 }
 
+impl Token {
+    /// Whether it has not been dropped. Only a dangling reference can see anything else.
+    pub fn is_live(&self) -> bool {
+        self.ledger.drops()[self.serial] == 0
+    }
+}
+
 impl Clone for Token {
     fn clone(&self) -> Self {
         self.ledger.token(self.value)

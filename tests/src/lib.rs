@@ -1,12 +1,16 @@
 //! Fixtures that the integration tests share.
 
 mod allocator;
+mod hostile;
 mod ledger;
 mod panics;
+pub mod rig;
+pub mod shapes;
 
 pub use allocator::{CountingAllocator, HeapUse, heap_use, peak_heap};
+pub use hostile::{Hostile, Payload};
 pub use ledger::{Ledger, Token};
-pub use panics::{PanicsOnClone, PanicsOnDefault, PanicsOnDrop, panic_message};
+pub use panics::panic_message;
 
 #[cfg(doctest)]
 mod manual;

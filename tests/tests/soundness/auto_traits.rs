@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::marker::PhantomData;
 use std::rc::Rc;
+use std::sync::MutexGuard;
 
 use ecs::prelude::*;
 use ecs::{ParQuery, QueryIter, Slices};
@@ -17,11 +18,11 @@ struct NotSend(PhantomData<Rc<()>>);
 #[derive(Component)]
 struct NotSync(PhantomData<Cell<()>>);
 
+#[derive(Component)]
+struct Holds<T>(T);
+
 world! { struct Open { components: [Plain] } }
 world! { struct WithRc { components: [NotSend] } }
-world! { struct WithCell { components: [NotSync] } }
-world! { struct WithRcResource { resources: [Rc<()>] } }
-world! { struct WithRcEvent { events: [Rc<()>] } }
 
 /// An inherent method wins over a trait's, but only where its bounds hold.
 struct Probe<T>(PhantomData<T>);
@@ -57,12 +58,49 @@ macro_rules! assert_traits {
     )*};
 }
 
+/// Checks that a world is as thread-safe as a type, wherever that is listed.
+macro_rules! assert_worlds_follow {
+    (send: $send:literal, sync: $sync:literal, $ty:ty) => {{
+        #[derive(Component)]
+        struct Member(PhantomData<$ty>);
+        group! { struct Library { components: [Member] } }
+        world! { struct InComponent { components: [Holds<$ty>] } }
+        world! { struct InResource { resources: [Option<$ty>] } }
+        world! { struct InEvent { events: [$ty] } }
+        world! { struct InGroup { groups: [Library] } }
+
+        assert_traits!(send: $send, sync: $sync, InComponent, InResource, InEvent, InGroup);
+        assert_traits!(send: $send, sync: $sync, EntityBuilder<InComponent>, Snapshot<InResource>);
+    }};
+}
+
 #[test]
-fn worlds_and_builders_follow_their_contents() {
-    assert_traits!(send: true, sync: true, Open, EntityBuilder<Open>);
-    assert_traits!(send: true, sync: false, WithCell, EntityBuilder<WithCell>);
-    assert_traits!(send: false, sync: false, WithRc, EntityBuilder<WithRc>);
-    assert_traits!(send: false, sync: false, WithRcResource, WithRcEvent);
+fn worlds_builders_and_snapshots_follow_their_contents() {
+    assert_worlds_follow!(send: true, sync: true, u32);
+    assert_worlds_follow!(send: true, sync: false, Cell<u32>);
+    assert_worlds_follow!(send: false, sync: true, MutexGuard<'static, u32>);
+    assert_worlds_follow!(send: false, sync: false, Rc<u32>);
+}
+
+#[test]
+fn components_resources_and_events_need_not_be_send() {
+    type Counter = Rc<Cell<u32>>;
+    world! { struct Game { components: [Holds<Counter>], resources: [Counter], events: [Counter] } }
+    fn share(counter: Res<Counter>, mut commands: Commands<Game>, mut out: EventWriter<Counter>) {
+        commands.spawn(Holds(Rc::clone(&counter)));
+        out.send(Rc::clone(&counter));
+    }
+    fn count(held: &Holds<Counter>, mut events: EventReader<Counter>) {
+        held.0.set(events.read().count() as u32);
+    }
+    schedule! { struct Frame for Game { share, flush, count } }
+
+    let mut game = Game::new();
+    let counter = Rc::clone(game.resource::<Counter>());
+    Frame::new().run(&mut game);
+    assert_eq!((counter.get(), Rc::strong_count(&counter)), (1, 4));
+    drop(game);
+    assert_eq!(Rc::strong_count(&counter), 1);
 }
 
 #[test]

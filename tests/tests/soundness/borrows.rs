@@ -1,4 +1,4 @@
-//! References and buffers that are held, shared or forgotten in unusual ways.
+//! References and buffers that are held or shared in unusual ways.
 
 use std::cell::RefCell;
 use std::mem;
@@ -14,10 +14,9 @@ struct Text(String);
 struct Odd;
 
 #[derive(Component)]
-#[repr(align(256))]
-struct Aligned(u8);
+struct Inner;
 
-world! { struct Game { components: [Text, Odd, Aligned] } }
+world! { struct Game { components: [Text, Odd, Inner] } }
 
 fn texts(count: usize) -> Game {
     let mut game = Game::new();
@@ -53,51 +52,6 @@ fn disjoint_queries_hold_items_of_one_block_at_once() {
     );
 }
 
-#[test]
-fn forgetting_a_parameter_loses_nothing() {
-    let mut game = texts(3);
-    game.run(|mut view: ViewMut<Text>, mut commands: Commands<Game>| {
-        let mut items = view.iter_mut();
-        items.next().unwrap().1.0.push('!');
-        commands.spawn(Text("new".into()));
-        #[expect(clippy::forget_non_drop, reason = "nothing may come to rely on their drop")]
-        mem::forget((view, commands));
-    });
-    assert!(game.query::<&Text>().iter().map(|text| &text.0).eq(["0!", "1", "2", "new"]));
-}
-
-#[test]
-fn a_command_carries_a_value_of_any_alignment() {
-    let mut game = Game::new();
-    game.run(|mut commands: ParCommands<Game>| (0..70).for_each(|n| commands.spawn(Aligned(n))));
-    for (n, value) in (0..70).zip(game.query::<&Aligned>()) {
-        assert!(std::ptr::from_ref(value).is_aligned() && value.0 == n);
-    }
-    assert_eq!(game.len(), 70);
-}
-
-#[test]
-fn a_false_size_hint_makes_no_false_entities() {
-    struct Boastful(u8, usize);
-    impl Iterator for Boastful {
-        type Item = Text;
-
-        fn next(&mut self) -> Option<Text> {
-            self.0 = self.0.checked_sub(1)?;
-            Some(Text(self.0.to_string()))
-        }
-
-        fn size_hint(&self) -> (usize, Option<usize>) {
-            (self.1, Some(self.1))
-        }
-    }
-    for hint in [0, usize::MAX] {
-        let mut game = Game::new();
-        assert_eq!(game.spawn_batch(Boastful(200, hint)).len(), 200);
-        assert!(game.query::<&Text>().iter().map(|text| text.0.parse()).eq((0..200).rev().map(Ok)));
-    }
-}
-
 /// A wrapper that checks the thread at run time gets a second `ParCommands` into a `Sync` closure.
 #[test]
 fn a_loop_inside_a_parallel_loop_does_not_move_its_buffers() {
@@ -115,12 +69,12 @@ fn a_loop_inside_a_parallel_loop_does_not_move_its_buffers() {
                     if entity.index() == 5 {
                         let (again, inner) = &mut *smuggled.borrow_mut();
                         again.par().batch_size(64).for_each_with(inner, |entity, inner| {
-                            inner.insert(entity, Aligned(1));
+                            inner.insert(entity, Inner);
                         });
                     }
                 });
             },
         );
-        assert_eq!(game.query::<(&Odd, &Aligned)>().count(), 2048);
+        assert_eq!(game.query::<(&Odd, &Inner)>().count(), 2048);
     });
 }

@@ -3,7 +3,22 @@
 
 #![forbid(unsafe_code)]
 
+// The fixtures: every kind of storage, in worlds of every shape, by every entry point.
+mod arenas;
+mod checks;
+mod entries;
+mod kinds;
+mod matrix;
+
 mod auto_traits;
 mod borrows;
+mod forgetting;
 mod handles;
+mod layouts;
+mod lies;
+mod limits;
+mod panics;
 mod replaced_worlds;
+mod swaps;
+mod threads;
+mod widths;
