@@ -4,23 +4,25 @@
 //! `Probe::<T>::CLONE` is a function for a `T` that is `Clone`, and `None` for any other.
 
 use alloc::boxed::Box;
+use core::any::Any;
 use core::fmt;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
 use crate::component::{Component, Form};
-use crate::storage::{Entry, Placement};
+use crate::entity::Entity;
+use crate::storage::{Column, Entry, Placement};
 
 /// What can be done with a component beyond storing it.
 #[derive(Clone, Copy)]
 pub struct Abilities {
-    pub(crate) clone: Option<CloneFn>,
-    pub(crate) debug: Option<DebugFn>,
+    clone: Option<CloneFn>,
+    debug: Option<DebugFn>,
 }
 
-/// Clones the value in a slot into a new `Box`.
-type CloneFn = unsafe fn(Entry, slot: usize) -> *mut u8;
-type DebugFn = unsafe fn(Entry, slot: usize, &mut fmt::Formatter<'_>) -> fmt::Result;
+/// For both, the slot has a value, and an `soa` component is `Copy`.
+type CloneFn = unsafe fn(&Column, Entity) -> Box<dyn Any>;
+type DebugFn = unsafe fn(&Column, Entity, &mut fmt::Formatter<'_>) -> fmt::Result;
 
 impl Abilities {
     /// Takes what the probe found for a component.
@@ -35,6 +37,24 @@ impl Abilities {
             return Self { clone: None, debug: None };
         }
         Self { clone, debug }
+    }
+
+    pub(crate) fn is_debug(&self) -> bool {
+        self.debug.is_some()
+    }
+
+    /// A clone of the value in the entity's slot, if there is one and it can be cloned.
+    pub(crate) fn clone_value(self, column: &Column, entity: Entity) -> Option<Box<dyn Any>> {
+        let clone = self.clone.filter(|_| column.has(entity))?;
+        // SAFETY: the slot has a value, and `new` kept the function.
+        Some(unsafe { clone(column, entity) })
+    }
+
+    /// The value in the entity's slot, if there is one and it is `Debug`.
+    pub(crate) fn debug_value(self, column: &Column, entity: Entity) -> Option<impl fmt::Debug> {
+        let debug = self.debug.filter(|_| column.has(entity))?;
+        // SAFETY: the slot has a value while the column is borrowed, and `new` kept the function.
+        Some(fmt::from_fn(move |f| unsafe { debug(column, entity, f) }))
     }
 }
 
@@ -82,18 +102,20 @@ impl<T: Component + fmt::Debug> Probe<T> {
     pub const DEBUG: Option<DebugFn> = Some(debug::<T>);
 }
 
-unsafe fn clone<T: Component + Clone>(entry: Entry, slot: usize) -> *mut u8 {
-    // SAFETY: the caller names a present slot of `T`'s column.
-    Box::into_raw(Box::new(unsafe { with_value(entry, slot, T::clone) })).cast()
+unsafe fn clone<T: Component + Clone>(column: &Column, entity: Entity) -> Box<dyn Any> {
+    assert!(column.is_of::<T>());
+    // SAFETY: the caller's promise, and it is `T`'s column.
+    Box::new(unsafe { with_value(column.entry(entity.block()), entity.slot(), T::clone) })
 }
 
 unsafe fn debug<T: Component + fmt::Debug>(
-    entry: Entry,
-    slot: usize,
+    column: &Column,
+    entity: Entity,
     f: &mut fmt::Formatter<'_>,
 ) -> fmt::Result {
-    // SAFETY: the caller names a present slot of `T`'s column.
-    unsafe { with_value(entry, slot, |value: &T| value.fmt(f)) }
+    assert!(column.is_of::<T>());
+    // SAFETY: the caller's promise, and it is `T`'s column.
+    unsafe { with_value(column.entry(entity.block()), entity.slot(), |value: &T| value.fmt(f)) }
 }
 
 /// Shows `read` the value in a slot, however it is stored.
@@ -111,7 +133,7 @@ pub(crate) unsafe fn with_value<T: Component, R>(
     unsafe {
         if const { matches!(T::FORM, Form::Fields(_)) } {
             let mut copy = MaybeUninit::<T>::uninit();
-            const { Placement::of::<T>() }.read(entry.data, slot, copy.as_mut_ptr().cast());
+            entry.read(&const { Placement::of::<T>() }, slot, copy.as_mut_ptr().cast());
             read(copy.assume_init_ref())
         } else {
             read(&*entry.value::<T>(slot))

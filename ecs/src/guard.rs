@@ -47,11 +47,29 @@ impl<T, F: FnMut(&mut T)> Drop for Guard<T, F> {
 
 /// Runs `work`, and if it panics runs it once more while unwinding.
 ///
-/// For work that drops values and picks up where it stopped: as with a `Vec`, one panicking
-/// `Drop` does not leak the rest.
+/// For work that drops values with [`run_destructor`] and picks up where it stopped, so that a
+/// panicking `Drop` does not leak the rest.
 #[inline(always)]
 pub(crate) fn finish_despite_panic<T>(subject: T, work: impl Fn(&mut T)) {
     let mut guard = Guard::new(subject, &work);
     work(&mut guard);
     guard.dismiss();
+}
+
+/// Calls `drop`. If the thread is unwinding already, a panic in it ends here rather than aborting
+/// the process, and the first one carries on. That takes `std`.
+#[inline(always)]
+pub(crate) fn run_destructor(drop: impl FnOnce()) {
+    #[cfg(feature = "std")]
+    if std::thread::panicking() {
+        return catch_panic(drop);
+    }
+    drop();
+}
+
+#[cfg(feature = "std")]
+#[cold]
+#[inline(never)]
+fn catch_panic(work: impl FnOnce()) {
+    let _ = std::panic::catch_unwind(core::panic::AssertUnwindSafe(work));
 }

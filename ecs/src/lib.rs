@@ -43,6 +43,7 @@ mod child_of;
 mod component;
 #[cfg(feature = "serde")]
 pub mod data;
+mod debug;
 mod diagnose;
 mod entity;
 mod error;
@@ -69,6 +70,7 @@ pub mod template;
 mod tuples;
 #[cfg(feature = "serde")]
 pub mod value;
+mod width;
 mod world;
 
 #[doc(hidden)]
@@ -95,7 +97,7 @@ pub use rollback::{Rewind, Rollback, Snapshot};
 pub use schedule::{Planned, Schedule, SystemError, SystemInfo, SystemSet};
 pub use schema::{EventIn, In, Includes, ResourceIn, Schema};
 pub use signature::Signature;
-pub use storage::{Capacity, Matches, Sources, Tick};
+pub use storage::{Capacity, LookupIter, RelatedIter, Tick};
 pub use store::{Bundle, ColumnStats, EntityBuilder, Spawned};
 pub use system::{
     Commands, EventReader, EventWriter, Exclusive, Hooks, Local, Lookup, ParCommands, Related,

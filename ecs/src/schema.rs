@@ -7,8 +7,8 @@ use core::array;
 
 use crate::abilities::Abilities;
 use crate::component::Component;
-use crate::signature::Bits;
 use crate::storage::{Column, ComponentInfo, Core, SharedInfo, Wiring, WorldInfo};
+use crate::width::Bits;
 
 /// The shape of a world, implemented by [`world!`](crate::world!). Its methods are in
 /// [`World`](crate::World), which is the bound to write in generic code.

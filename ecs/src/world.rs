@@ -1,6 +1,7 @@
 //! The methods that every world has.
 
 use crate::component::{Indexed, Need, Relation};
+use crate::debug::DebugEntity;
 use crate::diagnose::{check_bundle, require};
 use crate::entity::Entity;
 use crate::error::{Error, Rejected};
@@ -9,8 +10,8 @@ use crate::param::SystemParamIn;
 use crate::query::{IncludeDisabled, Query, QueryData, QueryFilter, ReadOnlyQueryData};
 use crate::schema::{EventIn, In, ResourceIn, Schema};
 use crate::signature::Signature;
-use crate::storage::{Channel, Matches, Sources, Tick, ValueIndex};
-use crate::store::{Bundle, ColumnStats, DebugEntity, Spawned, Store};
+use crate::storage::{LookupIter, RelatedIter, Tick, ValueIndex};
+use crate::store::{Bundle, ColumnStats, Spawned, Store};
 use crate::system::{Call, Checked, Function, SystemOutput};
 
 /// The methods of every struct that [`world!`](crate::world!) declares.
@@ -118,16 +119,14 @@ pub trait World: Schema {
     #[inline(always)]
     fn get<T: In<Self>>(&self, entity: Entity) -> Option<&T> {
         const { require::<T>(Need::Reference) };
-        // SAFETY: that was just required.
-        unsafe { Store::of(self).get(entity) }
+        Store::of(self).get(entity)
     }
 
     /// An entity's `T`, to be changed. If `T` is tracked, that counts as a change.
     #[inline(always)]
     fn get_mut<T: In<Self>>(&mut self, entity: Entity) -> Option<&mut T> {
         const { require::<T>(Need::MutableReference) };
-        // SAFETY: that was just required.
-        unsafe { Store::of_mut(self).get_mut(entity) }
+        Store::of_mut(self).get_mut(entity)
     }
 
     /// Whether an entity is alive and has a `T`.
@@ -242,45 +241,38 @@ pub trait World: Schema {
     }
 
     /// The entities whose indexed `T` equals `value`. Systems use [`Lookup`](crate::Lookup).
-    fn lookup<T: Indexed + In<Self>>(&self, value: &T) -> Matches<'_> {
-        // SAFETY: it is `T`'s column.
-        ValueIndex::get(unsafe { Store::of(self).core().columns[T::INDEX].index() }, value)
+    fn lookup<T: Indexed + In<Self>>(&self, value: &T) -> LookupIter<'_> {
+        ValueIndex::get(Store::of(self).index(), value)
     }
 
     /// The entities whose relation `R` points at `target`. Systems use [`Related`](crate::Related).
-    fn related<R: Relation + In<Self>>(&self, target: Entity) -> Sources<'_> {
+    fn related<R: Relation + In<Self>>(&self, target: Entity) -> RelatedIter<'_> {
         let core = Store::of(self).core();
-        Sources::new(core.columns[R::INDEX].relations(), &core.entities, target)
+        RelatedIter::new(core.columns[R::INDEX].relations(), &core.entities, target)
     }
 
     /// A resource.
     #[inline]
     fn resource<T: ResourceIn<Self>>(&self) -> &T {
-        // SAFETY: the resource is at its place.
-        unsafe { Store::of(self).shared(T::PLACE.offset) }
+        Store::of(self).resource()
     }
 
     /// A resource, to be changed.
     #[inline]
     fn resource_mut<T: ResourceIn<Self>>(&mut self) -> &mut T {
-        // SAFETY: the resource is at its place.
-        unsafe { Store::of_mut(self).shared_mut(T::PLACE.offset) }
+        Store::of_mut(self).resource_mut()
     }
 
     /// Sends an event from outside a system.
     fn send<E: EventIn<Self>>(&mut self, event: E) {
         let store = Store::of_mut(self);
         let clock = store.core().clock;
-        // SAFETY: the event's channel is at its place.
-        let channel: &mut Channel<E> = unsafe { store.shared_mut(E::PLACE.offset) };
-        channel.outbox(&clock).events.push_back(event);
+        store.channel_mut::<E>().outbox(&clock).events.push_back(event);
     }
 
     /// The events that are still [kept](crate::EventReader), oldest first, whether read or not.
     fn events<E: EventIn<Self>>(&self) -> impl DoubleEndedIterator<Item = &E> + ExactSizeIterator {
-        // SAFETY: the event's channel is at its place.
-        let channel: &Channel<E> = unsafe { Store::of(self).shared(E::PLACE.offset) };
-        channel.unread(0).1
+        Store::of(self).channel::<E>().unread(0).1
     }
 
     /// Runs one system, applies its commands, and returns what it returned.

@@ -6,7 +6,6 @@
 use super::Data;
 use super::names::Names;
 use crate::schema::{EventIn, Group, In, Includes, ResourceIn, Schema};
-use crate::storage::Channel;
 use crate::store::Store;
 
 /// A world whose [`Data`] can be reached by name. With the `serde` feature, every world is one.
@@ -87,6 +86,5 @@ pub fn row<F: Copy>(table: &[Option<F>], index: usize) -> Option<F> {
 
 /// Drops the events of one type.
 pub fn discard_events<W: Schema, E: EventIn<W>>(world: &mut W) {
-    // SAFETY: the event's channel is at its place.
-    unsafe { Store::of_mut(world).shared_mut::<Channel<E>>(E::PLACE.offset) }.discard();
+    Store::of_mut(world).channel_mut::<E>().discard();
 }

@@ -4,7 +4,7 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use crate::entity::Entity;
-use crate::storage::{Column, Sources};
+use crate::storage::{Column, RelatedIter};
 use crate::store::Store;
 use crate::world::World;
 
@@ -42,7 +42,7 @@ impl<W: World> AnyComponent<W> {
 
     /// Whether [`debug`](Self::debug) can print its values.
     pub fn is_debug(self) -> bool {
-        W::ABILITIES[self.index].debug.is_some()
+        W::ABILITIES[self.index].is_debug()
     }
 
     /// Whether `entity` is alive and has this component.
@@ -56,19 +56,15 @@ impl<W: World> AnyComponent<W> {
     }
 
     /// Like [`World::related`]. There are none unless this is a relation.
-    pub fn related(self, world: &W, target: Entity) -> Sources<'_> {
-        Sources::new(self.column(world).relations(), &Store::of(world).core().entities, target)
+    pub fn related(self, world: &W, target: Entity) -> RelatedIter<'_> {
+        RelatedIter::new(self.column(world).relations(), &Store::of(world).core().entities, target)
     }
 
     /// The value for printing with `{:?}`, if `entity` has one and the type is `Debug`.
     pub fn debug(self, world: &W, entity: Entity) -> Option<impl fmt::Debug> {
-        let debug = W::ABILITIES[self.index].debug?;
-        let column = self.column(world);
-        self.is_on(world, entity).then_some(fmt::from_fn(move |f| {
-            // SAFETY: the slot is present, the world stays borrowed, and the function is this
-            // component's.
-            unsafe { debug(column.entry(entity.block()), entity.slot(), f) }
-        }))
+        W::ABILITIES[self.index]
+            .debug_value(self.column(world), entity)
+            .filter(|_| world.contains(entity))
     }
 
     /// Drops the component of `entity` as [`World::remove`] would, and says whether it had one.

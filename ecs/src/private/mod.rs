@@ -23,8 +23,8 @@ pub use crate::schedule::{
     system_infos,
 };
 pub use crate::schema::{Group, GroupIn, Hooked, OptionIn, Place, Wired};
-pub use crate::signature::{Narrowest, Width, signature_bytes};
 pub use crate::storage::{
     Channel, Column, ComponentInfo, Core, Entry, SharedInfo, Wiring, WorldInfo,
 };
 pub use crate::store::{Requires, Sink, Store, Supply, signature_of};
+pub use crate::width::{Narrowest, Width, signature_bytes};

@@ -107,7 +107,7 @@ impl WriteBlock {
     #[inline(always)]
     unsafe fn marks<T: Component>(self) -> Option<*mut Marks> {
         // SAFETY: the caller's promise.
-        unsafe { const { Placement::of::<T>() }.marks(self.entry.data) }
+        unsafe { self.entry.marks(&const { Placement::of::<T>() }) }
     }
 
     /// # Safety
@@ -342,7 +342,7 @@ unsafe impl<const ADDED: bool> Fetch for Recent<ADDED> {
         unsafe {
             let entry = self.column.entry(self.placement, block, false);
             if entry.mask != 0
-                && let Some(marks) = self.placement.marks(entry.data)
+                && let Some(marks) = entry.marks(self.placement)
             {
                 let stamps = if ADDED { &(*marks).added } else { &(*marks).changed };
                 return (entry.mask & stamps.since(self.since), ());

@@ -6,6 +6,7 @@ use super::fetch::{
 use super::filter::{Added, Changed, IncludeDisabled, Or, With, Without};
 use super::tracked::Mut;
 use crate::access::{Access, Mode, Use};
+use crate::bits::lowest;
 use crate::component::{Component, Misuse, Need};
 use crate::entity::Entity;
 use crate::param::{BlockOf, Env, Fetch, SystemParam, SystemParamIn};
@@ -276,6 +277,7 @@ unsafe impl<T: Component> SliceData for &T {
 
     #[inline(always)]
     unsafe fn slices<'w>(block: BlockOf<Self>, slot: usize, len: usize) -> &'w [T] {
+        block.debug_check::<T>(lowest(len) << slot);
         // SAFETY: the caller's promise.
         unsafe { &*field(block, 0, slot, len) }
     }
@@ -288,6 +290,7 @@ unsafe impl<T: Component> SliceData for &mut T {
 
     #[inline(always)]
     unsafe fn slices<'w>(block: BlockOf<Self>, slot: usize, len: usize) -> &'w mut [T] {
+        block.entry.debug_check::<T>(lowest(len) << slot);
         // SAFETY: the caller's promise.
         unsafe { &mut *field(block.entry, 0, slot, len) }
     }

@@ -22,8 +22,7 @@ pub(super) fn parts<W: WorldMembers>(
     let entities = iter::once_with(move || (Part::Entities, hash(&|d| add_entities(core, d))));
     let columns = W::MEMBERS.iter().flat_map(|members| members.columns).map(move |row| {
         let column = &core.columns[row.index];
-        // SAFETY: it is the row's column.
-        (Part::Component(column.info().name), hash(&|d| unsafe { add_column(column, row, d) }))
+        (Part::Component(column.info().name), hash(&|d| add_column(column, row, d)))
     });
     let shared =
         members::shared(store).map(move |(part, value)| (part, hash(&|d| value.add_to(d))));
@@ -39,17 +38,14 @@ fn add_entities(core: &Core, digest: &mut Digest<'_>) {
     });
 }
 
-/// # Safety
-///
-/// It is the row's column.
-unsafe fn add_column(column: &Column, row: &ColumnRow, digest: &mut Digest<'_>) {
+fn add_column(column: &Column, row: &ColumnRow, digest: &mut Digest<'_>) {
     let relations = column.info().relation().and(column.relations());
-    for (block, entry) in column.occupied_blocks() {
+    for block in column.occupied_blocks() {
         digest.word(block as u64);
-        // SAFETY: the caller's promise.
-        unsafe { (row.digest)(entry, digest) };
+        (row.digest)(column, block, digest);
         if let Some(relations) = relations {
-            Ones(entry.mask).for_each(|s| relations.next_source(block * BLOCK + s).digest(digest));
+            Ones(column.mask(block))
+                .for_each(|s| relations.next_source(block * BLOCK + s).digest(digest));
         }
     }
     column.removals().unwrap_or(&Channel::new(0)).digest(digest);

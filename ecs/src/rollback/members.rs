@@ -10,7 +10,7 @@ use crate::component::{Component, Form};
 use crate::diagnose::refuse;
 use crate::rewindable::{AnyRollback, Cast, Digest, Rollback};
 use crate::schema::{EventIn, In, ResourceIn, Schema};
-use crate::storage::{Channel, Copier, Entry, WorldInfo};
+use crate::storage::{Channel, Column, Copier, WorldInfo};
 use crate::store::Store;
 
 /// A world that is marked `#[rollback]`.
@@ -58,8 +58,8 @@ pub struct Members {
 pub struct ColumnRow {
     pub(super) index: usize,
     copier: Copier,
-    /// Adds the values of one entry of the column.
-    pub(super) digest: unsafe fn(Entry, &mut Digest<'_>),
+    /// Adds the values of one block of the column.
+    pub(super) digest: fn(&Column, block: usize, &mut Digest<'_>),
 }
 
 impl ColumnRow {
@@ -72,7 +72,8 @@ impl ColumnRow {
                           are plain data: remove `soa`, or list it with `#[rollback(skip)]`";
             refuse(&[&["`", T::NAME, advice]]);
         }
-        let copier = Copier { is_bitwise, duplicate: duplicate::<T>, assign: assign::<T> };
+        // SAFETY: these are `T`'s functions, and `Bitwise` is proof of what it says.
+        let copier = unsafe { Copier::new::<T>(is_bitwise, duplicate::<T>, assign::<T>) };
         Self { index: T::INDEX, copier, digest: digest_block::<T> }
     }
 }
@@ -88,12 +89,14 @@ unsafe fn assign<T: Rollback>(target: *mut u8, source: *const u8) {
     unsafe { (*target.cast::<T>()).assign(&*source.cast()) }
 }
 
-unsafe fn digest_block<T: Component + Rollback>(entry: Entry, digest: &mut Digest<'_>) {
+fn digest_block<T: Component + Rollback>(column: &Column, block: usize, digest: &mut Digest<'_>) {
+    assert!(column.is_of::<T>() && (T::BITWISE.get() || !matches!(T::FORM, Form::Fields(_))));
+    let entry = column.entry(block);
     // Hashed apart, the values do not wait for each other's multiplications.
     digest.unordered(Ones(entry.mask), |slot, digest| {
         digest.word(slot as u64);
-        // SAFETY: the caller passes an entry of `T`'s column. If `T` is stored field by field it is
-        // bitwise, which makes a copy as harmless as `Copy` does.
+        // SAFETY: the slot holds a `T`. If that is stored field by field it is bitwise,
+        // which makes a copy as harmless as `Copy` does.
         unsafe { with_value(entry, slot, |value: &T| value.digest(digest)) }
     });
 }

@@ -89,11 +89,7 @@ fn add_news(component: usize, last_run: u64, digest: &mut Digest<'_>) {
         return;
     };
     let since = if last_run < world.tick { last_run } else { 0 };
-    for (_, entry) in column.occupied_blocks() {
-        // SAFETY: the block has values, and the world is borrowed.
-        if let Some(marks) = unsafe { column.info().placement.marks(entry.data).map(|m| &*m) } {
-            digest.word(marks.added.since(since) & entry.mask);
-            digest.word(marks.changed.since(since) & entry.mask);
-        }
+    for news in column.occupied_blocks().filter_map(|block| column.news(block, since)) {
+        news.digest(digest);
     }
 }

@@ -9,7 +9,7 @@ use super::error::RollbackError;
 use super::members::{self, WorldMembers};
 use crate::rewindable::{AnyRollback, Rollback};
 use crate::schema::Columns;
-use crate::storage::Core;
+use crate::storage::Replica;
 use crate::store::Store;
 
 /// One moment of a world `W` and its schedules `S`, filled by
@@ -18,7 +18,7 @@ use crate::store::Store;
 /// Fill the same one again rather than making another: it keeps its memory, and copies only the
 /// blocks that differ from what it holds.
 pub struct Snapshot<W, S = ()> {
-    core: Option<Box<Core>>,
+    core: Option<Replica>,
     /// Copies of the world's [`members::shared`].
     shared: Vec<Box<dyn AnyRollback>>,
     schedules: Option<S>,
@@ -60,9 +60,8 @@ impl<W: WorldMembers, S: Rollback> Snapshot<W, S> {
         store.raw().settle();
 
         self.is_complete = false;
-        let image = self.core.get_or_insert_with(|| W::Columns::boxed_core(W::INFO));
-        // SAFETY: both cores and the copiers are of `W`.
-        unsafe { store.core_mut().capture(image, W::COPIERS) };
+        let new = || Replica::new(W::Columns::boxed_core(W::INFO), W::COPIERS);
+        self.core.get_or_insert_with(new).capture(store.core_mut());
         for (position, (_, value)) in members::shared(store).enumerate() {
             match self.shared.get_mut(position) {
                 Some(copy) => copy.assign_any(value),
@@ -78,18 +77,15 @@ impl<W: WorldMembers, S: Rollback> Snapshot<W, S> {
     }
 
     pub(super) fn apply(&self, world: &mut W, schedules: &mut S) -> Result<(), RollbackError> {
-        let Self { core: Some(image), schedules: Some(saved), is_complete: true, .. } = self else {
+        let Self { core: Some(replica), schedules: Some(saved), is_complete: true, .. } = self
+        else {
             return Err(RollbackError::EmptySnapshot);
         };
         let store = Store::of_mut(world);
-        if image.slots.limit() != store.core().slots.limit() {
+        if !replica.fits(store.core()) {
             return Err(RollbackError::CapacityDiffers);
         }
-        if store.core().has_queued_commands() {
-            store.raw().discard_commands();
-        }
-        // SAFETY: both cores and the copiers are of `W`. The rest was just seen to.
-        unsafe { store.core_mut().revert(image, W::COPIERS) };
+        replica.revert(store.core_mut());
         members::assign_shared(store, &self.shared);
         schedules.assign(saved);
         Ok(())
@@ -104,7 +100,7 @@ impl<W, S> Default for Snapshot<W, S> {
 
 impl<W, S> fmt::Debug for Snapshot<W, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let entities = self.core.as_ref().filter(|_| self.is_complete).map(|c| c.entities.len());
+        let entities = self.core.as_ref().filter(|_| self.is_complete).map(Replica::entity_count);
         f.debug_struct("Snapshot").field("entities", &entities).finish_non_exhaustive()
     }
 }

@@ -1,7 +1,6 @@
 //! Values that have been read, and wait outside the world until the whole save has passed.
 
 use std::boxed::Box;
-use std::ptr;
 use std::vec::Vec;
 
 use crate::data::__private::Source;
@@ -29,12 +28,7 @@ pub(super) trait StagedValues<W> {
 impl<W: World, T: Data + In<W>> StagedValues<W> for Vec<T> {
     fn targets(&self) -> Option<Vec<Entity>> {
         let relation = W::INFO.components[T::INDEX].relation()?;
-        // SAFETY: the relation is `T`'s.
-        Some(
-            self.iter()
-                .map(|value| unsafe { (relation.target)(ptr::from_ref(value).cast()) })
-                .collect(),
-        )
+        Some(self.iter().map(|value| (relation.target)(value)).collect())
     }
 
     fn uuids(&self) -> Option<Vec<u128>> {
@@ -50,8 +44,7 @@ impl<W: World, T: Data + In<W>> StagedValues<W> for Vec<T> {
     }
 
     fn install(self: Box<Self>, world: &mut W, runs: &[Run]) {
-        // SAFETY: it is `T`'s column.
-        unsafe { Store::of_mut(world).raw().fill(T::INDEX, runs, *self) };
+        Store::of_mut(world).core_mut().fill(T::INDEX, runs, *self);
     }
 }
 

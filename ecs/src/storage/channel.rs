@@ -1,8 +1,8 @@
 //! The buffer behind one type of event.
 
 use alloc::collections::{VecDeque, vec_deque};
-use alloc::vec::Vec;
 
+use super::batches::Batches;
 use super::clock::Clock;
 
 /// Recent events, numbered from the first ever sent. Readers keep their own cursors.
@@ -23,8 +23,7 @@ pub(crate) struct Outbox<E> {
     pub(crate) events: VecDeque<E>,
     /// The length at which `try_send` refuses.
     pub(crate) limit: usize,
-    /// One for each batch of a parallel loop, empty between loops.
-    batches: Vec<Outbox<E>>,
+    batches: Batches<Outbox<E>>,
 }
 
 impl<E> Channel<E> {
@@ -64,7 +63,7 @@ impl<E> Channel<E> {
             let events = &mut self.outbox.events;
             let most = self.keep.max(per_frame).saturating_add(per_frame);
             events.reserve_exact(most.saturating_sub(events.len()));
-            self.outbox.limit = events.len() + per_frame;
+            self.outbox.limit = events.len().saturating_add(per_frame);
         }
     }
 
@@ -102,32 +101,26 @@ impl<E> Channel<E> {
     }
 
     /// The outbox of one batch, without borrowing the others.
-    ///
-    /// # Safety
-    ///
-    /// The channel's outbox is forked into more than `batch` batches.
-    pub(crate) unsafe fn batch(channel: *const Self, batch: usize) -> *mut Outbox<E> {
-        // SAFETY: the caller's promise. The batches lie outside the `Vec` that is borrowed here.
-        unsafe { (*channel).outbox.batches.as_ptr().add(batch).cast_mut() }
+    pub(crate) fn batch(&self, batch: usize) -> *mut Outbox<E> {
+        self.outbox.batches.get(batch)
     }
 }
 
 impl<E> Outbox<E> {
     const fn new() -> Self {
-        Self { events: VecDeque::new(), limit: usize::MAX, batches: Vec::new() }
+        Self { events: VecDeque::new(), limit: usize::MAX, batches: Batches::new() }
     }
 
     /// Readies `count` empty outboxes, and returns the first.
     pub(crate) fn fork(&mut self, count: usize) -> *mut Self {
         // Only a loop that panicked leaves events behind.
         self.batches.iter_mut().for_each(|batch| batch.events.clear());
-        self.batches.resize_with(count.max(self.batches.len()), Self::new);
-        self.batches.as_mut_ptr()
+        self.batches.fork(count, Self::new)
     }
 
     /// Appends the batches' events, in batch order.
     pub(crate) fn join(&mut self) {
-        for batch in &mut self.batches {
+        for batch in self.batches.iter_mut() {
             self.events.append(&mut batch.events);
         }
     }

@@ -1,23 +1,30 @@
 //! The values of one component, addressed by slot.
 
+mod access;
+mod directory;
 mod edit;
+mod entry;
 mod mirror;
+mod pool;
+mod wiring;
 
 use alloc::boxed::Box;
-use core::ptr;
 
+pub(crate) use self::access::{ColumnView, WrittenView};
+use self::directory::Directory;
+pub(super) use self::entry::Destructor;
+pub use self::entry::Entry;
+pub use self::mirror::Copier;
+use self::pool::Pool;
 use super::channel::Channel;
 use super::clock::Clock;
-use super::directory::{ColumnView, Directory, Entry};
 use super::entities::Entities;
-use super::index::{Index, ValueIndex};
+use super::index::Index;
 use super::info::{ComponentInfo, WorldInfo};
-use super::placement::Placement;
-use super::pool::Pool;
-use super::region::Carver;
+use super::memory::Carver;
 use super::relations::Relations;
-use super::written::{Written, WrittenView};
-use crate::component::{Component, Form, Indexed};
+use super::written::Written;
+use crate::component::Form;
 use crate::entity::{BLOCK, Entity};
 
 /// What a column needs from its world to insert or remove a value.
@@ -28,11 +35,11 @@ pub(crate) struct Edit<'w> {
 }
 
 /// The parts that only some columns need.
-pub(super) struct Extras {
+struct Extras {
     sparse_values: Pool,
     removals: Channel<Entity>,
-    pub(super) relations: Relations,
-    pub(super) index: Option<Box<dyn Index>>,
+    relations: Relations,
+    index: Option<Box<dyn Index>>,
 }
 
 /// A type-erased column. Only live entities have values in it, and a value never moves.
@@ -54,31 +61,24 @@ pub struct Column {
 impl Column {
     pub(crate) fn new(component: usize, world: &'static WorldInfo) -> Self {
         let (info, written) = (&world.components[component], Written::new(world.rollback));
-        let is_inert = info.drop_value.is_none()
+        let is_inert = info.destructor.is_none()
             && info.placement.marks_offset.is_none()
             && !matches!(info.placement.form, Form::Sparse);
         let (directory, blocks) = (Directory::new(), Pool::new());
         Self { directory, blocks, written, extras: None, info, component, is_inert, is_idle: false }
     }
 
-    /// Takes room for a value in every slot from the carver's region.
-    ///
-    /// # Safety
-    ///
-    /// The column is empty, and the region outlives it.
-    pub(super) unsafe fn fix(&mut self, slots: usize, clock: &Clock, carver: &mut Carver<'_>) {
+    /// Gives a column that was never used room for a value in every slot, from the carver's region.
+    pub(super) fn fix(&mut self, slots: usize, clock: &Clock, carver: &mut Carver) {
         let (placement, blocks) = (&self.info.placement, slots.div_ceil(BLOCK));
-        // SAFETY: the caller's promise, and these are the layouts that the pools always get.
-        unsafe {
-            self.directory.fix(placement, blocks, carver);
-            self.written.fix(blocks, carver);
-            self.blocks.fix(placement.block, blocks, carver);
-            if let Form::Sparse = placement.form {
-                self.extras_mut().sparse_values.fix(placement.value, slots, carver);
-            }
-            if self.info.relation().is_some() {
-                self.extras_mut().relations.fix(slots, carver);
-            }
+        self.directory.fix(placement, blocks, carver);
+        self.written.fix(blocks, carver);
+        self.blocks.fix(placement.block, blocks, carver);
+        if let Form::Sparse = placement.form {
+            self.extras_mut().sparse_values.fix(placement.value, slots, carver);
+        }
+        if self.info.relation().is_some() {
+            self.extras_mut().relations.fix(slots, carver);
         }
         if placement.marks_offset.is_some() {
             self.extras_mut().removals.outbox(clock);
@@ -90,33 +90,15 @@ impl Column {
         self.info
     }
 
-    #[inline(always)]
-    pub(crate) fn view(&self) -> ColumnView {
-        self.directory.view()
-    }
-
-    #[inline(always)]
-    pub(crate) fn written(&self) -> WrittenView {
-        self.written.view()
-    }
-
     /// Records that the block's mask or values may have changed.
     #[inline(always)]
     pub(crate) fn touch(&self, block: usize) {
-        // SAFETY: the flags cannot move while `self` is borrowed.
-        unsafe { self.written().touch(block) };
+        self.written.touch(block);
     }
 
     #[inline(always)]
     pub(crate) fn mask(&self, block: usize) -> u64 {
-        // SAFETY: the tables cannot move while `self` is borrowed.
-        unsafe { self.view().mask(block, false) }
-    }
-
-    #[inline(always)]
-    pub(crate) fn entry(&self, block: usize) -> Entry {
-        // SAFETY: as above.
-        unsafe { self.view().entry(&self.info.placement, block, false) }
+        self.directory.masks().get(block).copied().unwrap_or(0)
     }
 
     /// Whether the entity's slot has a value. The generation is not looked at.
@@ -125,33 +107,10 @@ impl Column {
         self.mask(entity.block()) & entity.bit() != 0
     }
 
-    /// The block in which `entity` has a value, unless the handle is stale.
-    ///
-    /// # Safety
-    ///
-    /// This is `T`'s column.
-    #[inline(always)]
-    pub(crate) unsafe fn find<T: Component>(
-        &self,
-        entity: Entity,
-        entities: &Entities,
-    ) -> Option<Entry> {
-        // SAFETY: the caller's promise.
-        let entry =
-            unsafe { self.view().entry(&const { Placement::of::<T>() }, entity.block(), false) };
-        if entry.mask & entity.bit() != 0 && entities.is_current(entity) {
-            Some(entry)
-        } else {
-            None
-        }
-    }
-
-    /// The address of the slot's value, which must be stored in one piece.
-    pub(crate) fn address(&self, entity: Entity) -> Option<*const u8> {
-        let (placement, data) = (&self.info.placement, self.entry(entity.block()).data);
-        assert!(!matches!(placement.form, Form::Fields(_)));
-        // SAFETY: the slot has a value.
-        self.has(entity).then(|| unsafe { placement.address(data, entity.slot()) }.cast_const())
+    /// The blocks that have values, in order.
+    pub(crate) fn occupied_blocks(&self) -> impl Iterator<Item = usize> {
+        let masks = self.directory.masks().iter().enumerate();
+        masks.filter(|&(_, &mask)| mask != 0).map(|(block, _)| block)
     }
 
     /// The number of values.
@@ -166,7 +125,7 @@ impl Column {
         self.directory.bytes() + self.blocks.bytes() + extras
     }
 
-    pub(super) fn extras_mut(&mut self) -> &mut Extras {
+    fn extras_mut(&mut self) -> &mut Extras {
         let new_index = self.info.wiring.and_then(|wiring| wiring.new_index);
         self.extras.get_or_insert_with(|| {
             Box::new(Extras {
@@ -184,14 +143,5 @@ impl Column {
 
     pub(crate) fn relations(&self) -> Option<&Relations> {
         Some(&self.extras.as_ref()?.relations)
-    }
-
-    /// # Safety
-    ///
-    /// This is `T`'s column.
-    pub(crate) unsafe fn index<T: Indexed>(&self) -> Option<&ValueIndex<T>> {
-        let index: &dyn Index = self.extras.as_ref()?.index.as_deref()?;
-        // SAFETY: the derive wires an indexed `T` to a `ValueIndex<T>`.
-        Some(unsafe { &*ptr::from_ref(index).cast() })
     }
 }

@@ -3,13 +3,13 @@
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
 mod image;
 mod mirror;
+mod view;
 
 use core::num::NonZeroU32;
-use core::ptr;
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use super::region::Carver;
-use super::table::Table;
+pub(crate) use self::view::EntityView;
+use super::memory::{Carver, Table};
 use super::written::Written;
 use crate::entity::{BLOCK, Entity};
 
@@ -53,18 +53,12 @@ impl Entities {
         }
     }
 
-    /// # Safety
-    ///
-    /// The carver's region outlives every use of `self`.
-    pub(super) unsafe fn fix(&mut self, blocks: usize, carver: &mut Carver<'_>) {
-        // SAFETY: the caller's promise.
-        unsafe {
-            self.generations.fix(blocks, carver);
-            self.voided.fix(blocks, carver);
-            self.alive.fix(blocks, carver);
-            self.disabled.fix(blocks, carver);
-            self.signatures.fix(blocks * self.signature_words, carver);
-        }
+    pub(super) fn fix(&mut self, blocks: usize, carver: &mut Carver) {
+        self.generations.fix(blocks, carver);
+        self.voided.fix(blocks, carver);
+        self.alive.fix(blocks, carver);
+        self.disabled.fix(blocks, carver);
+        self.signatures.fix(blocks * self.signature_words, carver);
     }
 
     pub(crate) fn set_simd(&mut self, allowed: bool) {
@@ -84,23 +78,6 @@ impl Entities {
     #[inline(always)]
     pub(crate) fn alive(&self, block: usize) -> u64 {
         self.alive.get(block).copied().unwrap_or(0)
-    }
-
-    /// Whether the slot has the handle's generation. It may still be free, but then it has no
-    /// components, so a presence mask completes the check.
-    #[inline(always)]
-    pub(crate) fn is_current(&self, entity: Entity) -> bool {
-        entity.block() < self.generations.len()
-            // SAFETY: the block was just checked.
-            && unsafe { *self.generations.rows().cast::<u32>().add(entity.index() as usize) }
-                == entity.generation()
-    }
-
-    #[inline(always)]
-    pub(crate) fn contains(&self, entity: Entity) -> bool {
-        // SAFETY: `is_current` checked the block, and `alive` is as long as `generations`.
-        self.is_current(entity)
-            && unsafe { *self.alive.rows().add(entity.block()) } & entity.bit() != 0
     }
 
     /// The handle of a slot's occupant, or of its next one. The slot must not be retired.
@@ -211,17 +188,6 @@ impl Entities {
     pub(crate) fn components_in(&self, block: usize) -> BlockComponents {
         BlockComponents { first_word: block * self.signature_words, words_read: 0, bits: 0 }
     }
-
-    #[inline(always)]
-    pub(crate) fn view(&self) -> EntityView {
-        EntityView {
-            generations: self.generations.rows().cast(),
-            alive: self.alive.rows(),
-            disabled: if self.disabled.is_empty() { ptr::null() } else { self.disabled.rows() },
-            blocks: self.generations.len(),
-            avx2: self.avx2,
-        }
-    }
 }
 
 /// A walk over a block's signature that borrows nothing between steps.
@@ -246,36 +212,6 @@ impl BlockComponents {
         Some((self.words_read - 1) * WORD + bit)
     }
 }
-
-/// The tables of [`Entities`] as a query holds them.
-#[derive(Clone, Copy)]
-pub(crate) struct EntityView {
-    pub(crate) generations: *const u32,
-    pub(crate) alive: *const u64,
-    /// Null if no entity was ever disabled.
-    pub(crate) disabled: *const u64,
-    pub(crate) blocks: usize,
-    pub(crate) avx2: bool,
-}
-
-impl EntityView {
-    /// # Safety
-    ///
-    /// The tables have not moved, and the slot is alive.
-    #[inline(always)]
-    pub(crate) unsafe fn handle(self, index: usize) -> Entity {
-        // SAFETY: a live slot is in range, and is not retired.
-        unsafe {
-            debug_assert!(*self.alive.add(index / BLOCK) >> (index % BLOCK) & 1 != 0);
-            Entity::new(index as u32, NonZeroU32::new_unchecked(*self.generations.add(index)))
-        }
-    }
-}
-
-// SAFETY: a view only reads plain numbers, which do not change while a query is live.
-unsafe impl Send for EntityView {}
-// SAFETY: as above.
-unsafe impl Sync for EntityView {}
 
 /// Whether the processor has every feature that the AVX2 loops are compiled with.
 fn has_avx2() -> bool {

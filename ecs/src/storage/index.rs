@@ -2,19 +2,18 @@
 
 use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet, btree_set};
+use core::any::Any;
+use core::fmt;
 use core::iter::FusedIterator;
 
 use crate::component::Indexed;
 use crate::entity::Entity;
+use crate::guard::{finish_despite_panic, run_destructor};
 
 /// The upkeep of a [`ValueIndex`] whose type is not known.
 pub(crate) trait Index {
-    /// Moves `entity` from under `old` to under `new`.
-    ///
-    /// # Safety
-    ///
-    /// Both point at values of the indexed component.
-    unsafe fn update(&mut self, entity: Entity, old: Option<*const u8>, new: Option<*const u8>);
+    /// Moves `entity` from under `old` to under `new`, which are values of the indexed component.
+    fn update(&mut self, entity: Entity, old: Option<&dyn Any>, new: Option<&dyn Any>);
 }
 
 /// Ordered throughout, so that a lookup does not depend on the order of insertion.
@@ -25,16 +24,15 @@ impl<T: Indexed> ValueIndex<T> {
         Box::new(Self(BTreeMap::new()))
     }
 
-    pub(crate) fn get<'a>(index: Option<&'a Self>, value: &T) -> Matches<'a> {
+    pub(crate) fn get<'a>(index: Option<&'a Self>, value: &T) -> LookupIter<'a> {
         let entities = index.and_then(|index| index.0.get(value));
-        Matches(entities.map(BTreeSet::iter).unwrap_or_default())
+        LookupIter(entities.map(BTreeSet::iter).unwrap_or_default())
     }
 }
 
 impl<T: Indexed> Index for ValueIndex<T> {
-    unsafe fn update(&mut self, entity: Entity, old: Option<*const u8>, new: Option<*const u8>) {
-        // SAFETY: the caller's promise.
-        let [old, new] = [old, new].map(|value| value.map(|value| unsafe { &*value.cast::<T>() }));
+    fn update(&mut self, entity: Entity, old: Option<&dyn Any>, new: Option<&dyn Any>) {
+        let [old, new] = [old, new].map(|value| value.map(typed::<T>));
         if old == new {
             return;
         }
@@ -55,11 +53,26 @@ impl<T: Indexed> Index for ValueIndex<T> {
     }
 }
 
-/// The entities that have one value of an indexed component, in slot order.
-#[derive(Clone, Debug)]
-pub struct Matches<'w>(btree_set::Iter<'w, Entity>);
+impl<T> Drop for ValueIndex<T> {
+    fn drop(&mut self) {
+        // The map itself would abort if two keys panic.
+        let mut entries = core::mem::take(&mut self.0).into_iter();
+        finish_despite_panic(&mut entries, |entries| {
+            entries.for_each(|entry| run_destructor(|| drop(entry)));
+        });
+    }
+}
 
-impl Iterator for Matches<'_> {
+pub(super) fn typed<T: 'static>(value: &dyn Any) -> &T {
+    value.downcast_ref().expect("a component's wiring gets only values of its own")
+}
+
+/// The entities that have one value of an indexed component, in slot order.
+#[derive(Clone)]
+#[must_use = "iterators are lazy"]
+pub struct LookupIter<'w>(btree_set::Iter<'w, Entity>);
+
+impl Iterator for LookupIter<'_> {
     type Item = Entity;
 
     fn next(&mut self) -> Option<Entity> {
@@ -71,5 +84,11 @@ impl Iterator for Matches<'_> {
     }
 }
 
-impl ExactSizeIterator for Matches<'_> {}
-impl FusedIterator for Matches<'_> {}
+impl ExactSizeIterator for LookupIter<'_> {}
+impl FusedIterator for LookupIter<'_> {}
+
+impl fmt::Debug for LookupIter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.clone()).finish()
+    }
+}

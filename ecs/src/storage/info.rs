@@ -1,13 +1,14 @@
 //! The const tables in which `world!` describes a world.
 
 use alloc::boxed::Box;
-use core::mem::{self, MaybeUninit};
+use core::any::Any;
 
-use super::core::RawWorld;
-use super::index::{Index, ValueIndex};
+use super::column::Destructor;
+use super::index::{Index, ValueIndex, typed};
 use super::placement::Placement;
-use crate::access::{Access, Mode, Use};
-use crate::component::{Component, Form, Indexed, Relation};
+use super::raw::{Hook, Supplier};
+use crate::access::{Mode, Use};
+use crate::component::{Component, Indexed, Relation};
 use crate::entity::Entity;
 
 /// Everything that erased code and error messages need to know of a world.
@@ -68,9 +69,7 @@ pub struct ComponentInfo {
     pub(crate) thread_safe: bool,
     pub(crate) names_entity: bool,
     pub(crate) placement: Placement,
-    pub(crate) drop_value: Option<unsafe fn(value: *mut u8)>,
-    /// Gathers and drops a value that is stored field by field.
-    pub(super) drop_fields: Option<unsafe fn(block: *mut u8, slot: usize)>,
+    pub(super) destructor: Option<Destructor>,
     pub(crate) wiring: Option<&'static Wiring>,
 }
 
@@ -80,17 +79,13 @@ impl ComponentInfo {
         thread_safe: bool,
         wiring: Option<&'static Wiring>,
     ) -> Self {
-        let placement = Placement::of::<T>();
-        let has_drop = mem::needs_drop::<T>();
-        let has_fields = matches!(placement.form, Form::Fields(_));
         Self {
             name,
             kind: hash(name),
             thread_safe,
             names_entity: T::NAMES_ENTITY,
-            placement,
-            drop_value: if has_drop { Some(drop_value::<T>) } else { None },
-            drop_fields: if has_drop && has_fields { Some(drop_fields::<T>) } else { None },
+            placement: Placement::of::<T>(),
+            destructor: Destructor::of::<T>(),
             wiring,
         }
     }
@@ -114,65 +109,40 @@ const fn hash(name: &str) -> u64 {
     hash ^ hash >> 29
 }
 
-unsafe fn drop_value<T>(value: *mut u8) {
-    // SAFETY: the caller gives up a `T` at this address.
-    unsafe { value.cast::<T>().drop_in_place() }
-}
-
-unsafe fn drop_fields<T: Component>(block: *mut u8, slot: usize) {
-    let mut value = MaybeUninit::<T>::uninit();
-    // SAFETY: the caller gives up the `T` in this slot.
-    unsafe {
-        const { Placement::of::<T>() }.read(block, slot, value.as_mut_ptr().cast());
-        value.assume_init_drop();
-    }
-}
-
 /// What else happens when a component is inserted or removed.
 #[derive(Clone, Copy)]
 pub struct Wiring {
     pub(crate) hook: Option<Hook>,
-    /// Inserts the required components that a live entity lacks, except those withheld by index.
-    pub(crate) supply: Option<unsafe fn(RawWorld<'_>, Entity, withheld: &[bool])>,
+    pub(crate) supply: Option<Supplier>,
     pub(crate) new_index: Option<fn() -> Box<dyn Index>>,
     pub(crate) relation: Option<RelationInfo>,
+    /// Gives the address of a value its type back, for the index and the relation.
+    pub(crate) as_any: Option<fn(*const u8) -> *const dyn Any>,
 }
 
 impl Wiring {
     /// Nothing else happens.
-    pub const NONE: Self = Self { hook: None, supply: None, new_index: None, relation: None };
+    pub const NONE: Self =
+        Self { hook: None, supply: None, new_index: None, relation: None, as_any: None };
 
     /// Adds an index by value.
     pub const fn index<T: Indexed>(self) -> Self {
-        Self { new_index: Some(ValueIndex::<T>::boxed), ..self }
+        Self { new_index: Some(ValueIndex::<T>::boxed), as_any: Some(as_any::<T>), ..self }
     }
 
     /// Adds a reverse index of links.
     pub const fn relation<T: Relation>(self, cascades: bool) -> Self {
-        unsafe fn target<T: Relation>(value: *const u8) -> Entity {
-            // SAFETY: the caller passes a `T`.
-            unsafe { &*value.cast::<T>() }.target()
-        }
-        Self { relation: Some(RelationInfo { target: target::<T>, cascades }), ..self }
+        let relation = RelationInfo { target: |value| typed::<T>(value).target(), cascades };
+        Self { relation: Some(relation), as_any: Some(as_any::<T>), ..self }
     }
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Hook {
-    pub(crate) access: &'static Access,
-    /// Takes the address of the value that the entity has now.
-    pub(crate) call: unsafe fn(RawWorld<'_>, Entity, *const u8, HookCall),
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum HookCall {
-    Insert,
-    Replace { new: *const u8 },
-    Remove,
+fn as_any<T: Component>(value: *const u8) -> *const dyn Any {
+    value.cast::<T>()
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct RelationInfo {
-    pub(crate) target: unsafe fn(value: *const u8) -> Entity,
+    pub(crate) target: fn(&dyn Any) -> Entity,
     pub(crate) cascades: bool,
 }

@@ -3,11 +3,12 @@
 //! Nothing here is generic over a world, so it is compiled once however many components there
 //! are. `docs/architecture.md` lists the invariants.
 
+mod batches;
+mod capacity;
 mod channel;
 mod clock;
 mod column;
 mod core;
-mod directory;
 mod edit;
 mod entities;
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
@@ -17,36 +18,34 @@ mod info;
 mod kinds;
 mod link;
 mod marks;
+mod memory;
 mod mirror;
+mod pending;
 mod placement;
-mod pool;
 mod queue;
-mod region;
+mod raw;
 mod relations;
 mod slots;
-mod table;
 mod written;
 
-pub use self::core::{Capacity, Core, RawWorld};
+pub use self::core::Core;
+pub use capacity::Capacity;
 pub use channel::Channel;
 pub(crate) use channel::Outbox;
 pub(crate) use clock::Clock;
 pub use clock::Tick;
-pub use column::Column;
-pub(crate) use column::Edit;
-pub(crate) use directory::ColumnView;
-pub use directory::Entry;
+pub use column::{Column, Copier, Entry};
+pub(crate) use column::{ColumnView, Edit, WrittenView};
 pub(crate) use entities::{Entities, EntityView};
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
 pub(crate) use image::{AllocatorImage, BlockImage, Run};
-pub use index::Matches;
+pub use index::LookupIter;
 pub(crate) use index::ValueIndex;
 pub use info::{ComponentInfo, SharedInfo, Wiring, WorldInfo};
-pub(crate) use info::{Hook, HookCall};
 pub(crate) use marks::Marks;
-pub use mirror::Copier;
+pub(crate) use mirror::Replica;
 pub(crate) use placement::Placement;
 pub(crate) use queue::Queue;
-pub(crate) use region::Region;
-pub use relations::Sources;
-pub(crate) use written::WrittenView;
+pub use raw::RawWorld;
+pub(crate) use raw::{Hook, HookCall};
+pub use relations::RelatedIter;

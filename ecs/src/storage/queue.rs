@@ -4,7 +4,8 @@ use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 use core::ptr::NonNull;
 
-use crate::guard::finish_despite_panic;
+use super::batches::Batches;
+use crate::guard::{finish_despite_panic, run_destructor};
 
 /// Comes before each closure. Neither is aligned.
 #[derive(Clone, Copy)]
@@ -20,8 +21,7 @@ pub(crate) struct Queue {
     /// Records before this offset have been consumed.
     read: usize,
     limit: usize,
-    /// One for each batch of a parallel loop, empty between loops.
-    batches: Vec<Queue>,
+    batches: Batches<Queue>,
 }
 
 impl Default for Queue {
@@ -34,7 +34,7 @@ impl Queue {
     /// A queue with room for `limit` bytes. It grows past them, but then says it has no room.
     pub(crate) fn new(limit: Option<usize>) -> Self {
         let bytes = Vec::with_capacity(limit.unwrap_or(0));
-        Self { bytes, read: 0, limit: limit.unwrap_or(usize::MAX), batches: Vec::new() }
+        Self { bytes, read: 0, limit: limit.unwrap_or(usize::MAX), batches: Batches::new() }
     }
 
     #[inline]
@@ -68,54 +68,56 @@ impl Queue {
         }
     }
 
-    /// Calls the closures in order, or drops them if there is no world. After a panic the queue
-    /// holds the ones that were not reached.
+    /// Calls the next closure, or drops it if there is no world. False if none was left, which makes
+    /// the queue empty.
     ///
     /// # Safety
     ///
-    /// `world` is the world that they were recorded for, is free to be borrowed exclusively, and
-    /// does not hold this queue meanwhile.
-    pub(super) unsafe fn consume(&mut self, world: Option<NonNull<u8>>) {
-        while self.read < self.bytes.len() {
-            // SAFETY: `read` is at the start of a record, and is moved past it before it runs.
-            unsafe {
-                let record = self.bytes.as_ptr().add(self.read);
-                let header = record.cast::<Header>().read_unaligned();
-                self.read += header.size;
-                (header.consume)(record.add(size_of::<Header>()).cast(), world);
-            }
+    /// `world` is of the type that the closures were recorded for, is free to be borrowed
+    /// exclusively, and does not hold this queue meanwhile.
+    #[inline(always)]
+    pub(super) unsafe fn consume_next(&mut self, world: Option<NonNull<u8>>) -> bool {
+        if self.read >= self.bytes.len() {
+            self.bytes.clear();
+            self.read = 0;
+            return false;
         }
-        self.bytes.clear();
-        self.read = 0;
+        // SAFETY: `read` is at the start of a record, and is moved past it before it runs.
+        unsafe {
+            let record = self.bytes.as_ptr().add(self.read);
+            let header = record.cast::<Header>().read_unaligned();
+            self.read += header.size;
+            debug_assert!(self.read <= self.bytes.len());
+            (header.consume)(record.add(size_of::<Header>()).cast(), world);
+        }
+        true
     }
 
     pub(crate) fn discard(&mut self) {
-        // SAFETY: no world is touched.
-        finish_despite_panic(&mut *self, |queue| unsafe { queue.consume(None) });
-        self.batches.iter_mut().for_each(Self::discard);
+        finish_despite_panic(self, |queue| {
+            while !queue.is_empty() {
+                // SAFETY: no world is touched.
+                run_destructor(|| _ = unsafe { queue.consume_next(None) });
+            }
+            queue.batches.iter_mut().for_each(Self::discard);
+        });
     }
 
     /// Readies `count` empty queues, and returns the first.
     pub(crate) fn fork(&mut self, count: usize) -> *mut Self {
         // Only a loop that panicked leaves commands behind.
         self.batches.iter_mut().for_each(Self::discard);
-        self.batches.resize_with(count.max(self.batches.len()), Self::default);
-        self.batches.as_mut_ptr()
+        self.batches.fork(count, Self::default)
     }
 
     /// The queue of one batch, without borrowing the others.
-    ///
-    /// # Safety
-    ///
-    /// The queue is forked into more than `batch` batches.
-    pub(crate) unsafe fn batch(queue: *const Self, batch: usize) -> *mut Self {
-        // SAFETY: the caller's promise. The batches lie outside the `Vec` that is borrowed here.
-        unsafe { (*queue).batches.as_ptr().add(batch).cast_mut() }
+    pub(crate) fn batch(&self, batch: usize) -> *mut Self {
+        self.batches.get(batch)
     }
 
     /// Appends the batches' commands, in batch order.
     pub(crate) fn join(&mut self) {
-        for batch in &mut self.batches {
+        for batch in self.batches.iter_mut() {
             self.bytes.append(&mut batch.bytes);
         }
     }
@@ -123,14 +125,14 @@ impl Queue {
     /// Takes the batches away. They do not move.
     #[cfg(feature = "parallel")]
     pub(crate) fn detach(&mut self) -> Vec<Self> {
-        core::mem::take(&mut self.batches)
+        self.batches.replace(Vec::new())
     }
 
     /// Takes the batches back, and joins them. Of two handles to a queue, only one had got any.
     #[cfg(feature = "parallel")]
     pub(crate) fn join_detached(&mut self, batches: Vec<Self>) {
         if !batches.is_empty() {
-            self.batches = batches;
+            self.batches.replace(batches);
             self.join();
         }
     }

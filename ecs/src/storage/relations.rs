@@ -1,11 +1,11 @@
 //! The reverse index of a relation: from a target to the entities that point at it.
 
+use core::fmt;
 use core::iter::{self, FusedIterator};
 
-use super::entities::{Entities, EntityView};
+use super::entities::Entities;
 use super::link::Link;
-use super::region::Carver;
-use super::table::Table;
+use super::memory::{Carver, Table};
 use crate::entity::Entity;
 
 /// A slot's place in the forest.
@@ -26,12 +26,8 @@ impl Relations {
         Self(Table::new())
     }
 
-    /// # Safety
-    ///
-    /// The carver's region outlives every use of `self`.
-    pub(super) unsafe fn fix(&mut self, slots: usize, carver: &mut Carver<'_>) {
-        // SAFETY: the caller's promise.
-        unsafe { self.0.fix(slots, carver) };
+    pub(super) fn fix(&mut self, slots: usize, carver: &mut Carver) {
+        self.0.fix(slots, carver);
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -60,7 +56,9 @@ impl Relations {
         if self.first_source(source).is_none() {
             return source == target;
         }
+        // The bound ends the walk even if a load was misled into making a cycle.
         iter::successors(Some(target.index() as usize), |&slot| self.node(slot).target.get())
+            .take(self.0.len())
             .any(|ancestor| ancestor == source.index() as usize)
     }
 
@@ -100,13 +98,14 @@ impl Relations {
 
 /// The entities whose relation points at one target, in the order they were linked.
 #[derive(Clone)]
-pub struct Sources<'w> {
+#[must_use = "iterators are lazy"]
+pub struct RelatedIter<'w> {
     nodes: &'w [Node],
     next: Link,
-    entities: EntityView,
+    entities: &'w Entities,
 }
 
-impl<'w> Sources<'w> {
+impl<'w> RelatedIter<'w> {
     pub(crate) fn new(
         relations: Option<&'w Relations>,
         entities: &'w Entities,
@@ -116,20 +115,42 @@ impl<'w> Sources<'w> {
         Self {
             nodes: relations.map_or(&[], |relations| &relations.0),
             next: relations.map_or(Link::NONE, |r| r.node(target.index() as usize).first_source),
-            entities: entities.view(),
+            entities,
         }
     }
 }
 
-impl Iterator for Sources<'_> {
+impl Iterator for RelatedIter<'_> {
     type Item = Entity;
 
     fn next(&mut self) -> Option<Entity> {
         let slot = self.next.get()?;
         self.next = self.nodes[slot].next;
-        // SAFETY: linked slots are alive, and the entities are borrowed for `'w`.
-        Some(unsafe { self.entities.handle(slot) })
+        Some(self.entities.handle(slot))
     }
 }
 
-impl FusedIterator for Sources<'_> {}
+impl FusedIterator for RelatedIter<'_> {}
+
+impl fmt::Debug for RelatedIter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.clone()).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use core::num::NonZeroU32;
+
+    use super::*;
+
+    #[test]
+    fn the_search_for_a_cycle_ends_within_another() {
+        let [a, b, parent, child] = [0, 1, 2, 3].map(|index| Entity::new(index, NonZeroU32::MIN));
+        let mut relations = Relations::new();
+        for (source, target) in [(a, b), (b, a), (child, parent)] {
+            relations.link(source, target);
+        }
+        assert!(!relations.would_cycle(parent, a) && relations.would_cycle(parent, child));
+    }
+}

@@ -6,8 +6,7 @@ mod mirror;
 
 use super::kinds::Kinds;
 use super::link::Link;
-use super::region::Carver;
-use super::table::Table;
+use super::memory::{Carver, Table};
 use crate::bits::lowest;
 use crate::entity::BLOCK;
 
@@ -39,14 +38,10 @@ impl Slots {
         Self { blocks: Table::new(), kinds: Kinds::default(), spare: Link::NONE, limit: MAX_SLOTS }
     }
 
-    /// # Safety
-    ///
-    /// The carver's region outlives every use of the allocator.
-    pub(super) unsafe fn fix(&mut self, slots: usize, carver: &mut Carver<'_>) {
+    pub(super) fn fix(&mut self, slots: usize, carver: &mut Carver) {
         self.limit = slots;
         self.kinds.reserve(slots.div_ceil(BLOCK));
-        // SAFETY: the caller's promise.
-        unsafe { self.blocks.fix(slots.div_ceil(BLOCK), carver) };
+        self.blocks.fix(slots.div_ceil(BLOCK), carver);
     }
 
     /// The most slots that there can be.

@@ -9,8 +9,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 use core::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
-use super::region::Carver;
-use super::table::Table;
+use super::memory::{Carver, Table};
 use crate::bits::Ones;
 use crate::entity::BLOCK;
 
@@ -36,14 +35,10 @@ impl Written {
         Self { flags: Table::new(), history: is_kept.then(Box::default) }
     }
 
-    /// # Safety
-    ///
-    /// The carver's region outlives every use of `self`.
-    pub(super) unsafe fn fix(&mut self, blocks: usize, carver: &mut Carver<'_>) {
+    pub(super) fn fix(&mut self, blocks: usize, carver: &mut Carver) {
         if let Some(history) = &mut self.history {
             history.versions.reserve_exact(blocks.div_ceil(BLOCK));
-            // SAFETY: the caller's promise.
-            unsafe { self.flags.fix(blocks, carver) };
+            self.flags.fix(blocks, carver);
         }
     }
 
@@ -54,14 +49,15 @@ impl Written {
     }
 
     #[inline(always)]
-    pub(super) fn view(&self) -> WrittenView {
-        WrittenView { flags: self.flags.rows(), len: self.flags.len() }
+    pub(super) fn flags(&self) -> &Table<AtomicBool> {
+        &self.flags
     }
 
     #[inline(always)]
     pub(super) fn touch(&self, block: usize) {
-        // SAFETY: the flags cannot move while `self` is borrowed.
-        unsafe { self.view().touch(block) };
+        if let Some(flag) = self.flags.get(block) {
+            flag.store(true, Relaxed);
+        }
     }
 
     /// Gives the flagged blocks a version that no related table has, and lowers their flags.
@@ -178,31 +174,6 @@ fn unequal(left: &[u32; BLOCK], right: &[u32; BLOCK]) -> u64 {
     // The product gathers the low bits of eight bytes in its top byte.
     let gather = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080);
     bytes.as_chunks().0.iter().rev().fold(0, |mask, bytes| mask << 8 | gather(bytes) >> 56)
-}
-
-/// The flags as a query holds them. Valid until something is inserted into the column.
-#[derive(Clone, Copy)]
-pub(crate) struct WrittenView {
-    flags: *const AtomicBool,
-    len: usize,
-}
-
-// SAFETY: it leads only to atomics.
-unsafe impl Send for WrittenView {}
-// SAFETY: as above.
-unsafe impl Sync for WrittenView {}
-
-impl WrittenView {
-    /// # Safety
-    ///
-    /// The view is still valid.
-    #[inline(always)]
-    pub(crate) unsafe fn touch(self, block: usize) {
-        if block < self.len {
-            // SAFETY: the block is in range.
-            unsafe { (*self.flags.add(block)).store(true, Relaxed) };
-        }
-    }
 }
 
 #[cfg(test)]

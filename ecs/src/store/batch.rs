@@ -1,21 +1,18 @@
 //! Spawning many entities, a block at a time.
 
-use core::iter::FusedIterator;
+use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::mem::ManuallyDrop;
-use core::{fmt, slice};
 
-use alloc::vec::{self, Vec};
-
-use super::builder::Part;
-use super::bundle::{Bundle, Sink};
-use super::typed::{Store, full};
+use super::bundle::{Bundle, Part, Sink};
+use super::edit::full;
+use super::spawned::Spawned;
+use super::typed::Store;
 use crate::access::{Access, Use};
-use crate::bits::Ones;
-use crate::entity::{BLOCK, Entity};
+use crate::entity::BLOCK;
 use crate::guard::Guard;
 use crate::schema::{In, Schema};
-use crate::storage::{Core, EntityView, Placement};
+use crate::storage::{Core, Placement};
 
 impl<W: Schema> Store<W> {
     pub(crate) fn spawn_batch<B: Bundle<W>>(
@@ -42,11 +39,13 @@ impl<W: Schema> Store<W> {
     /// Spawns uniform bundles until they or the free slots of one block run out.
     #[inline]
     fn fill_block<B: Bundle<W>>(&mut self, first: B, rest: &mut impl Iterator<Item = B>) {
+        // Asked first, since no user code may run between opening a block and filling a slot.
+        let expected_blocks = rest.size_hint().0 / BLOCK + 1;
         let core = self.core_mut();
         let Some((block, free)) = core.slots.open(first.kind()) else { full(core.slots.limit()) };
         let components = const { &Members::of(&B::ACCESS) };
         // SAFETY: `first` is written at once, and the guard commits it.
-        unsafe { open_block(core, components, block, rest.size_hint().0 / BLOCK + 1) };
+        unsafe { open_block(core, components, block, expected_blocks) };
 
         // Only `rest` can panic, and then the whole bundles so far become entities.
         let mut filling = Guard::new((core, free), |(core, left)| {
@@ -100,8 +99,6 @@ impl Members {
 /// [`commit_block`] follows, with at least one slot.
 #[inline]
 unsafe fn open_block(core: &mut Core, components: &Members, block: usize, expected_blocks: usize) {
-    // A size hint is not to be trusted with more than is prudent.
-    let expected_blocks = expected_blocks.min(MOST_BLOCKS_AHEAD);
     core.entities.cover(block + 1);
     for &component in components.as_slice() {
         let (column, edit) = core.edit(component);
@@ -112,8 +109,6 @@ unsafe fn open_block(core: &mut Core, components: &Members, block: usize, expect
         }
     }
 }
-
-const MOST_BLOCKS_AHEAD: usize = 1 << 14;
 
 /// # Safety
 ///
@@ -146,72 +141,12 @@ impl<W> Sink<W> for Filler<'_, W> {
         let placement = &const { Placement::of::<T>() };
         // SAFETY: the block is open in every column of the bundle, and the slot is free.
         unsafe {
-            let data = column.view().entry(placement, self.block, true).data;
-            column.fill(placement, data, self.slot, (&raw const value).cast());
+            let entry = column.view().entry(placement, self.block, true);
+            column.fill(placement, entry, self.slot, (&raw const value).cast());
         }
     }
 
     fn put_part(&mut self, _: Part<W>) {
         unreachable!("a uniform bundle has no run-time parts");
-    }
-}
-
-/// The entities of a batch spawn, in order. They exist whether or not this is used.
-pub struct Spawned<'w> {
-    entities: EntityView,
-    /// The block being read, as its first slot, and the slots that are left in it.
-    first: usize,
-    slots: Ones,
-    /// The later blocks, each with its new slots.
-    runs: slice::Iter<'w, (usize, u64)>,
-    /// Instead of all those, where hooks may have despawned the entities again.
-    handles: vec::IntoIter<Entity>,
-    /// The slots that are left in all blocks.
-    slots_left: usize,
-}
-
-impl<'w> Spawned<'w> {
-    fn new(core: &'w Core, handles: Vec<Entity>) -> Self {
-        let runs = core.batch.iter();
-        let slots_left = runs.clone().map(|(_, slots)| slots.count_ones() as usize).sum();
-        Self {
-            entities: core.entities.view(),
-            first: 0,
-            slots: Ones(0),
-            runs,
-            handles: handles.into_iter(),
-            slots_left,
-        }
-    }
-}
-
-impl Iterator for Spawned<'_> {
-    type Item = Entity;
-
-    #[inline]
-    fn next(&mut self) -> Option<Entity> {
-        loop {
-            if let Some(slot) = self.slots.next() {
-                self.slots_left -= 1;
-                // SAFETY: the slot was just filled, and the world is still borrowed.
-                return Some(unsafe { self.entities.handle(self.first + slot) });
-            }
-            let Some(&(block, slots)) = self.runs.next() else { return self.handles.next() };
-            (self.first, self.slots) = (block * BLOCK, Ones(slots));
-        }
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        let len = self.slots_left + self.handles.len();
-        (len, Some(len))
-    }
-}
-
-impl ExactSizeIterator for Spawned<'_> {}
-impl FusedIterator for Spawned<'_> {}
-
-impl fmt::Debug for Spawned<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Spawned").field("len", &self.len()).finish()
     }
 }

@@ -1,15 +1,16 @@
 //! Sets of components that are spawned or inserted together.
 
-use core::ptr;
+use alloc::boxed::Box;
+use core::any::Any;
+use core::marker::PhantomData;
 
-use super::builder::Part;
 use crate::access::{Access, Mode, Presence};
 use crate::component::Component;
 use crate::entity::Entity;
 use crate::error::Error;
 use crate::schema::{In, Schema};
 use crate::signature::Signature;
-use crate::storage::Core;
+use crate::storage::{ComponentInfo, Core};
 use crate::tuples::for_tuples;
 
 /// Components of the world `W` that are spawned or inserted together: a component, an `Option` or
@@ -54,6 +55,24 @@ pub trait Sink<W> {
     fn put_part(&mut self, part: Part<W>);
 }
 
+/// A boxed component of `W`.
+pub struct Part<W> {
+    pub(super) component: usize,
+    pub(super) info: &'static ComponentInfo,
+    pub(super) value: Box<dyn Any>,
+    world: PhantomData<fn(W) -> W>,
+}
+
+impl<W: Schema> Part<W> {
+    /// Never inlined, so that the table is not copied into every caller's object file.
+    #[inline(never)]
+    pub(super) fn new(component: usize, value: Box<dyn Any>) -> Self {
+        let info = &W::INFO.components[component];
+        assert!((*value).type_id() == info.placement.type_id);
+        Self { component, info, value, world: PhantomData }
+    }
+}
+
 /// The components that every `B` has.
 pub const fn signature_of<W: Schema, B: Bundle<W>>() -> Signature<W> {
     const { Signature::demanded_by(&B::ACCESS, Presence::Required) }
@@ -71,11 +90,10 @@ unsafe impl<W: Schema, T: Component + In<W>> Bundle<W> for T {
 
     #[inline(always)]
     fn check(&self, world: &Core, source: Option<Entity>) -> Result<(), Error> {
-        if T::PLAIN {
+        if const { T::PLAIN } {
             return Ok(());
         }
-        // SAFETY: only this crate has a core to pass, and passes that of a `W`.
-        unsafe { world.check_link(T::INDEX, source, ptr::from_ref(self).cast()) }
+        world.check_link(T::INDEX, source, self).map(drop)
     }
 
     #[inline(always)]

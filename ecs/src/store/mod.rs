@@ -3,14 +3,16 @@
 mod batch;
 mod builder;
 mod bundle;
-mod debug;
+mod edit;
 mod requirements;
+mod spawned;
+mod stats;
 mod typed;
 
-pub use batch::Spawned;
 pub use builder::EntityBuilder;
 pub use bundle::{Bundle, Sink, signature_of};
-pub use debug::{ColumnStats, DebugEntity};
+pub(crate) use edit::full;
 pub use requirements::{Requires, Supply};
+pub use spawned::Spawned;
+pub use stats::ColumnStats;
 pub use typed::Store;
-pub(crate) use typed::full;

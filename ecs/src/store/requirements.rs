@@ -23,7 +23,7 @@ impl<W: Schema> Supply<'_, W> {
     /// Inserts a `T` unless the entity has one.
     pub fn require<T: In<W>>(&mut self, make: impl FnOnce() -> T) {
         let is_withheld = self.withheld.get(T::INDEX) == Some(&true);
-        if !is_withheld && self.writer.store.find::<T>(self.writer.entity).is_none() {
+        if !is_withheld && !self.writer.has::<T>() {
             self.writer.put(make());
         }
     }
@@ -39,7 +39,9 @@ impl Wiring {
         ) {
             // SAFETY: the wiring is in the table of `W`, so the world is one.
             let store = unsafe { world.core.cast::<Store<W>>().as_mut() };
-            T::supply(&mut Supply { writer: Writer { store, entity, is_new: false }, withheld });
+            if let Some(writer) = store.writer(entity) {
+                T::supply(&mut Supply { writer, withheld });
+            }
         }
         Self { supply: Some(supply::<W, T>), ..self }
     }

@@ -1,26 +1,22 @@
-//! Spawning, inserting, removing and reading, with the types known.
+//! A world's data, and the casts that reach it by type.
+//!
+//! They trust what `world!` declares: that a world is its store, and where each type lies in it.
 
 use core::fmt;
 use core::marker::PhantomData;
-use core::mem::ManuallyDrop;
 use core::ptr::{self, NonNull};
 
-use super::builder::{EntityBuilder, Part};
-use super::bundle::{Bundle, Sink};
-use crate::access::Use;
+use super::bundle::{Bundle, Part, Sink};
+use crate::component::{Form, Indexed};
 use crate::entity::Entity;
-use crate::error::{Error, Rejected};
-use crate::param::Env;
-use crate::schema::{Columns, In, Schema};
-use crate::storage::{Capacity, Column, Core, Entry, Placement, RawWorld, Region};
+use crate::schema::{Columns, EventIn, In, ResourceIn, Schema};
+use crate::storage::{Capacity, Channel, Column, Core, Entry, Placement, RawWorld, ValueIndex};
 
 /// All of a world's data. It is `Send` or `Sync` exactly if everything in it is.
 #[repr(C)]
 pub struct Store<W: Schema> {
     core: ErasedCore<W::Columns>,
     shared: W::Shared,
-    /// After the core, whose columns lie in it and are dropped first.
-    region: Option<Region>,
     components: PhantomData<W::Components>,
 }
 
@@ -49,10 +45,9 @@ impl<W: Schema> Store<W> {
     #[inline(never)]
     pub fn new(shared: W::Shared, capacity: Option<Capacity>) -> Self {
         let core = ErasedCore(Core::new(W::INFO, W::Columns::new(W::INFO)));
-        let mut store = Self { core, shared, region: None, components: PhantomData };
+        let mut store = Self { core, shared, components: PhantomData };
         if let Some(capacity) = capacity {
-            // SAFETY: the core is new, and is dropped before the region.
-            store.region = Some(unsafe { store.core_mut().fix(capacity) });
+            store.core_mut().fix(capacity);
         }
         store
     }
@@ -117,94 +112,47 @@ impl<W: Schema> Store<W> {
     }
 
     #[inline(always)]
-    pub(crate) fn env(&self) -> Env {
-        let (core, shared) = self.pointers();
-        Env::new(core, shared, self.core().clock.tick)
+    pub(crate) fn resource<T: ResourceIn<W>>(&self) -> &T {
+        // SAFETY: the resource is at its place.
+        unsafe { &*ptr::from_ref(&self.shared).byte_add(T::PLACE.offset).cast() }
     }
 
-    /// # Safety
-    ///
-    /// The world's `Shared` has a `T` at `offset`.
     #[inline(always)]
-    pub(crate) unsafe fn shared<T>(&self, offset: usize) -> &T {
-        // SAFETY: the caller's promise.
-        unsafe { &*ptr::from_ref(&self.shared).byte_add(offset).cast() }
+    pub(crate) fn resource_mut<T: ResourceIn<W>>(&mut self) -> &mut T {
+        // SAFETY: the resource is at its place.
+        unsafe { &mut *ptr::from_mut(&mut self.shared).byte_add(T::PLACE.offset).cast() }
     }
 
-    /// # Safety
-    ///
-    /// As for [`shared`](Self::shared).
     #[inline(always)]
-    pub(crate) unsafe fn shared_mut<T>(&mut self, offset: usize) -> &mut T {
-        // SAFETY: the caller's promise.
-        unsafe { &mut *ptr::from_mut(&mut self.shared).byte_add(offset).cast() }
+    pub(crate) fn channel<E: EventIn<W>>(&self) -> &Channel<E> {
+        // SAFETY: the event's channel is at its place.
+        unsafe { &*ptr::from_ref(&self.shared).byte_add(E::PLACE.offset).cast() }
     }
 
-    #[inline]
-    pub(crate) fn spawn<B: Bundle<W>>(&mut self, bundle: B) -> Entity {
-        let core = self.core_mut();
-        let Some(entity) = core.create(bundle.kind()) else { full(core.slots.limit()) };
-        // SAFETY: the entity was just created.
-        unsafe { self.write(entity, bundle, true) };
-        entity
-    }
-
-    pub(crate) fn try_spawn<B: Bundle<W>>(&mut self, bundle: B) -> Result<Entity, Rejected<B>> {
-        let core = self.core_mut();
-        let created = bundle
-            .check(core, None)
-            .and_then(|()| core.create(bundle.kind()).ok_or(Error::EntitiesFull));
-        match created {
-            Ok(entity) => {
-                // SAFETY: the entity was just created.
-                unsafe { self.write(entity, bundle, true) };
-                Ok(entity)
-            }
-            Err(error) => Err(Rejected { error, value: bundle }),
-        }
-    }
-
-    /// Spawns into a slot that was reserved, unless the reservation was cancelled.
-    pub(crate) fn spawn_reserved<B: Bundle<W>>(&mut self, entity: Entity, bundle: B) {
-        if self.core_mut().redeem(entity) {
-            // SAFETY: the entity has just come to life.
-            unsafe { self.write(entity, bundle, true) };
-        }
-    }
-
-    #[inline]
-    pub(crate) fn insert<B: Bundle<W>>(
-        &mut self,
-        entity: Entity,
-        bundle: B,
-    ) -> Result<(), Rejected<B>> {
-        let core = self.core();
-        if let Err(error) = core.check_alive(entity).and_then(|()| bundle.check(core, Some(entity)))
-        {
-            return Err(Rejected { error, value: bundle });
-        }
-        // SAFETY: the entity is alive.
-        unsafe { self.write(entity, bundle, false) };
-        Ok(())
-    }
-
-    /// Inserts what can be inserted, as a command does.
-    pub(crate) fn insert_leniently<B: Bundle<W>>(&mut self, entity: Entity, bundle: B) {
-        if self.core().entities.contains(entity) {
-            // SAFETY: the entity is alive.
-            unsafe { self.write(entity, bundle, false) };
-        }
-    }
-
-    /// # Safety
-    ///
-    /// `entity` is alive.
     #[inline(always)]
-    unsafe fn write<B: Bundle<W>>(&mut self, entity: Entity, bundle: B, is_new: bool) {
-        bundle.unpack(&mut Writer { store: self, entity, is_new });
-        if const { Self::WIRED && !B::UNIFORM } {
-            self.raw().settle();
-        }
+    pub(crate) fn channel_mut<E: EventIn<W>>(&mut self) -> &mut Channel<E> {
+        // SAFETY: the event's channel is at its place.
+        unsafe { &mut *ptr::from_mut(&mut self.shared).byte_add(E::PLACE.offset).cast() }
+    }
+
+    /// Makes an entity of this kind, unless the world is full.
+    #[inline(always)]
+    pub(super) fn create(&mut self, kind: u64) -> Option<Writer<'_, W>> {
+        let entity = self.core_mut().create(kind)?;
+        Some(Writer { store: self, entity, is_new: true })
+    }
+
+    /// Brings a reserved entity to life, unless the reservation was cancelled.
+    #[inline(always)]
+    pub(super) fn redeem(&mut self, entity: Entity) -> Option<Writer<'_, W>> {
+        self.core_mut().redeem(entity).then_some(Writer { store: self, entity, is_new: true })
+    }
+
+    /// `None` if the entity is not alive.
+    #[inline(always)]
+    pub(super) fn writer(&mut self, entity: Entity) -> Option<Writer<'_, W>> {
+        let is_alive = self.core().entities.contains(entity);
+        is_alive.then_some(Writer { store: self, entity, is_new: false })
     }
 
     #[inline]
@@ -224,22 +172,6 @@ impl<W: Schema> Store<W> {
         value
     }
 
-    /// Drops whichever components of `B` the entity has.
-    pub(crate) fn discard<B: Bundle<W>>(&mut self, entity: Entity) {
-        let (mut world, access) = (self.raw(), const { &B::ACCESS });
-        if !world.entities.contains(entity) {
-            return;
-        }
-        for position in 0..access.len() {
-            if let Use::Component(component, _) = access.get(position).what {
-                world.discard(component, entity);
-            }
-        }
-        if const { Self::WIRED && !B::UNIFORM } {
-            world.settle();
-        }
-    }
-
     /// The block in which the entity has a `T`.
     #[inline(always)]
     pub(crate) fn find<T: In<W>>(&self, entity: Entity) -> Option<Entry> {
@@ -248,50 +180,36 @@ impl<W: Schema> Store<W> {
         unsafe { core.columns[T::INDEX].find::<T>(entity, &core.entities) }
     }
 
-    /// # Safety
-    ///
-    /// `T` is stored in one piece.
+    /// `T` must be stored in one piece.
     #[inline(always)]
-    pub(crate) unsafe fn get<T: In<W>>(&self, entity: Entity) -> Option<&T> {
+    pub(crate) fn get<T: In<W>>(&self, entity: Entity) -> Option<&T> {
+        assert!(const { !matches!(T::FORM, Form::Fields(_)) });
         let entry = self.find::<T>(entity)?;
         // SAFETY: the slot is present, and `self` stays borrowed.
         Some(unsafe { &*entry.value(entity.slot()) })
     }
 
-    /// # Safety
-    ///
-    /// `T` is stored in one piece.
+    /// `T` must be stored in one piece.
     #[inline(always)]
-    pub(crate) unsafe fn get_mut<T: In<W>>(&mut self, entity: Entity) -> Option<&mut T> {
+    pub(crate) fn get_mut<T: In<W>>(&mut self, entity: Entity) -> Option<&mut T> {
+        assert!(const { !matches!(T::FORM, Form::Fields(_)) });
         let entry = self.find::<T>(entity)?;
         if const { W::INFO.rollback } {
             self.core().columns[T::INDEX].touch(entity.block());
         }
         // SAFETY: the slot is present, and `self` stays borrowed exclusively.
         unsafe {
-            if let Some(marks) = const { Placement::of::<T>() }.marks(entry.data) {
+            if let Some(marks) = entry.marks(&const { Placement::of::<T>() }) {
                 (*marks).changed.mark(entity.bit(), self.core().clock.tick);
             }
             Some(&mut *entry.value(entity.slot()))
         }
     }
 
-    /// Clones of all the entity's components.
-    pub(crate) fn duplicate(&self, entity: Entity) -> Result<EntityBuilder<W>, Error> {
-        let core = self.core();
-        core.check_alive(entity)?;
-        let mut builder = EntityBuilder::new();
-        for component in core.components_of(entity) {
-            let column = &core.columns[component];
-            let clone = W::ABILITIES[component]
-                .clone
-                .ok_or(Error::NotClone { component: column.info().name })?;
-            // SAFETY: the slot is present, and the function boxes a value of this component.
-            builder.put_part(unsafe {
-                Part::new(component, clone(column.entry(entity.block()), entity.slot()))
-            });
-        }
-        Ok(builder)
+    /// The index of `T`, unless nothing was ever put in it.
+    pub(crate) fn index<T: Indexed + In<W>>(&self) -> Option<&ValueIndex<T>> {
+        // SAFETY: it is `T`'s column.
+        unsafe { self.core().columns[T::INDEX].index() }
     }
 }
 
@@ -301,36 +219,50 @@ impl<W: Schema> fmt::Debug for Store<W> {
     }
 }
 
-#[cold]
-#[track_caller]
-pub(crate) fn full(limit: usize) -> ! {
-    panic!("the world is at its capacity of {limit} entities: use `try_spawn` to handle that")
+/// Moves components into a live entity. Nothing that a write runs can despawn it.
+pub(super) struct Writer<'w, W: Schema> {
+    store: &'w mut Store<W>,
+    entity: Entity,
+    is_new: bool,
 }
 
-/// Moves components into a live entity.
-pub(super) struct Writer<'w, W: Schema> {
-    pub(super) store: &'w mut Store<W>,
-    pub(super) entity: Entity,
-    pub(super) is_new: bool,
+impl<W: Schema> Writer<'_, W> {
+    #[inline(always)]
+    pub(super) fn core(&self) -> &Core {
+        self.store.core()
+    }
+
+    pub(super) fn has<T: In<W>>(&self) -> bool {
+        self.store.find::<T>(self.entity).is_some()
+    }
+
+    /// Inserts the bundle, and does all that follows from it.
+    #[inline(always)]
+    pub(super) fn write<B: Bundle<W>>(mut self, bundle: B) -> Entity {
+        bundle.unpack(&mut self);
+        if const { Store::<W>::WIRED && !B::UNIFORM } {
+            self.store.raw().settle();
+        }
+        self.entity
+    }
 }
 
 impl<W: Schema> Sink<W> for Writer<'_, W> {
     #[inline(always)]
     fn put<T: In<W>>(&mut self, value: T) {
-        // SAFETY: it is `T`'s column, and nothing that a write runs can despawn the entity.
-        unsafe {
-            if T::PLAIN {
-                let (column, edit) = self.store.core_mut().edit(T::INDEX);
-                column.insert(self.entity, value, edit);
-            } else {
-                let mut value = ManuallyDrop::new(value);
-                self.store.raw().put(T::INDEX, self.entity, (&raw mut value).cast(), self.is_new);
-            }
+        if const { T::PLAIN }
+            || self.store.raw().prepare_insert(T::INDEX, self.entity, &value, self.is_new)
+        {
+            let (column, edit) = self.store.core_mut().edit(T::INDEX);
+            // SAFETY: it is `T`'s column, and the entity is alive.
+            unsafe { column.insert(self.entity, value, edit) };
         }
     }
 
-    fn put_part(&mut self, part: Part<W>) {
-        // SAFETY: as above.
-        unsafe { part.move_into(&mut self.store.raw(), self.entity, self.is_new) };
+    fn put_part(&mut self, Part { component, value, .. }: Part<W>) {
+        if self.store.raw().prepare_insert(component, self.entity, &*value, self.is_new) {
+            let (column, edit) = self.store.core_mut().edit(component);
+            column.insert_boxed(self.entity, value, edit);
+        }
     }
 }

@@ -10,7 +10,7 @@ use super::function::{Call, Returns, SystemOutput};
 use super::session::Session;
 use crate::access::Traits;
 use crate::diagnose::{check_access, refuse};
-use crate::param::{State, SystemParamIn};
+use crate::param::{Env, State, SystemParamIn};
 use crate::query::{ALL_BLOCKS, Query, QueryData, QueryFilter, ReadOnlyQueryData};
 use crate::schema::Schema;
 use crate::store::Store;
@@ -32,7 +32,7 @@ where
     #[inline(always)]
     pub(crate) fn of_exclusive(self, world: &mut W) -> Query<'_, D, F> {
         // SAFETY: the terms do not conflict, and the world stays borrowed exclusively.
-        unsafe { Query::of::<W>(&Store::of(world).env()) }
+        unsafe { Query::of::<W>(&env(world)) }
     }
 
     #[inline(always)]
@@ -41,7 +41,7 @@ where
         D: ReadOnlyQueryData,
     {
         // SAFETY: it only reads, and the world stays borrowed.
-        unsafe { Query::of::<W>(&Store::of(world).env()) }
+        unsafe { Query::of::<W>(&env(world)) }
     }
 }
 
@@ -79,4 +79,12 @@ impl<W: Schema, P: SystemParamIn<W, C>, C: ?Sized> Checked<W, P, C> {
         session.finish();
         output
     }
+}
+
+/// Through it the columns' values may be written, given exclusive access, and nothing else.
+#[inline(always)]
+fn env<W: Schema>(world: &W) -> Env {
+    let store = Store::of(world);
+    let (core, shared) = store.pointers();
+    Env::new(core, shared, store.core().clock.tick)
 }

@@ -5,7 +5,7 @@ use core::ptr::NonNull;
 
 use crate::entity::Entity;
 use crate::schema::Schema;
-use crate::storage::{Column, Core, Entities, Queue, Sources};
+use crate::storage::{Column, Core, Entities, Queue, RelatedIter};
 use crate::store::{Bundle, Store};
 
 /// A command queue of the world `W`.
@@ -120,8 +120,8 @@ impl<'w> Links<'w> {
     }
 
     #[inline]
-    pub(super) fn sources(&self, target: Entity) -> Sources<'w> {
-        Sources::new(self.column.relations(), self.entities, target)
+    pub(super) fn sources(&self, target: Entity) -> RelatedIter<'w> {
+        RelatedIter::new(self.column.relations(), self.entities, target)
     }
 }
 

@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use super::loans::Links;
 use crate::component::Indexed;
 use crate::entity::Entity;
-use crate::storage::{Matches, Sources, ValueIndex};
+use crate::storage::{LookupIter, RelatedIter, ValueIndex};
 
 /// Finds entities by the value of their `T`, which needs `#[component(index)]`.
 ///
@@ -60,14 +60,14 @@ pub struct Related<'w, R> {
 
 impl<'w, T: Indexed> Lookup<'w, T> {
     /// The entities whose `T` equals `value`, in slot order.
-    pub fn get(&self, value: &T) -> Matches<'w> {
+    pub fn get(&self, value: &T) -> LookupIter<'w> {
         ValueIndex::get(self.0, value)
     }
 }
 
 impl<'w, R> Related<'w, R> {
     /// The entities that point at `target`, in the order they were linked.
-    pub fn get(&self, target: Entity) -> Sources<'w> {
+    pub fn get(&self, target: Entity) -> RelatedIter<'w> {
         self.links.sources(target)
     }
 }

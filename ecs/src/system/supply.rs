@@ -140,7 +140,7 @@ unsafe impl<W, C: ?Sized, E: EventIn<W>> SystemParamIn<W, C> for EventWriter<'_,
         unsafe {
             let mut channel = env.shared::<Channel<E>>(E::PLACE.offset);
             Constant(OutboxOf(match env.batch {
-                Some(batch) => Channel::batch(channel.as_ptr(), batch),
+                Some(batch) => channel.as_ref().batch(batch),
                 None => channel.as_mut().outbox(&env.clock()),
             }))
         }
@@ -251,7 +251,7 @@ unsafe impl<W: Schema, C: ?Sized> SystemParamIn<W, C> for ParCommands<'_, W> {
     #[inline(always)]
     unsafe fn fetch(env: &Env, _: *mut ()) -> Self::Fetch {
         // SAFETY: `batch` has forked the queue if the system is split into batches.
-        let queue = env.batch.map_or(env.queue, |batch| unsafe { Queue::batch(env.queue, batch) });
+        let queue = env.batch.map_or(env.queue, |batch| unsafe { (*env.queue).batch(batch) });
         Constant(QueueOf { queue, core: env.core })
     }
 

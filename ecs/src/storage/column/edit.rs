@@ -1,19 +1,21 @@
 //! Putting values into a column and taking them out.
 
-use core::mem::MaybeUninit;
-use core::ptr::NonNull;
+use alloc::boxed::Box;
+use core::any::Any;
+use core::mem::{ManuallyDrop, MaybeUninit};
 
-use super::{Column, Edit};
+use super::directory::Directory;
+use super::pool::Pool;
+use super::{Column, Edit, Entry};
 use crate::bits::Ones;
 use crate::component::{Component, Form};
 use crate::entity::{BLOCK, Entity};
-use crate::guard::{Guard, finish_despite_panic};
+use crate::guard::{Guard, finish_despite_panic, run_destructor};
 use crate::storage::clock::Clock;
-use crate::storage::directory::{Directory, Entry};
 use crate::storage::entities::Entities;
 use crate::storage::info::ComponentInfo;
+use crate::storage::marks::Marks;
 use crate::storage::placement::Placement;
-use crate::storage::pool::Pool;
 
 impl Column {
     /// Moves `value` in, and returns the value that it replaces.
@@ -37,6 +39,51 @@ impl Column {
         }
     }
 
+    /// Moves a value of this component into a live entity, and drops the one that it replaces.
+    pub(crate) fn insert_boxed(&mut self, entity: Entity, value: Box<dyn Any>, edit: Edit<'_>) {
+        let placement = &self.info.placement;
+        assert!((*value).type_id() == placement.type_id && edit.entities.contains(entity));
+        let value = Box::into_raw(value);
+        // SAFETY: both were just checked. Afterwards the box holds the old value, or none.
+        unsafe {
+            if self.put(placement, entity, value.cast(), edit) {
+                drop(Box::from_raw(value));
+            } else {
+                drop(Box::from_raw(value as *mut ManuallyDrop<dyn Any>));
+            }
+        }
+    }
+
+    /// Moves the next `values` into `slots` of a block, whose entities are alive and lack a `T`.
+    #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
+    #[inline]
+    pub(in crate::storage) fn insert_run<T: Component>(
+        &mut self,
+        block: usize,
+        slots: u64,
+        values: &mut alloc::vec::IntoIter<T>,
+        edit: Edit<'_>,
+    ) {
+        let vacant = edit.entities.alive(block) & !self.mask(block);
+        assert!(self.is_of::<T>() && slots != 0 && slots & !vacant == 0);
+        assert!(slots.count_ones() as usize <= values.len());
+        let placement = &const { Placement::of::<T>() };
+        // SAFETY: the slots are alive and vacant, and there is a value for each of them.
+        unsafe {
+            let entry = self.open(placement, block, edit.entities);
+            if slots == !0 && matches!(placement.form, Form::Dense) {
+                entry.data.cast::<T>().copy_from_nonoverlapping(values.as_slice().as_ptr(), BLOCK);
+                values.take(BLOCK).for_each(core::mem::forget);
+            } else {
+                for (slot, value) in Ones(slots).zip(values) {
+                    let value = ManuallyDrop::new(value);
+                    self.fill(placement, entry, slot, (&raw const value).cast());
+                }
+            }
+            self.commit(placement, block, slots, edit.clock.tick);
+        }
+    }
+
     /// Moves the slot's value out.
     ///
     /// # Safety
@@ -57,7 +104,7 @@ impl Column {
         let mut value = MaybeUninit::<T>::uninit();
         // SAFETY: the slot has a `T`, which `vacate` forgets.
         unsafe {
-            placement.read(entry.data, entity.slot(), value.as_mut_ptr().cast());
+            entry.read(placement, entity.slot(), value.as_mut_ptr().cast());
             self.vacate(placement, entity, clock);
             Some(value.assume_init())
         }
@@ -70,7 +117,7 @@ impl Column {
     ///
     /// `entity` is alive, and `value` points at a value of this component.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(in crate::storage) unsafe fn put(
+    unsafe fn put(
         &mut self,
         placement: &Placement,
         entity: Entity,
@@ -84,13 +131,13 @@ impl Column {
             let entry = self.open(placement, block, edit.entities);
             if entry.mask & entity.bit() != 0 {
                 self.touch(block);
-                placement.swap(entry.data, slot, value);
-                if let Some(marks) = placement.marks(entry.data) {
+                entry.swap(placement, slot, value);
+                if let Some(marks) = entry.marks(placement) {
                     (*marks).changed.mark(entity.bit(), edit.clock.tick);
                 }
                 return true;
             }
-            self.fill(placement, entry.data, slot, value);
+            self.fill(placement, entry, slot, value);
             self.commit(placement, block, entity.bit(), edit.clock.tick);
         }
         false
@@ -118,8 +165,7 @@ impl Column {
         if entry.mask != 0 {
             return entry;
         }
-        debug_assert_eq!(placement.block, self.info.placement.block);
-        Entry { mask: 0, data: self.allocate(block, entities) }
+        Entry { mask: 0, data: self.allocate(block, entities), ..entry }
     }
 
     fn allocate(&mut self, block: usize, entities: &Entities) -> *mut u8 {
@@ -130,14 +176,11 @@ impl Column {
         self.is_idle = false;
         self.written.cover(block + 1);
         entities.note_component(block, self.component);
-        // SAFETY: the pool always gets this layout, and all-zero marks are valid.
-        let data = unsafe {
-            let data = self.blocks.take(placement.block).as_ptr();
-            if let Some(marks) = placement.marks(data) {
-                marks.write_bytes(0, 1);
-            }
-            data
-        };
+        let data = self.blocks.take(placement.block);
+        if let Some(offset) = placement.marks_offset {
+            // SAFETY: the pool always gets this layout, and all-zero marks are valid.
+            unsafe { data.add(offset).cast::<Marks>().write_bytes(0, 1) };
+        }
         self.directory.open(placement, block, data);
         data
     }
@@ -146,12 +189,12 @@ impl Column {
     ///
     /// # Safety
     ///
-    /// `data` is the memory of an open block, and `value` points at a value of this component.
+    /// `entry` is of an open block, and `value` points at a value of this component.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn fill(
         &mut self,
         placement: &Placement,
-        data: *mut u8,
+        entry: Entry,
         slot: usize,
         value: *const u8,
     ) {
@@ -159,9 +202,10 @@ impl Column {
         unsafe {
             if let Form::Sparse = placement.form {
                 let packed = self.extras_mut().sparse_values.take(placement.value);
-                data.cast::<NonNull<u8>>().add(slot).write(packed);
+                debug_assert!(slot < BLOCK);
+                entry.data.cast::<*mut u8>().add(slot).write(packed);
             }
-            placement.write(data, slot, value);
+            entry.write(placement, slot, value);
         }
     }
 
@@ -182,8 +226,8 @@ impl Column {
         self.touch(block);
         // SAFETY: an open block has an entry and memory.
         unsafe {
-            *self.directory.mask_mut(block) |= slots;
-            if let Some(marks) = placement.marks(self.view().entry(placement, block, true).data) {
+            *self.mask_mut(block) |= slots;
+            if let Some(marks) = self.view().entry(placement, block, true).marks(placement) {
                 (*marks).added.mark(slots, tick);
                 (*marks).changed.mark(slots, tick);
             }
@@ -200,8 +244,7 @@ impl Column {
         // SAFETY: a present slot has an entry, and memory from the pools.
         unsafe {
             if let Form::Sparse = placement.form {
-                let data = self.entry(entity.block()).data;
-                let packed = data.cast::<NonNull<u8>>().add(entity.slot()).read();
+                let packed = self.entry(entity.block()).address(placement, entity.slot());
                 self.extras_mut().sparse_values.give_back(packed);
             }
             self.clear_bit(entity);
@@ -221,7 +264,7 @@ impl Column {
         self.touch(block);
         // SAFETY: a present slot has an entry, a summary bit, and memory from the pool.
         unsafe {
-            let mask = self.directory.mask_mut(block);
+            let mask = self.mask_mut(block);
             *mask &= !entity.bit();
             if *mask == 0 {
                 self.close(block);
@@ -229,12 +272,21 @@ impl Column {
         }
     }
 
+    /// # Safety
+    ///
+    /// The block is open. If its mask ends up empty, it is [closed](Self::close) next.
+    #[inline(always)]
+    pub(super) unsafe fn mask_mut(&mut self, block: usize) -> &mut u64 {
+        debug_assert!(self.directory.is_open(block));
+        // SAFETY: an open block has a mask.
+        unsafe { &mut *self.directory.rows().0.add(block) }
+    }
+
     /// Empties an open block without dropping anything.
     #[inline]
     pub(super) fn close(&mut self, block: usize) {
         if let Some(data) = self.directory.close(block) {
-            // SAFETY: the memory is from this pool, and the directory has let go of it.
-            unsafe { self.blocks.give_back(data) };
+            self.blocks.give_back(data);
         }
     }
 
@@ -257,11 +309,11 @@ impl Column {
     ///
     /// The slot is present.
     unsafe fn drop_and_vacate(&mut self, entity: Entity, clock: &Clock) {
-        let (info, data) = (self.info, self.entry(entity.block()).data);
+        let (info, entry) = (self.info, self.entry(entity.block()));
         // SAFETY: the slot is vacated right after its value is dropped.
         unsafe {
             let _vacate = Guard::new(self, |column| column.vacate(&info.placement, entity, clock));
-            drop_slot(info, data, entity.slot());
+            drop_slot(info, entry, entity.slot());
         }
     }
 
@@ -270,7 +322,7 @@ impl Column {
         self.directory.is_empty()
     }
 
-    /// Frees the memory of a column that has stayed empty since the last call. It is not fixed.
+    /// Frees the memory of a column that has stayed empty since the last call.
     pub(in crate::storage) fn sweep(&mut self) {
         if self.is_idle {
             (self.directory, self.blocks) = (Directory::new(), Pool::new());
@@ -299,32 +351,28 @@ impl Column {
 ///
 /// The slot of this block of `info`'s component holds a value, which is not used again.
 #[inline]
-pub(super) unsafe fn drop_slot(info: &ComponentInfo, data: *mut u8, slot: usize) {
-    let Some(drop_value) = info.drop_value else { return };
-    // SAFETY: the caller's promise.
-    unsafe {
-        match info.drop_fields {
-            Some(drop_fields) => drop_fields(data, slot),
-            None => drop_value(info.placement.address(data, slot)),
-        }
+pub(super) unsafe fn drop_slot(info: &ComponentInfo, entry: Entry, slot: usize) {
+    if let Some(destructor) = info.destructor {
+        // SAFETY: the caller's promise.
+        run_destructor(move || unsafe { destructor.0(entry, slot) });
     }
 }
 
 impl Drop for Column {
     fn drop(&mut self) {
         let info = self.info;
-        if info.drop_value.is_none() {
+        if info.destructor.is_none() {
             return;
         }
         finish_despite_panic(self, |column| {
             for block in 0..column.directory.masks().len() {
-                let Entry { mask, data } = column.entry(block);
-                for slot in Ones(mask) {
+                let entry = column.entry(block);
+                for slot in Ones(entry.mask) {
                     // SAFETY: the slot had a value, and leaves the mask first. Nothing reads the
                     // summary again.
                     unsafe {
-                        *column.directory.mask_mut(block) &= !(1 << slot);
-                        drop_slot(info, data, slot);
+                        *column.mask_mut(block) &= !(1 << slot);
+                        drop_slot(info, entry, slot);
                     }
                 }
             }

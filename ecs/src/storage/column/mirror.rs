@@ -1,5 +1,6 @@
 //! Making a column equal to another, for rollback. No hook runs, and no removal is announced.
 
+use core::any::TypeId;
 use core::num::NonZeroU32;
 use core::ops::Range;
 use core::ptr;
@@ -12,10 +13,36 @@ use crate::entity::{BLOCK, Entity};
 use crate::guard::Guard;
 use crate::storage::clock::Clock;
 use crate::storage::entities::Entities;
-use crate::storage::mirror::Copier;
 use crate::storage::placement::Placement;
 use crate::storage::relations::Relations;
 use crate::storage::written::Differences;
+
+/// Makes a copy of `source`, and gives it up to `sink`.
+type Duplicate = unsafe fn(source: *const u8, sink: &mut dyn FnMut(*const u8));
+type Assign = unsafe fn(target: *mut u8, source: *const u8);
+
+/// How the values of one component are copied.
+#[derive(Clone, Copy)]
+pub struct Copier {
+    type_id: TypeId,
+    is_bitwise: bool,
+    duplicate: Duplicate,
+    assign: Assign,
+}
+
+impl Copier {
+    /// # Safety
+    ///
+    /// The functions work on `T`s. If `is_bitwise`, a `T` needs no drop and may be copied as bytes,
+    /// which must be so if it is stored field by field.
+    pub(crate) const unsafe fn new<T: 'static>(
+        is_bitwise: bool,
+        duplicate: Duplicate,
+        assign: Assign,
+    ) -> Self {
+        Self { type_id: TypeId::of::<T>(), is_bitwise, duplicate, assign }
+    }
+}
 
 impl Column {
     pub(in crate::storage) fn seal(&mut self) {
@@ -24,11 +51,9 @@ impl Column {
 
     /// Copies the blocks that differ, with the links and removals. The index is left as it is.
     ///
-    /// # Safety
-    ///
-    /// Both columns are sealed, and they and `copier` are of one component. Every value of `source`
-    /// belongs to one of `entities`. After a panic the column is [purged](Self::purge).
-    pub(in crate::storage) unsafe fn mirror(
+    /// Both columns are sealed, and `entities` are those of `source`. After a panic the column must
+    /// be [purged](Self::purge).
+    pub(in crate::storage) fn mirror(
         &mut self,
         source: &Self,
         copier: &Copier,
@@ -39,13 +64,15 @@ impl Column {
         if differences.is_empty(&self.written, &source.written) {
             return;
         }
+        let types = [self.info.placement.type_id, source.info.placement.type_id];
+        assert!(types == [copier.type_id; 2]);
         if self.blocks.bytes() == 0 {
             let blocks = source.occupied_blocks().count();
             if blocks != 0 {
                 self.expect(blocks);
             }
         }
-        // SAFETY: the caller's promise.
+        // SAFETY: the columns and the copier are of one component.
         unsafe {
             if copier.is_bitwise && !matches!(self.info.placement.form, Form::Sparse) {
                 self.copy_blocks(differences, source, entities);
@@ -63,7 +90,7 @@ impl Column {
     ///
     /// # Safety
     ///
-    /// As for [`mirror`](Self::mirror). The blocks hold their values, whose bytes may be copied.
+    /// Both columns are of one component. The blocks hold their values, whose bytes may be copied.
     #[inline(never)]
     unsafe fn copy_blocks(&mut self, mut blocks: Differences, source: &Self, entities: &Entities) {
         // Held in locals, these are not loaded again for each block.
@@ -105,13 +132,13 @@ impl Column {
         let placement = &self.info.placement;
         // SAFETY: an open block has memory of this layout.
         unsafe {
-            let data = self.open(placement, block, entities).data;
+            let entry = self.open(placement, block, entities);
             if mask == 0 {
                 self.close(block);
             } else {
-                *self.directory.mask_mut(block) = mask;
+                *self.mask_mut(block) = mask;
             }
-            Entry { mask, data }
+            Entry { mask, ..entry }
         }
     }
 
@@ -122,6 +149,7 @@ impl Column {
     unsafe fn copy_run(&mut self, run: Range<usize>, source: &Self) {
         /// For fewer blocks, one copy does not repay the search for their slabs.
         const LONG_RUN: usize = 16;
+        debug_assert!(run.clone().all(|b| self.mask(b) != 0 && self.mask(b) == source.mask(b)));
         let size = self.info.placement.block.size();
         // SAFETY: the caller's promise, and no copy leaves its allocation.
         let copy = |block, bytes| unsafe {
@@ -137,7 +165,7 @@ impl Column {
 
     /// # Safety
     ///
-    /// As for [`mirror`](Self::mirror). Values are stored in one piece.
+    /// `source` and `copier` are of this component, whose values are stored in one piece.
     unsafe fn copy_values(
         &mut self,
         block: usize,
@@ -152,20 +180,20 @@ impl Column {
         // and commits an absent one without running user code in between.
         unsafe {
             for slot in Ones(before.mask & source.mask) {
-                let value = placement.address(source.data, slot);
-                (copier.assign)(placement.address(before.data, slot), value);
+                let value = source.address(placement, slot);
+                (copier.assign)(before.address(placement, slot), value);
             }
             self.evict(block, before.mask & !source.mask, clock);
             for slot in Ones(source.mask & !before.mask) {
-                (copier.duplicate)(placement.address(source.data, slot), &mut |value| {
-                    let data = self.open(placement, block, entities).data;
-                    self.fill(placement, data, slot, value);
+                (copier.duplicate)(source.address(placement, slot), &mut |value| {
+                    let entry = self.open(placement, block, entities);
+                    self.fill(placement, entry, slot, value);
                     self.commit(placement, block, 1 << slot, clock.tick);
                 });
             }
             if source.mask != 0
-                && let Some(marks) = placement.marks(source.data)
-                && let Some(ours) = placement.marks(self.entry(block).data)
+                && let Some(marks) = source.marks(placement)
+                && let Some(ours) = self.entry(block).marks(placement)
             {
                 ours.copy_from_nonoverlapping(marks, 1);
             }
@@ -178,14 +206,14 @@ impl Column {
     ///
     /// The slots are present.
     unsafe fn evict(&mut self, block: usize, slots: u64, clock: &Clock) {
-        let (info, data) = (self.info, self.entry(block).data);
+        let (info, entry) = (self.info, self.entry(block));
         let unannounced = Placement { marks_offset: None, ..info.placement };
         for slot in Ones(slots) {
             let place = Entity::new((block * BLOCK + slot) as u32, NonZeroU32::MIN);
             // SAFETY: the slot is present, and is vacated right after its value is dropped.
             unsafe {
                 let _vacate = Guard::new(&mut *self, |c| c.vacate(&unannounced, place, clock));
-                drop_slot(info, data, slot);
+                drop_slot(info, entry, slot);
             }
         }
     }
@@ -213,80 +241,5 @@ impl Column {
             extras.relations.copy_from(&Relations::new());
             extras.index = self.info.wiring.and_then(|wiring| wiring.new_index).map(|new| new());
         }
-    }
-
-    /// Brings the index, if there is one, in line with the values that `source` has.
-    ///
-    /// # Safety
-    ///
-    /// Both columns are sealed and of one component.
-    pub(in crate::storage) unsafe fn reindex_to(
-        &mut self,
-        source: &Self,
-        ours: &Entities,
-        theirs: &Entities,
-    ) {
-        if !self.is_indexed() {
-            return;
-        }
-        let mut differences = Differences::new(&self.written, &source.written);
-        while let Some(block) = differences.next(&self.written, &source.written) {
-            let (old_mask, new_mask) = (self.mask(block), source.mask(block));
-            for slot in Ones(old_mask | new_mask) {
-                let find = |column: &Self, mask: u64, entities: &Entities| {
-                    let entity =
-                        (mask >> slot & 1 != 0).then(|| entities.handle(block * BLOCK + slot));
-                    entity.and_then(|entity| Some((entity, column.address(entity)?)))
-                };
-                let (old, new) = (find(self, old_mask, ours), find(source, new_mask, theirs));
-                let Some(index) = &mut self.extras_mut().index else { return };
-                // SAFETY: both are values of the component.
-                unsafe {
-                    if let (Some((was, old)), Some((is, new))) = (old, new)
-                        && was == is
-                    {
-                        index.update(is, Some(old), Some(new));
-                    } else {
-                        old.inspect(|&(entity, old)| index.update(entity, Some(old), None));
-                        new.inspect(|&(entity, new)| index.update(entity, None, Some(new)));
-                    }
-                }
-            }
-        }
-    }
-
-    /// Removes, in the ordinary way but for hooks, the values outside each block's `survivors`.
-    /// The column is no relation.
-    pub(in crate::storage) fn keep_survivors(
-        &mut self,
-        entities: &Entities,
-        clock: &Clock,
-        survivors: impl Fn(usize) -> u64,
-    ) {
-        let mut start = 0;
-        while let Some(block) = self.directory.next_occupied(start) {
-            start = block + 1;
-            for slot in Ones(self.mask(block) & !survivors(block)) {
-                let entity = entities.handle(block * BLOCK + slot);
-                if self.is_indexed()
-                    && let value = self.address(entity)
-                    && let Some(index) = &mut self.extras_mut().index
-                {
-                    // SAFETY: it is a value of the component.
-                    unsafe { index.update(entity, value, None) };
-                }
-                self.discard(entity, clock);
-            }
-        }
-    }
-
-    fn is_indexed(&self) -> bool {
-        self.info.wiring.is_some_and(|wiring| wiring.new_index.is_some())
-    }
-
-    /// The blocks that have values, in order.
-    pub(crate) fn occupied_blocks(&self) -> impl Iterator<Item = (usize, Entry)> {
-        let entries = (0..self.directory.masks().len()).map(|block| (block, self.entry(block)));
-        entries.filter(|(_, entry)| entry.mask != 0)
     }
 }

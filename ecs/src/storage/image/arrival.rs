@@ -7,19 +7,15 @@ use core::mem;
 
 use super::Run;
 use crate::access::Access;
-use crate::bits::Ones;
 use crate::entity::{BLOCK, Entity};
 use crate::guard::Guard;
-use crate::storage::{Core, HookCall, RawWorld};
+use crate::storage::{Core, RawWorld};
 
 impl RawWorld<'_> {
     /// Despawns every entity, and drops the work that was pending for them, whose handles are about
     /// to name others. [`Core::rebuild`] must follow, to take back what hooks reserve.
     pub(crate) fn evict(&mut self, wired: bool) {
-        if self.has_queued_commands() {
-            self.discard_commands();
-        }
-        self.reactions.inserted.clear();
+        self.abandon_pending_work();
         self.without_hook_commands(|world| world.clear(wired));
     }
 
@@ -49,10 +45,7 @@ impl RawWorld<'_> {
                 for index in Run::indices(runs) {
                     let mut next = Some((*component, world.occupant(index)));
                     while let Some((component, entity)) = next {
-                        if let Some(supply) = supply(component) {
-                            // SAFETY: the entity is alive, and the wiring belongs to this world.
-                            unsafe { supply(world.reborrow(), entity, withheld) };
-                        }
+                        world.supply(component, entity, withheld);
                         next = world.reactions.inserted.pop_front();
                         supplied.extend(next);
                     }
@@ -63,8 +56,7 @@ impl RawWorld<'_> {
             let supplied = supplied.into_iter().filter(|&(component, _)| is_hooked(component));
             for (component, index) in loaded.chain(supplied.map(|(c, e)| (c, e.index() as usize))) {
                 let entity = world.occupant(index);
-                // SAFETY: the entity is alive, and there is no new value.
-                unsafe { world.call_hook(component, entity, HookCall::Insert) };
+                world.on_insert(component, entity);
             }
         });
     }
@@ -74,20 +66,25 @@ impl RawWorld<'_> {
         self.entities.handle(index)
     }
 
-    /// Drops the commands that hooks queue during `work`. The ids that they reserve stay taken.
-    /// This may itself be running as a command, so what was pending before is left alone.
+    /// Drops the commands that hooks queue during `work`. The ids that they reserve stay taken,
+    /// unless it panics. This may itself be running as a command, so what was pending before is
+    /// left alone.
     fn without_hook_commands(&mut self, work: impl FnOnce(&mut Self)) {
-        let reactions = &mut self.reactions;
+        let reserved = self.reservations();
+        let (here, reactions) = (self.core.addr(), &mut self.reactions);
         let mut pending = (mem::take(&mut reactions.commands), mem::take(&mut reactions.inserted));
-        let was_applying = mem::replace(&mut reactions.applying_commands, true);
+        let was_applying = reactions.applying_at.replace(here);
         self.drops_commands = true;
         let mut world = Guard::new(self, |world| {
             world.drops_commands = false;
-            world.reactions.applying_commands = was_applying;
+            world.reactions.applying_at = was_applying;
             mem::swap(&mut world.reactions.commands, &mut pending.0);
             mem::swap(&mut world.reactions.inserted, &mut pending.1);
         });
-        work(&mut world);
+        let mut unfinished =
+            Guard::new(&mut **world, |world| world.cancel_reservations_since(&reserved));
+        work(&mut unfinished);
+        unfinished.dismiss();
     }
 }
 
@@ -95,19 +92,5 @@ impl Core {
     /// For each block, the slots that are neither free nor alive.
     pub(crate) fn reservations(&self) -> Vec<u64> {
         (0..self.slots.block_count()).map(|block| self.unoccupied(block)).collect()
-    }
-
-    /// Frees the slots that were reserved after `before` was taken, and makes their handles stale.
-    pub(crate) fn cancel_reservations_since(&mut self, before: &[u64]) {
-        self.entities.cover(self.slots.block_count());
-        for block in 0..self.slots.block_count() {
-            let new = self.unoccupied(block) & !before.get(block).unwrap_or(&0);
-            for index in Ones(new).map(|slot| block * BLOCK + slot) {
-                if !self.entities.is_retired(index) {
-                    let reusable = self.entities.void(self.entities.handle(index));
-                    self.slots.release(block, reusable);
-                }
-            }
-        }
     }
 }

@@ -1,15 +1,15 @@
-//! Describing entities and columns to people.
+//! Describing an entity to people.
 
 use core::fmt;
 
-use super::typed::Store;
 use crate::entity::Entity;
 use crate::name::Name;
 use crate::schema::Schema;
+use crate::store::Store;
 
 /// Prints an entity with its [`Name`] and its components: their values where they are `Debug`,
 /// else their names.
-pub struct DebugEntity<'w, W: Schema> {
+pub(crate) struct DebugEntity<'w, W: Schema> {
     pub(crate) store: &'w Store<W>,
     pub(crate) entity: Entity,
 }
@@ -28,14 +28,7 @@ impl<W: Schema> Store<W> {
             found
         }?;
         let core = self.core();
-        // SAFETY: only `Name` claims to name entities, and a slot that is found is present.
-        unsafe {
-            Some(
-                &*core.columns[component]
-                    .find::<Name>(entity, &core.entities)?
-                    .value(entity.slot()),
-            )
-        }
+        core.columns[component].get(entity).filter(|_| core.entities.is_current(entity))
     }
 }
 
@@ -56,25 +49,12 @@ impl<W: Schema> fmt::Debug for DebugEntity<'_, W> {
         for component in core.components_of(entity) {
             let column = &core.columns[component];
             if !column.info().names_entity {
-                components.entry(&fmt::from_fn(|f| match W::ABILITIES[component].debug {
-                    // SAFETY: the slot is present, and the function is this component's.
-                    Some(debug) => unsafe { debug(column.entry(entity.block()), entity.slot(), f) },
-                    None => f.write_str(column.info().name),
-                }));
+                match W::ABILITIES[component].debug_value(column, entity) {
+                    Some(value) => components.entry(&value),
+                    None => components.entry(&format_args!("{}", column.info().name)),
+                };
             }
         }
         components.finish()
     }
-}
-
-/// How full one component's column is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ColumnStats {
-    /// The component, as it was listed.
-    pub name: &'static str,
-    /// The number of entities that have it.
-    pub len: usize,
-    /// The memory that the column holds, without what its values own.
-    pub bytes: usize,
 }

@@ -1,6 +1,7 @@
 //! Raw memory: single allocations, and the one region of a fixed-capacity world.
 
 use alloc::alloc::{alloc, dealloc, handle_alloc_error};
+use alloc::sync::Arc;
 use core::alloc::Layout;
 use core::num::NonZero;
 use core::ptr::NonNull;
@@ -47,12 +48,12 @@ impl Drop for Region {
 
 /// An aligned pointer to no memory.
 #[inline(always)]
-pub(super) fn dangling(layout: Layout) -> NonNull<u8> {
+pub(crate) fn dangling(layout: Layout) -> NonNull<u8> {
     NonNull::without_provenance(NonZero::new(layout.align()).unwrap_or(NonZero::<usize>::MIN))
 }
 
 /// The layout of `count` consecutive items.
-pub(super) fn array_of(item: Layout, count: usize) -> Layout {
+pub(crate) fn array_of(item: Layout, count: usize) -> Layout {
     item.pad_to_align()
         .size()
         .checked_mul(count)
@@ -62,27 +63,28 @@ pub(super) fn array_of(item: Layout, count: usize) -> Layout {
 
 const TOO_LARGE: &str = "the world does not fit in the address space";
 
-/// Cuts consecutive pieces from a region. Without one it only adds up what they need.
-pub(super) struct Carver<'r> {
-    region: Option<&'r Region>,
+/// Cuts consecutive pieces from a region of its own. A first pass, without one, adds up their sizes.
+pub(crate) struct Carver {
+    region: Option<Arc<Region>>,
     used: Layout,
 }
 
-impl<'r> Carver<'r> {
-    pub(super) fn new(region: Option<&'r Region>) -> Self {
-        Self { region, used: Layout::new::<()>() }
+impl Carver {
+    /// Calls `carve` twice, to measure and then to cut, with one allocation in between.
+    pub(crate) fn run(mut carve: impl FnMut(&mut Self)) {
+        let mut measure = Self { region: None, used: Layout::new::<()>() };
+        carve(&mut measure);
+        let region = Some(Arc::new(Region::new(measure.used)));
+        carve(&mut Self { region, used: Layout::new::<()>() });
     }
 
-    pub(super) fn used(&self) -> Layout {
-        self.used
-    }
-
-    pub(super) fn cut(&mut self, piece: Layout) -> Option<NonNull<u8>> {
+    /// Memory that no one else gets, and the region that must be held while it is used.
+    pub(crate) fn cut(&mut self, piece: Layout) -> Option<(NonNull<u8>, Arc<Region>)> {
         let (used, offset) = self.used.extend(piece).expect(TOO_LARGE);
         self.used = used;
-        let region = self.region?;
+        let region = self.region.clone()?;
         assert!(used.size() <= region.size() && used.align() <= region.layout.align());
         // SAFETY: the piece lies within the region, as was just checked.
-        Some(unsafe { region.start.add(offset) })
+        Some((unsafe { region.start.add(offset) }, region))
     }
 }

@@ -1,12 +1,13 @@
 //! A growable array of plain data.
 
 use alloc::alloc::{alloc, dealloc, handle_alloc_error, realloc};
+use alloc::sync::Arc;
 use core::alloc::Layout;
 use core::ops::{Deref, DerefMut};
 use core::ptr::NonNull;
 use core::{mem, slice};
 
-use super::region::{Carver, array_of};
+use super::region::{Carver, Region, array_of};
 
 /// Like a `Vec`, but it grows in small steps, since its slack counts as overhead per entity, and
 /// it can live in a world's fixed region. Rows are never dropped.
@@ -14,24 +15,25 @@ pub(crate) struct Table<T> {
     rows: NonNull<T>,
     len: usize,
     capacity: usize,
-    /// False while empty or in a fixed region.
-    owned: bool,
+    /// The fixed region that the rows lie in, if they do.
+    region: Option<Arc<Region>>,
 }
+
+// SAFETY: it owns its rows, as a `Vec` does.
+unsafe impl<T: Send> Send for Table<T> {}
+// SAFETY: as above.
+unsafe impl<T: Sync> Sync for Table<T> {}
 
 impl<T> Table<T> {
     pub(crate) const fn new() -> Self {
         const { assert!(size_of::<T>() != 0 && !mem::needs_drop::<T>()) };
-        Self { rows: NonNull::dangling(), len: 0, capacity: 0, owned: false }
+        Self { rows: NonNull::dangling(), len: 0, capacity: 0, region: None }
     }
 
-    /// Makes room for `capacity` rows in the carver's region.
-    ///
-    /// # Safety
-    ///
-    /// The region outlives every use of the table.
-    pub(super) unsafe fn fix(&mut self, capacity: usize, carver: &mut Carver<'_>) {
-        if let Some(rows) = carver.cut(Self::layout(capacity)) {
-            *self = Self { rows: rows.cast(), len: 0, capacity, owned: false };
+    /// Starts over, with room for `capacity` rows in the carver's region.
+    pub(crate) fn fix(&mut self, capacity: usize, carver: &mut Carver) {
+        if let Some((rows, region)) = carver.cut(Self::layout(capacity)) {
+            *self = Self { rows: rows.cast(), len: 0, capacity, region: Some(region) };
         }
     }
 
@@ -113,20 +115,24 @@ impl<T> Table<T> {
         let step = if self.bytes() < DOUBLING_BYTES { self.capacity } else { self.capacity / 8 };
         let capacity = needed.max(self.capacity + step).max(4);
         let layout = Self::layout(capacity);
-        // SAFETY: the size is not zero, and an owned table was allocated with its own layout.
+        // SAFETY: the size is not zero, and an allocated table has its own layout.
         let rows = unsafe {
-            if self.owned {
+            if self.is_allocated() {
                 realloc(self.rows.as_ptr().cast(), Self::layout(self.capacity), layout.size())
             } else {
                 alloc(layout)
             }
         };
         let rows = NonNull::new(rows).unwrap_or_else(|| handle_alloc_error(layout)).cast();
-        if !self.owned {
+        if !self.is_allocated() {
             // SAFETY: the new allocation is larger and does not overlap the old rows.
             unsafe { self.rows.copy_to_nonoverlapping(rows, self.len) };
         }
-        (self.rows, self.capacity, self.owned) = (rows, capacity, true);
+        (self.rows, self.capacity, self.region) = (rows, capacity, None);
+    }
+
+    fn is_allocated(&self) -> bool {
+        self.capacity != 0 && self.region.is_none()
     }
 
     fn layout(capacity: usize) -> Layout {
@@ -154,7 +160,7 @@ impl<T> DerefMut for Table<T> {
 
 impl<T> Drop for Table<T> {
     fn drop(&mut self) {
-        if self.owned {
+        if self.is_allocated() {
             // SAFETY: `reallocate` allocated it with this layout.
             unsafe { dealloc(self.rows.as_ptr().cast(), Self::layout(self.capacity)) }
         }
