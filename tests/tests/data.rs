@@ -4,7 +4,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use ecs::data::{ComponentData, EntityFields, ResourceData};
+use ecs::data::{ComponentData, EntityFields, EntityUuid, ResourceData, Uuid};
+use ecs::inspect::AnyResource;
 use ecs::prelude::*;
 use ecs::value::Value;
 use serde::{Deserialize, Serialize};
@@ -70,7 +71,8 @@ fn the_tables_list_what_opted_in_with_the_groups() {
         [(1, "health"), (2, "Body"), (3, "Name"), (4, "ChildOf"), (6, "Private")]
     );
     assert!(ResourceData::<Game>::all().map(ResourceData::name).eq(["Score", "Wind"]));
-    assert!(ResourceData::<Game>::others().eq(["Cache", "u8"]));
+    let others = AnyResource::<Game>::all().filter(|&any| ResourceData::of(any).is_none());
+    assert!(others.map(AnyResource::name).eq(["Cache", "u8"]));
     assert_eq!((component("LIFE"), component("child_of").index()), (component("health"), 4));
     assert_eq!(ComponentData::<Game>::named("helth").unwrap_err().nearest(), Some("health"));
     assert!(
@@ -146,7 +148,8 @@ struct Squad {
     grudges: BTreeMap<Entity, (String, Entity)>,
     seen: HashSet<Entity>,
     order: Order<Entity>,
-    home: std::path::PathBuf,
+    home: std::net::Ipv4Addr,
+    trail: Result<(std::path::PathBuf, std::num::NonZero<u8>, Entity), ()>,
     #[data(no_entities)]
     foreign: Entity,
 }
@@ -163,13 +166,29 @@ fn handles_are_found_and_replaced_at_any_depth() {
             first: Box::new(Order::Wait),
             then: Box::new(Order::Follow(entity(first + 6))),
         },
-        home: "camp".into(),
+        home: [1, 2, 3, 4].into(),
+        trail: Ok(("camp".into(), std::num::NonZero::<u8>::MIN, entity(first + 7))),
         foreign: entity(99),
     };
     let (mut moved, mut found) = (squad(0), Vec::new());
     moved.visit_entities(&mut |entity| found.push(entity.index()));
-    assert_eq!(found, [0, 1, 2, 3, 4, 5, 6]);
+    assert_eq!(found, [0, 1, 2, 3, 4, 5, 6, 7]);
     moved.map_entities(&mut |old| entity(u64::from(old.index()) + 10));
     assert_eq!(moved, squad(10));
     assert_eq!(Value::of(&moved).unwrap().read::<Squad>().unwrap(), moved);
+}
+
+#[test]
+fn uuids_are_rolled_back_and_hashed() {
+    world! { #[rollback] struct Realm { components: [EntityUuid] } }
+
+    let [first, second] = [1, 2].map(|id| EntityUuid(Uuid::from_u128(id)));
+    let mut realm = Realm::new();
+    let king = realm.spawn(first);
+    let (mut snapshot, checksum) = (Snapshot::new(), realm.checksum(&()));
+    realm.snapshot(&(), &mut snapshot).unwrap();
+    realm.insert(king, second).unwrap();
+    assert_ne!(realm.checksum(&()), checksum);
+    realm.restore(&mut (), &snapshot).unwrap();
+    assert!(realm.lookup(&first).eq([king]) && realm.checksum(&()) == checksum);
 }

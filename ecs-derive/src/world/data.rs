@@ -60,7 +60,7 @@ pub fn tables(declaration: &Declaration, owner: Owner) -> TokenStream {
             }
         });
         quote! {
-            fn #method<#generics __V: #data::#visitor<#world>>(__index: #usize) -> #option<fn(__V) -> __V::Output> {
+            fn #method<#generics __V: #visitor<#world>>(__index: #usize) -> #option<fn(__V) -> __V::Output> {
                 let __found = #private::row(const { &[#(#rows),*] }, __index);
                 #(#groups)*
                 __found
@@ -69,13 +69,13 @@ pub fn tables(declaration: &Declaration, owner: Owner) -> TokenStream {
     };
     let component_visit = visit(
         quote!(component_visit),
-        quote!(ComponentVisitor),
+        quote!(#data::ComponentVisitor),
         &component_visits,
         quote!(FIRST_COMPONENT),
     );
     let resource_visit = visit(
         quote!(resource_visit),
-        quote!(ResourceVisitor),
+        quote!(#private::ResourceVisitor),
         &shared_visits,
         quote!(FIRST_SHARED.index),
     );

@@ -1,33 +1,27 @@
 //! Components by name.
 
-use std::fmt;
-use std::marker::PhantomData;
 use std::vec::Vec;
 
-use super::names::{self, Names};
+use super::names;
 use super::{ComponentVisitor, Data, DataWorld, assert_readable};
 use crate::abilities::with_value;
+use crate::inspect::{AnyComponent, handle_traits};
 use crate::store::Store;
 use crate::value::{Value, ValueError, read};
 use crate::{Entity, EntityBuilder, In, World};
 
 /// A component of `W` that is [`Data`].
-pub struct ComponentData<W> {
-    index: usize,
-    names: &'static Names,
-    world: PhantomData<fn() -> W>,
-}
+pub struct ComponentData<W>(AnyComponent<W>);
 
 impl<W: DataWorld> ComponentData<W> {
     /// Every one, in order of index.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
-        (0..W::COMPONENT_COUNT).filter_map(Self::at)
+        AnyComponent::all().filter_map(Self::of)
     }
 
-    /// The component with this index, if it opted in.
-    pub fn at(index: usize) -> Option<Self> {
-        let names = W::COMPONENT_NAMES.get(index)?.as_ref()?;
-        Some(Self { index, names, world: PhantomData })
+    /// The same component, if it opted in.
+    pub fn of(component: AnyComponent<W>) -> Option<Self> {
+        W::COMPONENT_NAMES[component.index()].map(|_| Self(component))
     }
 
     /// The component with this name or alias. Letter case, `_` and `-` do not count.
@@ -36,38 +30,30 @@ impl<W: DataWorld> ComponentData<W> {
     ///
     /// If there is none. The error has the nearest name that there is.
     pub fn named(name: &str) -> Result<Self, ValueError> {
-        let listed = W::INFO.components.iter().map(|component| component.name);
-        names::find("component", name, W::COMPONENT_NAMES, listed).map(|(index, names)| Self {
-            index,
-            names,
-            world: PhantomData,
-        })
+        let listed = AnyComponent::<W>::all().map(AnyComponent::name);
+        names::find("component", name, W::COMPONENT_NAMES, listed).map(AnyComponent::at).map(Self)
     }
 
     /// The component's column, and its bit in a signature.
     pub fn index(self) -> usize {
-        self.index
+        self.0.index()
     }
 
-    /// The stable name.
+    /// The name in files and scripts.
     pub fn name(self) -> &'static str {
-        self.names.name
-    }
-
-    /// The other names that it answers to.
-    pub fn aliases(self) -> &'static [&'static str] {
-        self.names.aliases
+        names::at(W::COMPONENT_NAMES, self.index())
     }
 
     /// Calls `visitor` with the component's type.
     pub fn visit<V: ComponentVisitor<W>>(self, visitor: V) -> V::Output {
-        W::component_visit(self.index).expect("a component that has names can be visited")(visitor)
+        W::component_visit(self.index()).expect("a component that has names can be visited")(
+            visitor,
+        )
     }
 
     /// Whether `entity` is alive and has this component.
     pub fn is_on(self, world: &W, entity: Entity) -> bool {
-        let core = Store::of(world).core();
-        core.entities.is_current(entity) && core.columns[self.index].has(entity)
+        self.0.is_on(world, entity)
     }
 
     /// The component of `entity`, if it has one.
@@ -123,7 +109,7 @@ impl<W: DataWorld> ComponentData<W> {
 
     /// Takes the component from `entity`, and says whether it had one.
     pub fn remove(self, world: &mut W, entity: Entity) -> bool {
-        self.visit(Remove(world, entity))
+        self.0.remove(world, entity)
     }
 }
 
@@ -172,34 +158,4 @@ impl<W: World> ComponentVisitor<W> for Add<'_, W> {
     }
 }
 
-struct Remove<'w, W>(&'w mut W, Entity);
-
-impl<W: World> ComponentVisitor<W> for Remove<'_, W> {
-    type Output = bool;
-
-    fn visit<T: Data + In<W>>(self) -> bool {
-        self.0.remove::<T>(self.1).is_some()
-    }
-}
-
-impl<W> Clone for ComponentData<W> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<W> Copy for ComponentData<W> {}
-
-impl<W> PartialEq for ComponentData<W> {
-    fn eq(&self, other: &Self) -> bool {
-        self.index == other.index
-    }
-}
-
-impl<W> Eq for ComponentData<W> {}
-
-impl<W> fmt::Debug for ComponentData<W> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("ComponentData").field(&self.names.name).finish()
-    }
-}
+handle_traits!(ComponentData<W: DataWorld>);

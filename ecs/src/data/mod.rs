@@ -29,12 +29,12 @@
 //! # Ok::<(), ecs::value::ValueError>(())
 //! ```
 //!
-//! [`ComponentData`] and [`ResourceData`] speak in [`Value`](crate::value::Value)s. For the types
-//! themselves, as a fast encoder needs them, pass a [`ComponentVisitor`] or a [`ResourceVisitor`].
+//! [`ComponentData`] and [`ResourceData`] speak in [`Value`](crate::value::Value)s. For a
+//! component's own type, as a fast encoder needs it, pass a [`ComponentVisitor`].
 
 mod builtin;
 mod component;
-mod entities;
+mod entity_fields;
 mod names;
 mod probe;
 mod resource;
@@ -50,21 +50,22 @@ use serde::{Serialize, de::DeserializeOwned};
 use crate::{Entity, In, World};
 
 pub use component::{ComponentData, with_component};
-pub use entities::EntityFields;
-pub(crate) use entities::{ENTITY_NEWTYPE, entity_contents};
+pub use entity_fields::EntityFields;
 pub(crate) use probe::assert_readable;
 pub use resource::ResourceData;
-pub use table::{ComponentVisitor, DataWorld, ResourceVisitor};
+pub(crate) use table::ResourceVisitor;
+pub use table::{ComponentVisitor, DataWorld};
 #[cfg(feature = "uuid")]
 pub use {self::uuid::EntityUuid, ::uuid::Uuid};
 
 /// What the macros' output refers to.
 #[doc(hidden)]
 pub mod __private {
-    pub use super::entities::{FieldProbe, OpaqueField};
     pub use super::names::{Names, check_names};
-    pub use super::probe::{DataProbe, IsCopy, LacksData, Opaque, Prototype, VisitProbe};
-    pub use super::table::{DataGroup, discard_events, row, visit_resource};
+    pub use super::probe::{
+        DataProbe, FieldProbe, IsCopy, LacksData, Opaque, OpaqueField, Prototype, VisitProbe,
+    };
+    pub use super::table::{DataGroup, ResourceVisitor, discard_events, row, visit_resource};
     pub use super::version::{Source, migrate};
     pub use serde::{Serialize, de::DeserializeOwned};
     pub use std::vec::Vec;

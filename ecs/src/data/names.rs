@@ -7,8 +7,8 @@ use crate::value::{ValueError, names};
 /// What files and scripts call a type.
 #[derive(Clone, Copy)]
 pub struct Names {
-    pub(super) name: &'static str,
-    pub(super) aliases: &'static [&'static str],
+    name: &'static str,
+    aliases: &'static [&'static str],
 }
 
 impl Names {
@@ -31,18 +31,23 @@ impl Names {
     }
 }
 
+/// The name in a row that is known to have one.
+pub(super) fn at(table: &[Option<Names>], index: usize) -> &'static str {
+    table[index].expect("only a type that has names has a handle").name
+}
+
 /// The row of `table` that answers to `name`. `listed` is each row's type as `world!` lists it.
 pub(super) fn find(
     what: &str,
     name: &str,
     table: &'static [Option<Names>],
     listed: impl Iterator<Item = &'static str>,
-) -> Result<(usize, &'static Names), ValueError> {
+) -> Result<usize, ValueError> {
     let rows = || table.iter().enumerate().filter_map(|(index, row)| Some((index, row.as_ref()?)));
     let exact = rows().find(|(_, row)| row.iter().any(|known| known == name));
     let found =
         exact.or_else(|| rows().find(|(_, row)| row.iter().any(|known| names::same(known, name))));
-    found.ok_or_else(|| {
+    found.map(|(index, _)| index).ok_or_else(|| {
         let is_meant =
             |path: &str| path.rsplit(':').next().is_some_and(|last| names::same(last, name));
         match listed.zip(table).find(|(path, row)| row.is_none() && is_meant(path)) {

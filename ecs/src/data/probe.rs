@@ -4,9 +4,10 @@
 use std::boxed::Box;
 use std::marker::PhantomData;
 
-use super::Data;
 use super::names::Names;
 use super::table::ComponentVisitor;
+use super::{Data, EntityFields};
+use crate::Entity;
 use crate::component::{Component, Form};
 use crate::schema::{In, Schema};
 
@@ -80,3 +81,34 @@ impl<T: Data + In<W>, W: Schema, V: ComponentVisitor<W>> VisitProbe<T, W, V> {
     /// See [`Opaque`].
     pub const VISIT: Option<fn(V) -> V::Output> = Some(V::visit::<T>);
 }
+
+/// Reaches the handles in a field if its type has a way to, and else does nothing: an inherent
+/// item is preferred to a trait's, but only where its bounds hold.
+pub struct FieldProbe<T: ?Sized>(PhantomData<T>);
+
+impl<T: EntityFields + ?Sized> FieldProbe<T> {
+    /// See [`EntityFields::visit_entities`].
+    #[inline]
+    pub fn visit_entities(field: &T, visit: &mut dyn FnMut(Entity)) {
+        field.visit_entities(visit);
+    }
+
+    /// See [`EntityFields::map_entities`].
+    #[inline]
+    pub fn map_entities(field: &mut T, map: &mut dyn FnMut(Entity) -> Entity) {
+        field.map_entities(map);
+    }
+}
+
+/// What [`FieldProbe`] falls back on.
+pub trait OpaqueField<T: ?Sized> {
+    /// Does nothing.
+    #[inline]
+    fn visit_entities(_: &T, _: &mut dyn FnMut(Entity)) {}
+
+    /// Does nothing.
+    #[inline]
+    fn map_entities(_: &mut T, _: &mut dyn FnMut(Entity) -> Entity) {}
+}
+
+impl<T: ?Sized> OpaqueField<T> for FieldProbe<T> {}

@@ -1,33 +1,22 @@
 //! Resources by name.
 
-use std::fmt;
-use std::marker::PhantomData;
-
-use super::names::{self, Names};
-use super::{Data, DataWorld, ResourceVisitor};
+use super::{Data, DataWorld, ResourceVisitor, names};
+use crate::inspect::{AnyResource, handle_traits};
 use crate::value::{Value, ValueError, read};
 use crate::{ResourceIn, World};
 
 /// A resource of `W` that is listed as `#[data]`.
-pub struct ResourceData<W> {
-    index: usize,
-    names: &'static Names,
-    world: PhantomData<fn() -> W>,
-}
+pub struct ResourceData<W>(AnyResource<W>);
 
 impl<W: DataWorld> ResourceData<W> {
-    /// Every one, in the order of the world's tables.
+    /// Every one, in the order in which they are listed.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
-        let rows = W::SHARED_NAMES.iter().enumerate();
-        rows.filter_map(|(index, names)| {
-            Some(Self { index, names: names.as_ref()?, world: PhantomData })
-        })
+        AnyResource::all().filter_map(Self::of)
     }
 
-    /// The resources and event types that are not data, as they were listed.
-    pub fn others() -> impl Iterator<Item = &'static str> + Clone {
-        let rows = W::SHARED_NAMES.iter().zip(W::INFO.shared);
-        rows.filter(|(names, _)| names.is_none()).map(|(_, shared)| shared.name)
+    /// The same resource, if it is listed as `#[data]`.
+    pub fn of(resource: AnyResource<W>) -> Option<Self> {
+        W::SHARED_NAMES[resource.index()].map(|_| Self(resource))
     }
 
     /// The resource with this name or alias. Letter case, `_` and `-` do not count.
@@ -36,32 +25,22 @@ impl<W: DataWorld> ResourceData<W> {
     ///
     /// If there is none. The error has the nearest name that there is.
     pub fn named(name: &str) -> Result<Self, ValueError> {
-        let listed = W::INFO.shared.iter().map(|shared| shared.name);
-        names::find("resource", name, W::SHARED_NAMES, listed).map(|(index, names)| Self {
-            index,
-            names,
-            world: PhantomData,
-        })
+        let listed = AnyResource::<W>::all().map(AnyResource::name);
+        names::find("resource", name, W::SHARED_NAMES, listed).map(AnyResource::at).map(Self)
     }
 
-    /// The resource's position among the world's resources and event types.
-    pub fn index(self) -> usize {
-        self.index
+    pub(crate) fn index(self) -> usize {
+        self.0.index()
     }
 
-    /// The stable name.
+    /// The name in files and scripts.
     pub fn name(self) -> &'static str {
-        self.names.name
-    }
-
-    /// The other names that it answers to.
-    pub fn aliases(self) -> &'static [&'static str] {
-        self.names.aliases
+        names::at(W::SHARED_NAMES, self.index())
     }
 
     /// Calls `visitor` with the resource's type.
-    pub fn visit<V: ResourceVisitor<W>>(self, visitor: V) -> V::Output {
-        W::resource_visit(self.index).expect("a resource that has names can be visited")(visitor)
+    pub(crate) fn visit<V: ResourceVisitor<W>>(self, visitor: V) -> V::Output {
+        W::resource_visit(self.index()).expect("a resource that has names can be visited")(visitor)
     }
 
     /// The resource.
@@ -106,24 +85,4 @@ impl<W: World> ResourceVisitor<W> for Set<'_, W> {
     }
 }
 
-impl<W> Clone for ResourceData<W> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<W> Copy for ResourceData<W> {}
-
-impl<W> PartialEq for ResourceData<W> {
-    fn eq(&self, other: &Self) -> bool {
-        self.index == other.index
-    }
-}
-
-impl<W> Eq for ResourceData<W> {}
-
-impl<W> fmt::Debug for ResourceData<W> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("ResourceData").field(&self.names.name).finish()
-    }
-}
+handle_traits!(ResourceData<W: DataWorld>);

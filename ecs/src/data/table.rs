@@ -8,7 +8,8 @@ use super::names::Names;
 use crate::schema::{EventIn, Group, In, Includes, ResourceIn, Schema};
 use crate::store::Store;
 
-/// A world whose [`Data`] can be reached by name. With the `serde` feature, every world is one.
+/// A world whose [`Data`] can be reached by name. With the `serde` feature, `world!` implements it
+/// for every world. It is for bounds, and is not to be implemented by hand.
 pub trait DataWorld: Schema {
     /// By component.
     #[doc(hidden)]
@@ -52,6 +53,27 @@ pub trait DataGroup: Group + Sized {
 
 /// Generic code to run for a component that is chosen at run time, by
 /// [`ComponentData::visit`](super::ComponentData::visit).
+///
+/// ```
+/// use ecs::In;
+/// use ecs::data::{ComponentData, ComponentVisitor};
+/// use ecs::prelude::*;
+///
+/// world! { struct Game { components: [ChildOf] } }
+///
+/// struct Size;
+///
+/// impl<W> ComponentVisitor<W> for Size {
+///     type Output = usize;
+///
+///     fn visit<T: Data + In<W>>(self) -> usize {
+///         size_of::<T>()
+///     }
+/// }
+///
+/// assert_eq!(ComponentData::<Game>::named("child_of")?.visit(Size), size_of::<Entity>());
+/// # Ok::<(), ecs::value::ValueError>(())
+/// ```
 pub trait ComponentVisitor<W> {
     /// What the visit gives back.
     type Output;
@@ -60,8 +82,7 @@ pub trait ComponentVisitor<W> {
     fn visit<T: Data + In<W>>(self) -> Self::Output;
 }
 
-/// Generic code to run for a resource that is chosen at run time, by
-/// [`ResourceData::visit`](super::ResourceData::visit).
+/// Generic code to run for a resource that is chosen at run time.
 pub trait ResourceVisitor<W> {
     /// What the visit gives back.
     type Output;

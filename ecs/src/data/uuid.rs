@@ -5,6 +5,7 @@ use uuid::Uuid;
 
 use super::probe::{DataProbe, IsCopy, Prototype};
 use super::{Data, EntityFields};
+use crate::rewindable::{Bitwise, Digest, Rollback};
 use crate::{Component, Entity, In, World};
 
 /// Identifies an entity across files and machines. Its name in files is `Uuid`.
@@ -39,6 +40,20 @@ impl<'de> Deserialize<'de> for EntityUuid {
         Uuid::deserialize(deserializer).map(Self)
     }
 }
+
+impl Rollback for EntityUuid {
+    const BITWISE: Bitwise<Self> = Bitwise::YES;
+
+    fn duplicate(&self) -> Self {
+        *self
+    }
+
+    fn digest(&self, digest: &mut Digest<'_>) {
+        self.0.as_u128().digest(digest);
+    }
+}
+
+impl EntityFields for Uuid {}
 
 impl EntityFields for EntityUuid {}
 

@@ -3,6 +3,7 @@
 use core::fmt;
 use core::marker::PhantomData;
 
+use super::handle_traits;
 use crate::entity::Entity;
 use crate::storage::{Column, RelatedIter};
 use crate::store::Store;
@@ -17,7 +18,11 @@ pub struct AnyComponent<W> {
 impl<W: World> AnyComponent<W> {
     /// Every one, in order of index.
     pub fn all() -> impl ExactSizeIterator<Item = Self> + Clone {
-        (0..W::COMPONENT_COUNT).map(|index| Self { index, world: PhantomData })
+        (0..W::COMPONENT_COUNT).map(Self::at)
+    }
+
+    pub(crate) fn at(index: usize) -> Self {
+        Self { index, world: PhantomData }
     }
 
     /// The component's column, and its bit in a signature.
@@ -83,24 +88,4 @@ impl<W: World> AnyComponent<W> {
     }
 }
 
-impl<W> Clone for AnyComponent<W> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<W> Copy for AnyComponent<W> {}
-
-impl<W> PartialEq for AnyComponent<W> {
-    fn eq(&self, other: &Self) -> bool {
-        self.index == other.index
-    }
-}
-
-impl<W> Eq for AnyComponent<W> {}
-
-impl<W: World> fmt::Debug for AnyComponent<W> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("AnyComponent").field(&self.name()).finish()
-    }
-}
+handle_traits!(AnyComponent<W: World>);

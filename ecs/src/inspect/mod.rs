@@ -21,7 +21,9 @@
 //! ```
 
 mod component;
+mod handle;
 mod next_step;
+mod resource;
 
 use crate::bits::Ones;
 use crate::entity::{BLOCK, Entity};
@@ -29,7 +31,9 @@ use crate::store::Store;
 use crate::world::World;
 
 pub use component::AnyComponent;
+pub(crate) use handle::handle_traits;
 pub use next_step::NextStep;
+pub use resource::AnyResource;
 
 /// The number of slots in a block. An entity's block is its index divided by this.
 pub const BLOCK_SLOTS: usize = BLOCK;

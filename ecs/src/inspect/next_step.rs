@@ -1,8 +1,9 @@
 //! Looking ahead in a schedule that is being stepped through.
 
+use core::fmt;
 use core::marker::PhantomData;
 
-use super::AnyComponent;
+use super::{AnyComponent, AnyResource};
 use crate::access::{Mode, Use};
 use crate::schedule::{Action, Node, Schedule};
 use crate::world::World;
@@ -76,14 +77,10 @@ impl<W: World> NextStep<W> {
         })
     }
 
-    /// The resources that its parameters can change and the events that they can send: the
-    /// position of each among the world's resources and event types, and its name as listed.
-    pub fn shared_writes(&self) -> impl Iterator<Item = (usize, &'static str)> {
-        let names = W::INFO.shared.iter().map(|shared| shared.name).enumerate();
-        names.filter(|&(shared, _)| {
-            self.uses().any(|what| {
-                matches!(what, Use::WriteResource(index) | Use::Send(index) if index == shared)
-            })
+    /// Whether its parameters can change this resource, or send events of this type.
+    pub fn writes_resource(&self, resource: AnyResource<W>) -> bool {
+        self.uses().any(|what| {
+            matches!(what, Use::WriteResource(index) | Use::Send(index) if index == resource.index())
         })
     }
 
@@ -95,5 +92,11 @@ impl<W: World> NextStep<W> {
     fn uses(&self) -> impl Iterator<Item = Use> {
         let accesses = self.nodes.iter().filter_map(|node| Some(node.step.routine()?.access));
         accesses.flat_map(|access| (0..access.len()).map(|position| access.get(position).what))
+    }
+}
+
+impl<W: World> fmt::Debug for NextStep<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("NextStep").field(&self.name()).finish()
     }
 }

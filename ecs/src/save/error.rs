@@ -14,6 +14,7 @@ use crate::value::Excerpt;
 #[non_exhaustive]
 pub enum SaveError {
     /// The file could not be written.
+    #[non_exhaustive]
     Io {
         /// The file.
         path: PathBuf,
@@ -23,6 +24,7 @@ pub enum SaveError {
     /// An entity that was chosen is not alive.
     NoSuchEntity(Entity),
     /// The format cannot hold a value, or its type refused to be serialised.
+    #[non_exhaustive]
     Value {
         /// The stable name of the component or resource.
         name: &'static str,
@@ -117,11 +119,13 @@ pub enum LoadErrorKind {
     /// It is something other than a save.
     NotASave,
     /// It is in an encoding that this build cannot read.
+    #[non_exhaustive]
     FormatDisabled {
         /// The feature of `ecs` that reads it.
         feature: &'static str,
     },
     /// It has a version of the file format that this release does not know.
+    #[non_exhaustive]
     FormatVersion {
         /// The file's version.
         version: u32,
@@ -133,6 +137,7 @@ pub enum LoadErrorKind {
     /// Its syntax or structure is wrong.
     Malformed(String),
     /// It has a component or resource that the world does not save.
+    #[non_exhaustive]
     Unknown {
         /// The name in the file.
         name: String,
@@ -140,6 +145,7 @@ pub enum LoadErrorKind {
         nearest: Option<String>,
     },
     /// It has a version of a type from which there is no migration.
+    #[non_exhaustive]
     Version {
         /// The stable name of the type.
         name: &'static str,
@@ -149,6 +155,7 @@ pub enum LoadErrorKind {
         current: u32,
     },
     /// A value does not fit its type.
+    #[non_exhaustive]
     Value {
         /// The stable name of the type.
         name: &'static str,
@@ -156,11 +163,13 @@ pub enum LoadErrorKind {
         message: String,
     },
     /// A slot is listed twice, or given one component twice.
+    #[non_exhaustive]
     RepeatedEntity {
         /// The slot.
         index: u32,
     },
     /// Following a relation leads back to the start.
+    #[non_exhaustive]
     Cycle {
         /// The stable name of the relation.
         name: &'static str,
@@ -168,6 +177,7 @@ pub enum LoadErrorKind {
         entity: Entity,
     },
     /// It goes beyond a limit.
+    #[non_exhaustive]
     TooLarge {
         /// What there are too many of.
         what: &'static str,
@@ -177,6 +187,7 @@ pub enum LoadErrorKind {
     /// Its entities do not fit in a fixed-capacity world.
     WorldFull,
     /// One of its entities has a UUID that the world has already.
+    #[non_exhaustive]
     KnownUuid {
         /// The entity in the file.
         saved: Entity,
@@ -213,7 +224,7 @@ impl fmt::Display for LoadErrorKind {
                 if let Some(nearest) = nearest {
                     write!(f, " (the nearest name is `{nearest}`)")?;
                 }
-                f.write_str(": give its type that `#[data(alias)]`, or declare it `dropped`")
+                f.write_str(": give its type that `#[data(alias)]`, or `skip` it")
             }
             Self::Version { name, saved, current } if saved > current => {
                 write!(

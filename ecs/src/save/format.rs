@@ -18,7 +18,7 @@ pub const FORMAT_VERSION: u32 = 1;
 pub(super) const MAGIC: [u8; 8] = *b"\x89ECS\r\n\x1a\n";
 
 /// An encoding to save in. Loading tells them apart by content.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
     /// JSON, with one value to a line.

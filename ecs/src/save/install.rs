@@ -51,7 +51,7 @@ impl<W: DataWorld> Contents<W> {
     pub(super) fn merge(
         mut self,
         world: &mut W,
-        keeps_known: bool,
+        allows_known_uuids: bool,
     ) -> Result<Loaded, LoadErrorKind> {
         let (mut known, mut external) = (vec![None; self.roster.len()], BTreeMap::new());
         if let Some(identity) = Identity::of_world() {
@@ -60,7 +60,7 @@ impl<W: DataWorld> Contents<W> {
                 for ((rank, saved), uuid) in self.roster.members(&column.runs).zip(uuids) {
                     known[rank] = identity.find(world, uuid);
                     if let Some(present) = known[rank]
-                        && !keeps_known
+                        && !allows_known_uuids
                     {
                         return Err(LoadErrorKind::KnownUuid { saved, present });
                     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::string::String;
 use std::vec::Vec;
 
@@ -23,13 +23,13 @@ pub struct Load<'a> {
     rules: Rules,
     max_bytes: usize,
     resources: Option<bool>,
-    keeps_known: bool,
+    allows_known_uuids: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 enum Origin<'a> {
     Bytes(&'a [u8]),
-    File(&'a Path),
+    File(PathBuf),
 }
 
 impl<'a> Load<'a> {
@@ -39,8 +39,8 @@ impl<'a> Load<'a> {
     }
 
     /// A save in a file.
-    pub fn file(path: &'a (impl AsRef<Path> + ?Sized)) -> Self {
-        Self::new(Origin::File(path.as_ref()))
+    pub fn file(path: impl AsRef<Path>) -> Self {
+        Self::new(Origin::File(path.as_ref().into()))
     }
 
     fn new(origin: Origin<'a>) -> Self {
@@ -49,12 +49,12 @@ impl<'a> Load<'a> {
             rules: Rules::default(),
             max_bytes: 1 << 30,
             resources: None,
-            keeps_known: false,
+            allows_known_uuids: false,
         }
     }
 
-    /// Declares that the program no longer has this component or resource, so it is skipped.
-    pub fn dropped(mut self, name: impl Into<String>) -> Self {
+    /// Skips a component or resource that the program no longer has.
+    pub fn skip(mut self, name: impl Into<String>) -> Self {
         self.rules.dropped.push(name.into());
         self
     }
@@ -73,8 +73,8 @@ impl<'a> Load<'a> {
 
     /// Makes [`merge`](Self::merge) accept an entity whose UUID the world has already. The world's
     /// entity stays as it is, and takes the place of the saved one in references.
-    pub fn keep_known(self) -> Self {
-        Self { keeps_known: true, ..self }
+    pub fn allow_known_uuids(self) -> Self {
+        Self { allows_known_uuids: true, ..self }
     }
 
     /// Refuses a save that spans more slots, counted in blocks of 64. The default is 2²⁴.
@@ -109,7 +109,7 @@ impl<'a> Load<'a> {
     ///
     /// Any [`LoadErrorKind`].
     pub fn merge<W: DataWorld>(&self, world: &mut W) -> Result<Loaded, LoadError> {
-        self.load(false, |contents| contents.merge(world, self.keeps_known))
+        self.load(false, |contents| contents.merge(world, self.allows_known_uuids))
     }
 
     fn load<W: DataWorld>(
@@ -123,7 +123,7 @@ impl<'a> Load<'a> {
             }
             Ok(install(contents)?)
         });
-        match self.origin {
+        match &self.origin {
             Origin::Bytes(_) => loaded,
             Origin::File(path) => loaded.map_err(|error| error.in_file(path)),
         }
@@ -131,7 +131,7 @@ impl<'a> Load<'a> {
 
     fn read<W: DataWorld>(&self) -> Result<Contents<W>, LoadError> {
         let limit = self.max_bytes;
-        match self.origin {
+        match &self.origin {
             Origin::File(path) => format::read(&file::read(path, limit)?, &self.rules),
             Origin::Bytes(bytes) if bytes.len() <= limit => format::read(bytes, &self.rules),
             Origin::Bytes(_) => Err(LoadErrorKind::TooLarge { what: "bytes", limit }.into()),
@@ -164,7 +164,7 @@ impl Loaded {
         self.roster.entities().enumerate().map(|(rank, saved)| (saved, self.handle(rank, saved)))
     }
 
-    /// The names of the dropped and unknown components and resources whose values were skipped.
+    /// The names of the components and resources whose values were skipped.
     pub fn skipped(&self) -> impl Iterator<Item = &str> {
         self.skipped.iter().map(String::as_str)
     }

@@ -1,3 +1,5 @@
+//! Why templates did not load.
+
 use std::fmt;
 use std::string::ToString;
 use std::vec;
@@ -6,7 +8,7 @@ use std::vec::Vec;
 use crate::value::ValueError;
 
 /// Why templates did not load: one mistake or more, in order of file and line.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct TemplateError {
     mistakes: Vec<ValueError>,
 }

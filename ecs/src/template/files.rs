@@ -5,7 +5,6 @@ use std::format;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::string::ToString;
 use std::time::SystemTime;
 use std::vec::Vec;
 
@@ -78,6 +77,5 @@ fn read_file(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 fn unreadable(path: &Path, error: io::Error) -> ValueError {
-    ValueError::new(format_args!("cannot be read: {error}"))
-        .in_file(&path.display().to_string(), None)
+    ValueError::new(format_args!("cannot be read: {error}")).in_file(path, None)
 }

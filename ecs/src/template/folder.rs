@@ -1,4 +1,6 @@
-use std::ops::Deref;
+//! Reloading templates when their files change.
+
+use std::fmt;
 use std::path::PathBuf;
 use std::string::{String, ToString};
 use std::time::{Duration, SystemTime};
@@ -26,6 +28,10 @@ pub struct TemplateFolder<W: DataWorld> {
 
 impl<W: DataWorld> TemplateFolder<W> {
     /// Loads every template file in and below `path`. [`Loader::watch`] adds the game's checks.
+    ///
+    /// # Errors
+    ///
+    /// If a file cannot be read, or has a mistake.
     pub fn open(path: impl Into<PathBuf>) -> Result<Self, TemplateError> {
         Self::new(Loader::new(), path.into())
     }
@@ -38,10 +44,17 @@ impl<W: DataWorld> TemplateFolder<W> {
         Ok(folder)
     }
 
+    /// The templates as they last loaded.
+    pub fn templates(&self) -> &Templates<W> {
+        &self.templates
+    }
+
     /// Loads the templates again if a file has changed, come or gone, and says whether it did.
     ///
-    /// After an error the templates are as they were. It is returned once, and stays in
-    /// [`error`](Self::error) until the files are good again.
+    /// # Errors
+    ///
+    /// If a file cannot be read, or has a mistake. The templates are then as they were. The error is
+    /// returned once, and stays in [`error`](Self::error) until the files are good again.
     pub fn reload(&mut self) -> Result<bool, TemplateError> {
         let contents = match self.look() {
             Ok(None) => return Ok(false),
@@ -81,10 +94,12 @@ impl<W: DataWorld> TemplateFolder<W> {
     }
 }
 
-impl<W: DataWorld> Deref for TemplateFolder<W> {
-    type Target = Templates<W>;
-
-    fn deref(&self) -> &Templates<W> {
-        &self.templates
+impl<W: DataWorld> fmt::Debug for TemplateFolder<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TemplateFolder")
+            .field("path", &self.path)
+            .field("templates", &self.templates)
+            .field("error", &self.error)
+            .finish_non_exhaustive()
     }
 }

@@ -10,8 +10,7 @@ use crate::{Bundle, ChildOf, Commands, Entity, EntityBuilder, World};
 /// The components of one entity from a [`Template`](super::Template), and of its children. It
 /// borrows nothing, and the game can change it at will before it is spawned.
 pub struct Instance<W: DataWorld> {
-    /// The entity's own components.
-    pub builder: EntityBuilder<W>,
+    pub(super) builder: EntityBuilder<W>,
     pub(super) children: Vec<Self>,
 }
 
@@ -21,6 +20,16 @@ impl<W: DataWorld> Instance<W> {
     pub fn with(mut self, bundle: impl Bundle<W>) -> Self {
         self.builder.insert(bundle);
         self
+    }
+
+    /// The entity's own components.
+    pub fn builder(&self) -> &EntityBuilder<W> {
+        &self.builder
+    }
+
+    /// The entity's own components, to change.
+    pub fn builder_mut(&mut self) -> &mut EntityBuilder<W> {
+        &mut self.builder
     }
 
     /// The children, in the order in which they were written.
@@ -63,7 +72,8 @@ impl<W: DataWorld> fmt::Debug for Instance<W> {
     }
 }
 
-/// Where a template can be spawned: a world, or its [`Commands`].
+/// Where a template can be spawned: a world, or its [`Commands`]. Implement it to see or refuse
+/// each entity.
 pub trait Spawner<W: World> {
     /// Spawns one entity, or queues its spawn.
     fn spawn_builder(&mut self, builder: EntityBuilder<W>) -> Entity;

@@ -1,4 +1,7 @@
+//! The way from files to a checked set.
+
 use std::boxed::Box;
+use std::fmt;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::string::String;
@@ -54,16 +57,28 @@ impl<W: DataWorld> Loader<W> {
     }
 
     /// Loads a file, or every template file in and below a folder.
+    ///
+    /// # Errors
+    ///
+    /// If a file cannot be read, or has a mistake.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Templates<W>, TemplateError> {
         self.parse(files::read(&files::list(path.as_ref())?)?)
     }
 
     /// Like [`load`](Self::load), and remembers the path in order to reload it.
+    ///
+    /// # Errors
+    ///
+    /// As for `load`.
     pub fn watch(self, path: impl Into<PathBuf>) -> Result<TemplateFolder<W>, TemplateError> {
         TemplateFolder::new(self, path.into())
     }
 
     /// Loads files that are in memory, each a name and its contents. The name gives the format.
+    ///
+    /// # Errors
+    ///
+    /// If a file has a mistake.
     pub fn parse(
         &self,
         files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>,
@@ -80,5 +95,14 @@ impl<W: DataWorld> Loader<W> {
         let by_name = resolve::resolve(self, &definitions, &mut mistakes);
         TemplateError::check(mistakes)?;
         Ok(Templates { by_name: Arc::new(by_name) })
+    }
+}
+
+impl<W> fmt::Debug for Loader<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Loader")
+            .field("claims_fields", &self.claim.is_some())
+            .field("checks_assets", &self.check_asset.is_some())
+            .finish()
     }
 }

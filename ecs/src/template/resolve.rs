@@ -52,7 +52,7 @@ pub(super) fn resolve<W: DataWorld>(
         if !std::ptr::eq(first, mention)
             && let Some(origin) = &first.place.origin
         {
-            let (name, file, line) = (Excerpt(&first.name), &origin.file, origin.line);
+            let (name, file, line) = (Excerpt(&first.name), origin.file.display(), origin.line);
             let message = format_args!("template `{name}` is already defined at {file}:{line}");
             mistakes.push(ValueError::new(message).at(&mention.place));
         }

@@ -1,3 +1,5 @@
+//! Checked templates, and sets of them.
+
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
@@ -79,7 +81,7 @@ impl<W: DataWorld> Template<W> {
     /// # Errors
     ///
     /// If there is no such component or field, or `value` does not fit it.
-    pub fn set(&self, path: &str, value: impl Into<Value>) -> Result<Self, ValueError> {
+    pub fn with_value(&self, path: &str, value: impl Into<Value>) -> Result<Self, ValueError> {
         let (name, fields) = path.split_once('.').unwrap_or((path, ""));
         let value = fields
             .rsplit_terminator('.')

@@ -1,19 +1,22 @@
+//! Why plain data does not fit a type.
+
 use std::borrow::ToOwned;
 use std::boxed::Box;
 use std::fmt;
 use std::format;
+use std::path::{Path, PathBuf};
 use std::string::{String, ToString};
 
 use super::{Origin, TEXT_KEY, Value, names};
 
 /// Why plain data does not fit a type, and where.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ValueError(Box<Details>);
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Details {
     message: String,
-    file: Option<String>,
+    file: Option<PathBuf>,
     line: Option<usize>,
     field: String,
     nearest: Option<String>,
@@ -36,7 +39,7 @@ impl ValueError {
     }
 
     /// Places the error, unless it has a place already.
-    pub(crate) fn in_file(mut self, file: &str, line: Option<usize>) -> Self {
+    pub(crate) fn in_file(mut self, file: &Path, line: Option<usize>) -> Self {
         if self.0.file.is_none() {
             (self.0.file, self.0.line) = (Some(file.to_owned()), line);
         }
@@ -61,7 +64,7 @@ impl ValueError {
     }
 
     /// The file, if the data came from one.
-    pub fn file(&self) -> Option<&str> {
+    pub fn file(&self) -> Option<&Path> {
         self.0.file.as_deref()
     }
 
@@ -88,7 +91,7 @@ impl ValueError {
 
 impl fmt::Display for ValueError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.file(), self.line()) {
+        match (self.file().map(Path::display), self.line()) {
             (Some(file), Some(line)) => write!(f, "{file}:{line}: ")?,
             (Some(file), None) => write!(f, "{file}: ")?,
             (None, _) => {}

@@ -53,11 +53,8 @@ impl<'de> de::Visitor<'de> for AnyValue {
     }
 
     visit_scalars!(visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_i128(i128));
+    visit_scalars!(visit_u128(u128));
     visit_scalars!(visit_f32(f32), visit_f64(f64), visit_str(&str), visit_string(String));
-
-    fn visit_u128<E: de::Error>(self, value: u128) -> Result<Value, E> {
-        Value::of(&value).map_err(E::custom)
-    }
 
     fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Value, E> {
         Ok(Value::list(bytes.iter().copied()))

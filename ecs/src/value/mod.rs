@@ -16,6 +16,7 @@
 //! # Ok::<(), ecs::value::ValueError>(())
 //! ```
 
+mod entity;
 mod error;
 mod interop;
 pub(crate) mod names;
@@ -23,6 +24,7 @@ pub(crate) mod read;
 mod write;
 
 use std::boxed::Box;
+use std::path::Path;
 use std::string::{String, ToString};
 use std::sync::Arc;
 use std::vec;
@@ -32,6 +34,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use crate::Entity;
 
+pub(crate) use entity::ENTITY_NEWTYPE;
 pub(crate) use error::Excerpt;
 pub use error::ValueError;
 
@@ -46,7 +49,8 @@ pub struct Value {
     pub(crate) origin: Option<Origin>,
 }
 
-/// What a [`Value`] holds.
+/// What a [`Value`] holds. These are all the kinds that there will be, so a converter can match on
+/// every one.
 #[derive(Clone, Debug, Default)]
 pub enum Kind {
     /// `None`, `()` or a unit struct. `Some(x)` and a newtype around `x` are just `x`.
@@ -73,7 +77,7 @@ pub enum Kind {
 /// Where and how a value was written.
 #[derive(Clone, Debug)]
 pub(crate) struct Origin {
-    pub file: Arc<str>,
+    pub file: Arc<Path>,
     pub line: usize,
     pub syntax: Syntax,
 }
@@ -94,6 +98,10 @@ pub(crate) enum Syntax {
 
 impl Value {
     /// Converts any serialisable value to a tree.
+    ///
+    /// # Errors
+    ///
+    /// If the type refuses to be serialised.
     pub fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, ValueError> {
         value.serialize(write::Writer)
     }
@@ -111,6 +119,10 @@ impl Value {
 
     /// Converts the tree to a `T`. Scalars are converted wherever nothing is lost, and a field
     /// that `T` would ignore is an error.
+    ///
+    /// # Errors
+    ///
+    /// If the tree does not fit `T`.
     pub fn read<T: Serialize + DeserializeOwned>(&self) -> Result<T, ValueError> {
         read::read(&[self]).map(|(value, _)| value)
     }
@@ -215,6 +227,24 @@ convert! {
     Float: f64;
     Text: char, &str, String;
     Entity: Entity;
+}
+
+impl From<usize> for Value {
+    fn from(value: usize) -> Self {
+        Self::from(value as u64)
+    }
+}
+
+impl From<isize> for Value {
+    fn from(value: isize) -> Self {
+        Self::from(value as i64)
+    }
+}
+
+impl From<u128> for Value {
+    fn from(value: u128) -> Self {
+        i128::try_from(value).map_or_else(|_| value.to_string().into(), Self::from)
+    }
 }
 
 impl From<f32> for Value {

@@ -4,9 +4,9 @@ use std::string::String;
 
 use unicode_normalization::UnicodeNormalization;
 
-/// The letters of `name` that count: not their case, how accents are encoded, or separators.
+/// The letters of `name` that count: not their case or width, how accents are encoded, or separators.
 fn folded(name: &str) -> impl Iterator<Item = char> {
-    name.trim().nfc().filter(|c| !matches!(c, '_' | '-')).flat_map(char::to_lowercase)
+    name.trim().nfkc().filter(|c| !matches!(c, '_' | '-')).flat_map(char::to_lowercase)
 }
 
 /// Whether two spellings are of one name, as `max-speed`, `max_speed` and `MaxSpeed` are.

@@ -2,13 +2,11 @@
 
 use std::borrow::ToOwned;
 use std::boxed::Box;
-use std::string::ToString;
 use std::vec::Vec;
 
 use serde::ser::{self, Serialize};
 
-use super::{Kind, Value, ValueError};
-use crate::data::ENTITY_NEWTYPE;
+use super::{ENTITY_NEWTYPE, Kind, Value, ValueError};
 
 type Result<T = Value> = std::result::Result<T, ValueError>;
 
@@ -70,12 +68,9 @@ impl ser::Serializer for Writer {
 
     write_scalars!(serialize_i8(i8), serialize_i16(i16), serialize_i32(i32), serialize_i64(i64));
     write_scalars!(serialize_u8(u8), serialize_u16(u16), serialize_u32(u32), serialize_u64(u64));
-    write_scalars!(serialize_i128(i128), serialize_f32(f32), serialize_f64(f64));
+    write_scalars!(serialize_i128(i128), serialize_u128(u128));
+    write_scalars!(serialize_f32(f32), serialize_f64(f64));
     write_scalars!(serialize_bool(bool), serialize_char(char), serialize_str(&str));
-
-    fn serialize_u128(self, value: u128) -> Result {
-        Ok(i128::try_from(value).map_or_else(|_| value.to_string().into(), Value::from))
-    }
 
     fn serialize_bytes(self, bytes: &[u8]) -> Result {
         Ok(Value::list(bytes.iter().copied()))

@@ -29,7 +29,8 @@ impl Legend {
     pub fn new(templates: &Templates<Game>) -> Result<Self> {
         let mut legend = BTreeMap::new();
         for template in templates.iter() {
-            let (name, parts) = (template.name(), template.instance()?.builder);
+            let instance = template.instance()?;
+            let (name, parts) = (template.name(), instance.builder());
             for loot in parts.get::<Loot>().into_iter().flat_map(|loot| &loot.0) {
                 templates.get(loot).map_err(|error| format!("the loot of `{name}`: {error}"))?;
             }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use ecs::prelude::*;
 use ecs::rollback::{Digest, Part, Snapshot};
 use ecs::save::{Format, Load, Save};
-use ecs::template::{TemplateFolder, Templates};
+use ecs::template::TemplateFolder;
 use ecs_lua::Scripts;
 
 use crate::events::{Command, Intent, News};
@@ -27,7 +27,7 @@ pub struct Session {
     /// The monsters' scripts, which are lent to each turn.
     pub scripts: Scripts<Game>,
     assets: PathBuf,
-    templates: TemplateFolder<Game>,
+    folder: TemplateFolder<Game>,
     /// The game as it was when each of the last rounds began.
     history: VecDeque<(u32, Snapshot<Game, Schedules>)>,
 }
@@ -35,7 +35,7 @@ pub struct Session {
 impl Session {
     /// Starts a game from a folder of assets. The same seed and commands give the same game.
     pub fn new(assets: &Path, seed: u64) -> Result<Self> {
-        let templates = TemplateFolder::open(assets.join("templates"))?;
+        let folder = TemplateFolder::open(assets.join("templates"))?;
         let path = assets.join("level.txt");
         let plan = fs::read_to_string(&path).map_err(|why| format!("{}: {why}", path.display()))?;
         let path = assets.join("scripts");
@@ -44,14 +44,13 @@ impl Session {
 
         let mut game = Game::new();
         *game.resource_mut() = Dice(seed);
-        *game.resource_mut() = Templates::clone(&templates);
+        *game.resource_mut() = folder.templates().clone();
         let welcome = "You enter the crypt to win back the Ember Crown. A hermit beckons.";
         game.resource_mut::<Log>().0.push((Tone::Speech, welcome.into()));
-        Legend::new(&templates)?.build(&plan, &mut game)?;
+        Legend::new(folder.templates())?.build(&plan, &mut game)?;
 
         let (schedules, history) = Default::default();
-        let mut session =
-            Self { game, schedules, scripts, assets: assets.into(), templates, history };
+        let mut session = Self { game, schedules, scripts, assets: assets.into(), folder, history };
         session.advance()?;
         Ok(session)
     }
@@ -136,11 +135,11 @@ impl Session {
 
     fn reload_templates(&mut self) -> Result<bool> {
         // Things are spawned anew, which in the middle of a round would upset the order of turns.
-        if !self.game.run(turn::is_with_hero) || !self.templates.reload()? {
+        if !self.game.run(turn::is_with_hero) || !self.folder.reload()? {
             return Ok(false);
         }
-        Legend::new(&self.templates)?.refresh(&mut self.game)?;
-        *self.game.resource_mut() = Templates::clone(&self.templates);
+        Legend::new(self.folder.templates())?.refresh(&mut self.game)?;
+        *self.game.resource_mut() = self.folder.templates().clone();
         // An undo would bring the old values back.
         self.history.clear();
         Ok(true)

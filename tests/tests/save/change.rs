@@ -77,7 +77,7 @@ fn renaming_migrating_dropping_adding_and_reordering() {
     let (old, entity) = first(30);
     for format in FORMATS {
         let mut world = Later::new();
-        let loaded = Load::bytes(&save(&old, format)).dropped("Mana").replace(&mut world).unwrap();
+        let loaded = Load::bytes(&save(&old, format)).skip("Mana").replace(&mut world).unwrap();
         assert!(loaded.skipped().eq(["Mana"]));
         assert_eq!(world.get(entity), Some(&Health { current: 30, max: 100 }));
         assert_eq!(world.get::<Size>(entity), old.get(entity));
@@ -107,10 +107,8 @@ fn the_order_of_components_does_not_show_in_a_save() {
 fn an_unknown_name_is_an_error_unless_it_has_no_values() {
     let (mut old, entity) = first(30);
     for format in FORMATS {
-        let error = Load::bytes(&save(&old, format))
-            .dropped("Other")
-            .replace(&mut Later::new())
-            .unwrap_err();
+        let error =
+            Load::bytes(&save(&old, format)).skip("Other").replace(&mut Later::new()).unwrap_err();
         assert!(matches!(error.kind(), LoadErrorKind::Unknown { name, .. } if name == "Mana"));
     }
     old.remove::<Mana>(entity);

@@ -62,7 +62,7 @@ proptest! {
         edits.iter().for_each(|(at, byte)| bytes[*at.get(&places)] = *byte);
         let bytes = if is_binary { sealed(1, &bytes) } else { bytes };
 
-        let load = Load::bytes(&bytes).keep_known();
+        let load = Load::bytes(&bytes).allow_known_uuids();
         if if is_merged { load.merge(&mut game) } else { load.replace(&mut game) }.is_err() {
             prop_assert_eq!(save(&game, format), before);
         } else {

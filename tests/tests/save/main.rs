@@ -6,6 +6,7 @@ mod files;
 mod game;
 mod hostile;
 mod merge;
+mod museum;
 mod resume;
 mod values;
 mod version_1;

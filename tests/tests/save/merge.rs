@@ -120,7 +120,7 @@ fn a_known_uuid_is_refused_or_kept() {
     assert!(matches!(error.kind(), LoadErrorKind::KnownUuid { present, .. } if *present == castle));
     assert_eq!(describe(&game), before);
 
-    let loaded = Load::bytes(&bytes).keep_known().merge(&mut game).unwrap();
+    let loaded = Load::bytes(&bytes).allow_known_uuids().merge(&mut game).unwrap();
     assert_eq!(
         (game.len(), loaded.get(castle), game.get(castle)),
         (3, Some(castle), Some(&Health(7)))

@@ -119,7 +119,7 @@ fn lines_are_counted_alike_whatever_ends_them() {
             let text = text.replace("anchor", "anker").replace('\n', line_end);
             let error = load(file, utf16(&text, u16::to_le_bytes)).unwrap_err();
             let [mistake] = error.mistakes() else { panic!("{error}") };
-            assert_eq!((mistake.file(), mistake.line()), (Some(file), Some(line)));
+            assert_eq!((mistake.file(), mistake.line()), (Some(file.as_ref()), Some(line)));
             assert!(mistake.field().ends_with("pivot.anker"), "{mistake}");
             assert_eq!(mistake.nearest(), Some("anchor"));
         }
@@ -149,7 +149,7 @@ proptest::proptest! {
         }
         match load(file, bytes) {
             Ok(templates) => templates.iter().for_each(|t| _ = t.spawn(&mut Game::new()).unwrap()),
-            Err(error) => assert!(error.mistakes().iter().all(|m| m.file() == Some(file)), "{error}"),
+            Err(error) => assert!(error.mistakes().iter().all(|m| m.file() == Some(file.as_ref())), "{error}"),
         }
     }
 }

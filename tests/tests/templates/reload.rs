@@ -15,7 +15,7 @@ fn write(path: &Path, speed: &str) {
 
 fn speed(folder: &TemplateFolder<Game>, name: &str) -> f32 {
     let mut game = Game::new();
-    let entity = folder.spawn(name, &mut game).unwrap();
+    let entity = folder.templates().spawn(name, &mut game).unwrap();
     game.get::<Speed>(entity).unwrap().0
 }
 
@@ -65,7 +65,7 @@ fn files_come_and_go_in_subfolders_and_other_files_are_left_alone() {
     assert_eq!(speed(&folder, "U"), 5.0);
 
     fs::remove_file(added).unwrap();
-    assert!(folder.reload().unwrap() && folder.get("U").is_err());
+    assert!(folder.reload().unwrap() && folder.templates().get("U").is_err());
 
     root.close().unwrap();
     assert!(folder.reload().is_err() && !folder.reload().unwrap());

@@ -177,7 +177,7 @@ fn untagged_enums_take_the_first_variant_that_fits_and_waste_nothing() {
             .unwrap_err()
             .contains("unknown field `step`")
     );
-    assert!(read::<Size>("<size min='1'/>").unwrap_err().contains("did not match any variant"));
+    assert!(read::<Size>("<size min='1'/>").unwrap_err().contains("fits no form of `Size`"));
 }
 
 #[test]

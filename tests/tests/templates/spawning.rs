@@ -26,8 +26,8 @@ fn fields_and_components_can_be_overridden() {
     let (templates, mut game) = (load("t.xml", ORC).unwrap(), Game::new());
     let (orc, prey) = (templates.get("Orc").unwrap(), game.spawn(()));
     let changed = orc
-        .set("position.y", 9)
-        .and_then(|t| t.set("look.pivot.x", 4)?.set("target", prey))
+        .with_value("position.y", 9)
+        .and_then(|t| t.with_value("look.pivot.x", 4)?.with_value("target", prey))
         .unwrap();
     let changed =
         changed.instance().unwrap().with((Name::new("chief"), Secret(1))).spawn(&mut game);
@@ -44,7 +44,7 @@ fn fields_and_components_can_be_overridden() {
         (game.get(plain), game.name(plain)),
         (Some(&Position { x: 1.0, y: 2.0 }), Some(&Name::new("orc")))
     );
-    assert_eq!(orc.set("hitbox.lable", "a").unwrap_err().nearest(), Some("label"));
+    assert_eq!(orc.with_value("hitbox.lable", "a").unwrap_err().nearest(), Some("label"));
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn an_override_can_empty_a_map() {
     world! { struct Shop { components: [Prices] } }
     let templates = Loader::<Shop>::new().parse([file_with("<prices bread='2'/>")]).unwrap();
     let (stall, mut shop) = (templates.get("T").unwrap(), Shop::new());
-    let sold_out = stall.set("prices", Value::of(&Prices([].into())).unwrap()).unwrap();
+    let sold_out = stall.with_value("prices", Value::of(&Prices([].into())).unwrap()).unwrap();
     let [stall, sold_out] = [stall, &sold_out].map(|template| template.spawn(&mut shop).unwrap());
     assert_eq!(shop.get(stall), Some(&Prices([("bread".into(), 2)].into())));
     assert_eq!(shop.get(sold_out), Some(&Prices([].into())));

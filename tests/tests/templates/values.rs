@@ -1,6 +1,8 @@
 //! The ways to write a value, in each format.
 
 use ecs::prelude::*;
+use ecs::template::Loader;
+use serde::{Deserialize, Serialize};
 
 use crate::world::*;
 
@@ -174,4 +176,40 @@ fn large_integers_and_non_ascii_names_are_exact() {
 #[test]
 fn infinity_is_written_by_name() {
     assert_reads!(Speed(f32::INFINITY), "<speed>inf</speed>", r#""speed": "inf""#, "Speed(inf)");
+}
+
+#[test]
+fn ron_puts_parentheses_around_a_type_that_serde_sees_through() {
+    components! {
+        #[serde(transparent)]
+        struct Tags(Vec<String>);
+        #[serde(transparent)]
+        struct Stock(std::collections::BTreeMap<String, u8>);
+        #[serde(transparent)]
+        struct Weight(f32);
+    }
+    world! { struct Shop { components: [Name, Tags, Stock, Weight] } }
+
+    let file = r#"(ref: "T", components: [Name("a"), Tags(["b"]), Stock({"c": 1}), Weight(2)])"#;
+    let mut shop = Shop::new();
+    let stall = Loader::new().parse([("t.ron", file)]).unwrap().spawn("T", &mut shop).unwrap();
+    assert_eq!(
+        format!("{:?}", shop.debug(stall)),
+        r#"0v1 "a" {Tags(["b"]), Stock({"c": 1}), Weight(2.0)}"#
+    );
+}
+
+#[test]
+fn names_can_be_typed_in_full_width_letters() {
+    assert_reads!(Brain::Idle, r#""ｂｒａｉｎ": "ｉｄｌｅ""#);
+}
+
+#[test]
+fn json_needs_quotes_around_numbers_that_are_not_finite() {
+    assert_reads!(Speed(f32::NEG_INFINITY), r#""speed": "-Infinity""#);
+    assert_eq!(mistake(r#""speed": NaN"#), "JSON has no number `NaN`; write it in quotes");
+    assert_eq!(
+        mistake(r#""speed": Infinity"#),
+        "JSON has no number `Infinity`; write it in quotes"
+    );
 }

@@ -1,5 +1,6 @@
 //! The widget: a bar of tabs, and the state that they share.
 
+use std::fmt;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
@@ -172,6 +173,15 @@ impl<W: DataWorld> Inspector<W> {
                 None => drop(ui.weak("Step to see what a system changes.")),
             });
         });
+    }
+}
+
+impl<W> fmt::Debug for Inspector<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Inspector")
+            .field("is_paused", &self.is_paused)
+            .field("selected", &self.entities.selected)
+            .finish_non_exhaustive()
     }
 }
 

@@ -1,6 +1,7 @@
 //! The tab that edits resources.
 
 use ecs::data::{DataWorld, ResourceData};
+use ecs::inspect::AnyResource;
 use egui::Ui;
 
 use crate::outcome::Outcome;
@@ -23,12 +24,13 @@ pub(crate) fn show<W: DataWorld>(ui: &mut Ui, world: &mut W, outcome: &mut Outco
             Err(error) => drop(ui.colored_label(ui.visuals().error_fg_color, error.to_string())),
         });
     }
-    let mut others = ResourceData::<W>::others().peekable();
+    let mut others =
+        AnyResource::<W>::all().filter(|&any| ResourceData::of(any).is_none()).peekable();
     if others.peek().is_some() {
         ui.separator();
         ui.weak("Events, and resources that are not listed as #[data]");
-        for name in others {
-            ui.label(name);
+        for other in others {
+            ui.label(other.name());
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Schedules without their types, and the list of their systems.
 
 use std::any::type_name;
+use std::fmt;
 use std::time::Duration;
 
 use ecs::inspect::NextStep;
@@ -13,6 +14,12 @@ use crate::text;
 pub struct ScheduleRef<'a, W> {
     name: &'static str,
     schedule: Box<dyn Steppable<W> + 'a>,
+}
+
+impl<W> fmt::Debug for ScheduleRef<'_, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ScheduleRef").field(&self.name).finish()
+    }
 }
 
 impl<'a, W: World> ScheduleRef<'a, W> {

@@ -133,7 +133,7 @@ fn spawn<W: DataWorld>(
         if path.split('.').count() > 32 {
             return Err(Error::runtime("the path of a field has over 32 parts"));
         }
-        template = template.set(&path, value).map_err(Error::runtime)?;
+        template = template.with_value(&path, value).map_err(Error::runtime)?;
     }
     let mut world = host.world.borrow_mut();
     let mut attempt = Attempt { world: &mut **world, spawned: Vec::new(), refusal: None };

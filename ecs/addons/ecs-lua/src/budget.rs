@@ -10,16 +10,35 @@ use crate::hook;
 
 /// The limits on a script. Going over one is an error that the script cannot catch, except that
 /// it can recover from a refused allocation.
+///
+/// ```
+/// let budget = ecs_lua::Budget::default().instructions(50_000).time(None);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
 pub struct Budget {
-    /// Lua instructions for one call of `update`, or for a file's top level. Work that the host
-    /// does for the script is charged as instructions too. The default is 1,000,000.
-    pub instructions: u64,
-    /// Bytes for one file's Lua state. The default is 16 MiB.
-    pub memory: usize,
-    /// Real time for one call, since an instruction that copies or compares a huge string counts
-    /// only once. The default is five seconds. Unlike the others, it depends on the machine.
-    pub time: Option<Duration>,
+    instructions: u64,
+    pub(crate) memory: usize,
+    time: Option<Duration>,
+}
+
+impl Budget {
+    /// Sets the Lua instructions for one call of `update`, or for a file's top level. Work that the
+    /// host does for the script is charged as instructions too. The default is 1,000,000.
+    pub const fn instructions(self, instructions: u64) -> Self {
+        Self { instructions, ..self }
+    }
+
+    /// Sets the bytes for one file's Lua state. The default is 16 MiB.
+    pub const fn memory(self, bytes: usize) -> Self {
+        Self { memory: bytes, ..self }
+    }
+
+    /// Sets the real time for one call, since an instruction that copies or compares a huge string
+    /// counts only once. The default is five seconds. Unlike the others, it depends on the machine.
+    pub const fn time(self, time: Option<Duration>) -> Self {
+        Self { time, ..self }
+    }
 }
 
 impl Default for Budget {

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 /// Attaches a script to an entity: `<script file="guard.lua" />` in a template.
 ///
 /// It holds no Lua state, so it is saved and rolled back like any other data.
-#[derive(Component, Data, Rollback, Serialize, Deserialize, Clone, Debug, PartialEq, Eq)]
+#[derive(Component, Data, Rollback, Serialize, Deserialize, Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Script {
     /// The path within the scripts' folder, with `/` between its parts.
     pub file: String,

@@ -10,7 +10,7 @@ use serde::de::{
 };
 
 use super::{Adapted, Dialect, MAX_DEPTH, Role, Scope, TOO_DEEP, Watch, marked_number};
-use crate::data::ENTITY_NEWTYPE;
+use crate::value::ENTITY_NEWTYPE;
 
 type Name = &'static str;
 

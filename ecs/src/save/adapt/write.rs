@@ -4,7 +4,7 @@ use serde::ser::{self, Error, Serialize, SerializeMap, Serializer};
 
 use super::{Adapted, Dialect, MAX_DEPTH, Role, TOO_DEEP, marked_number};
 use crate::Entity;
-use crate::data::ENTITY_NEWTYPE;
+use crate::value::ENTITY_NEWTYPE;
 
 type Name = &'static str;
 

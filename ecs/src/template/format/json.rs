@@ -14,6 +14,9 @@ use serde_json::value::RawValue;
 use super::{Source, check_keys, offset_in};
 use crate::value::{Excerpt, Kind, Syntax, Value, ValueError};
 
+/// What Python and JavaScript write for the numbers that JSON lacks.
+const UNQUOTED: [&str; 2] = ["NaN", "Infinity"];
+
 pub(super) fn parse(source: &Source) -> Result<Value, ValueError> {
     // Comments become spaces, so offsets stay as they are in the source.
     let mut bytes = source.text.clone().into_bytes();
@@ -70,6 +73,10 @@ impl<'a> Parser<'a> {
             let offset = offset_in(self.text, text) + offset;
             match rest.trim() {
                 rest if error.is_eof() || rest.is_empty() => self.source.error(offset, message),
+                rest if let Some(word) = UNQUOTED.iter().find(|&word| rest.starts_with(word)) => {
+                    let message = format_args!("JSON has no number `{word}`; write it in quotes");
+                    self.source.error(offset, message)
+                }
                 rest => self.source.error(offset, format_args!("{message} at `{}`", Excerpt(rest))),
             }
         })

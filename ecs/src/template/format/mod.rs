@@ -10,7 +10,7 @@ mod xml;
 
 use std::fmt::Display;
 use std::path::Path;
-use std::string::{String, ToString};
+use std::string::String;
 use std::sync::Arc;
 use std::vec::Vec;
 
@@ -40,16 +40,15 @@ pub(super) fn is_template(path: &Path) -> bool {
 
 /// Parses `bytes` in the format that the extension of `path` names.
 pub(super) fn parse(path: &Path, bytes: &[u8]) -> Result<Value, ValueError> {
-    let file = path.display().to_string();
-    let fail = |message: &dyn Display| Err(ValueError::new(message).in_file(&file, None));
+    let fail = |message: &dyn Display| Err(ValueError::new(message).in_file(path, None));
     match format_of(path) {
         Some((_, Some(parser))) => {
             let text = encoding::decode(bytes)
-                .map_err(|(line, message)| ValueError::new(message).in_file(&file, Some(line)))?;
+                .map_err(|(line, message)| ValueError::new(message).in_file(path, Some(line)))?;
             if text.trim().is_empty() {
                 return fail(&"the file is empty");
             }
-            parser(&Source::new(&file, text))
+            parser(&Source::new(path, text))
         }
         Some((name, None)) => fail(&format_args!("this needs the `{name}` feature of `ecs`")),
         None => fail(&"the name of a template file must end in `.xml`, `.json` or `.ron`"),
@@ -58,13 +57,13 @@ pub(super) fn parse(path: &Path, bytes: &[u8]) -> Result<Value, ValueError> {
 
 /// The text of a file, with `\n` for every line end.
 struct Source {
-    file: Arc<str>,
+    file: Arc<Path>,
     text: String,
     line_starts: Vec<usize>,
 }
 
 impl Source {
-    fn new(file: &str, text: String) -> Self {
+    fn new(file: &Path, text: String) -> Self {
         let later_lines = text.match_indices('\n').map(|(offset, _)| offset + 1);
         let line_starts = std::iter::once(0).chain(later_lines).collect();
         Self { file: file.into(), text, line_starts }

@@ -15,6 +15,7 @@ use super::fault::{Fault, Problem, plain};
 use super::reader::Reader;
 use super::view::{Shape, View};
 use super::{Pass, layers, scalar};
+use crate::value::entity::entity_contents;
 use crate::value::{ValueError, names};
 
 /// The most values that one read may buffer. The time to settle them grows with their square.
@@ -148,9 +149,7 @@ impl<'de> Reader<'_, 'de> {
             Shape::Int(number) => visit_integer(number, visitor),
             Shape::Float(number) => visitor.visit_f64(number),
             Shape::Text(text) => visitor.visit_borrowed_str(text),
-            Shape::Entity(entity) => {
-                visitor.visit_newtype_struct(crate::data::entity_contents(entity))
-            }
+            Shape::Entity(entity) => visitor.visit_newtype_struct(entity_contents(entity)),
             Shape::List => self.visit_items(view.items().unwrap_or_default(), visitor),
             Shape::Map => self.visit_fields(layers::open_fields(&[view]), visitor),
             Shape::Variant(name, contents) => {

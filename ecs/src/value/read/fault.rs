@@ -11,6 +11,9 @@ use serde::de::{self, Expected, Unexpected};
 use super::view::View;
 use crate::value::{Value, ValueError};
 
+/// How serde starts the only thing that it says about an untagged enum.
+const NO_UNTAGGED_VARIANT: &str = "data did not match any variant of untagged enum ";
+
 #[derive(Debug)]
 pub(super) struct Fault {
     pub problem: Problem,
@@ -105,6 +108,12 @@ impl Problem {
             }
             Self::Missing(field) => ValueError::new(format_args!("missing field `{field}`")),
             Self::Duplicate(field) => ValueError::new(format_args!("`{field}` is given twice")),
+            Self::Custom(message) if let Some(name) = message.strip_prefix(NO_UNTAGGED_VARIANT) => {
+                ValueError::new(format_args!(
+                    "this fits no form of `{name}`; check its fields, and write whole numbers \
+                     without quotes or a decimal point"
+                ))
+            }
             Self::Custom(message) => ValueError::new(message),
             Self::Final(error) => error.clone(),
         }

@@ -13,7 +13,7 @@ use super::fault::{Fault, Problem, plain};
 use super::layers::{self, Layers};
 use super::view::{Shape, View, ViewId};
 use super::{Pass, scalar};
-use crate::data::ENTITY_NEWTYPE;
+use crate::value::entity::{ENTITY_NEWTYPE, entity_contents};
 use crate::value::{ValueError, names};
 
 pub(super) struct Reader<'p, 'de> {
@@ -244,7 +244,7 @@ impl<'de> Deserializer<'de> for Reader<'_, 'de> {
     ) -> Result<V::Value, Fault> {
         match (name, self.top().shape()) {
             (ENTITY_NEWTYPE, Shape::Entity(entity)) => {
-                visitor.visit_newtype_struct(crate::data::entity_contents(entity))
+                visitor.visit_newtype_struct(entity_contents(entity))
             }
             (ENTITY_NEWTYPE, _) if self.top().value.origin.is_some() => {
                 let message =
@@ -259,7 +259,7 @@ impl<'de> Deserializer<'de> for Reader<'_, 'de> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let top = self.top();
+        let top = self.top().collection();
         self.visit_items(top.list().ok_or_else(|| Fault::mismatch(top, "a list"))?, visitor)
     }
 
@@ -290,7 +290,7 @@ impl<'de> Deserializer<'de> for Reader<'_, 'de> {
         if expects(&visitor, "struct ") {
             return self.flattened(visitor);
         }
-        visitor.visit_map(Items::of_pairs(&self, layers::map_pairs(self.top())?))
+        visitor.visit_map(Items::of_pairs(&self, layers::map_pairs(self.top().collection())?))
     }
 
     fn deserialize_struct<V: Visitor<'de>>(

@@ -150,11 +150,18 @@ impl<'a> View<'a> {
         }
     }
 
-    /// The `5` of `<health value="5"/>`, where no fields are expected.
+    /// The collection in RON's `Tags([..])` or `Prices({..})`, for a type that serde sees through.
+    pub fn collection(self) -> Self {
+        let inner = self.unparenthesised();
+        let is_collection = matches!(inner.shape(), Shape::List | Shape::Map);
+        if is_collection && inner.value.syntax() == Syntax::Typed { inner } else { self }
+    }
+
+    /// The `5` of `<health value="5"/>` or `Health(5)`, where no fields are expected.
     pub fn unwrapped(self) -> Self {
         match (self.shape(), self.entries().as_deref()) {
             (Shape::Map, Some(&[("value" | TEXT_KEY, inner)])) => inner,
-            _ => self,
+            _ => self.unparenthesised(),
         }
     }
 

@@ -64,7 +64,7 @@ fn show_component<W: DataWorld>(
     outcome: &mut Outcome,
 ) {
     let name = component.name();
-    let data = ComponentData::<W>::at(component.index());
+    let data = ComponentData::<W>::of(component);
     let value = data.and_then(|data| data.get(world, entity).transpose());
     let heading = ui.horizontal(|ui| {
         ui.strong(name);
@@ -110,7 +110,7 @@ fn show_additions<W: DataWorld>(
         if component.is_on(world, entity) {
             continue;
         }
-        let data = ComponentData::<W>::at(component.index());
+        let data = ComponentData::<W>::of(component);
         let button = ui
             .add_enabled(data.is_some(), Button::new(component.name()))
             .accessible_name(format!("Add {}", component.name()))

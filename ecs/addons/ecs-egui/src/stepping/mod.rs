@@ -12,7 +12,7 @@ use std::ops::ControlFlow;
 
 use ecs::World;
 use ecs::data::{DataWorld, ResourceData};
-use ecs::inspect::{self, AnyComponent};
+use ecs::inspect::{self, AnyComponent, AnyResource};
 use ecs::value::Value;
 
 pub(crate) use self::report::Report;
@@ -44,9 +44,8 @@ impl<W: DataWorld> Stepping<W> {
         let components = AnyComponent::all().filter(|&c| reaches_all || step.writes(c));
         let existence = reaches_all.then_some(Subject::Existence);
         let subjects = Vec::from_iter(existence.into_iter().chain(components.map(Subject::of)));
-        let resources = Vec::from_iter(ResourceData::<W>::all().filter(|resource| {
-            reaches_all || step.shared_writes().any(|(index, _)| index == resource.index())
-        }));
+        let resources = AnyResource::all().filter(|&any| reaches_all || step.writes_resource(any));
+        let resources = Vec::from_iter(resources.filter_map(ResourceData::of));
 
         let unread_components = subjects.iter().filter_map(|subject| match subject {
             Subject::Printed(component) if step.writes(*component) && !component.is_debug() => {
@@ -54,9 +53,9 @@ impl<W: DataWorld> Stepping<W> {
             }
             _ => None,
         });
-        let unread_shared = step.shared_writes().filter_map(|(index, name)| {
-            resources.iter().all(|resource| resource.index() != index).then_some(name)
-        });
+        let unread_shared = AnyResource::all()
+            .filter(|&any| step.writes_resource(any) && ResourceData::of(any).is_none())
+            .map(AnyResource::name);
         let report = Report {
             step: step_name(&step),
             error: None,

@@ -84,7 +84,7 @@ impl Sample {
 
 impl<W: DataWorld> Subject<W> {
     pub(super) fn of(component: AnyComponent<W>) -> Self {
-        let data = ComponentData::at(component.index());
+        let data = ComponentData::of(component);
         data.map_or(Self::Printed(component), |data| Self::Data(component, data))
     }
 

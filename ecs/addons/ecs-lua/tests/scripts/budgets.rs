@@ -83,7 +83,7 @@ fn runaway_allocation_ends_and_the_script_runs_again() {
         "local t, s = {{}}, ('x'):rep(999) while not world.has(me, 'frozen') do t = {{ t, s .. s }} end
         {HEAL}"
     )));
-    stage.scripts = stage.scripts.with_budget(Budget { memory: 200_000, ..Budget::default() });
+    stage.scripts = stage.scripts.with_budget(Budget::default().memory(200_000));
     assert_eq!(stage.fail().to_string(), "guard.lua:2: over the memory budget of 200000 bytes");
     stage.game.insert(stage.guard, Frozen).unwrap();
     stage.succeed();
@@ -104,7 +104,7 @@ fn catching_a_refused_allocation_gains_no_memory() {
 #[test]
 fn the_time_budget_ends_what_instructions_do_not() {
     let time = Some(Duration::from_millis(20));
-    let budget = Budget { instructions: u64::MAX, time, ..Budget::default() };
+    let budget = Budget::default().instructions(u64::MAX).time(time);
     let body = "local s = ('x'):rep(1 << 20) while true do pcall(string.upper, s) end";
     assert_eq!(
         Stage::with_budget(&update(body), budget).fail().message,

@@ -75,7 +75,7 @@ struct Stage {
 
 impl Stage {
     fn new(source: &str) -> Self {
-        Self::with_budget(source, Budget { instructions: 50_000, memory: 1 << 20, time: None })
+        Self::with_budget(source, Budget::default().instructions(50_000).memory(1 << 20).time(None))
     }
 
     fn with_budget(source: &str, budget: Budget) -> Self {

@@ -1,83 +1,22 @@
-//! Entity handles inside data: how they are written, found and replaced.
+//! Finding and replacing the entity handles inside a value.
 
+use std::borrow::Cow;
 use std::boxed::Box;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
-use std::fmt;
+use std::ffi::CString;
 use std::hash::{BuildHasher, Hash};
 use std::marker::PhantomData;
 use std::mem;
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::rc::Rc;
 use std::string::String;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 use std::vec::Vec;
 
-use serde::de::value::U64Deserializer;
-use serde::de::{Error, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
 use crate::Entity;
-use crate::value::Excerpt;
-
-/// The newtype around a handle's bits, by which a serializer can tell it from other numbers.
-pub(crate) const ENTITY_NEWTYPE: &str = "EntityBits";
-
-/// What that newtype holds.
-pub(crate) fn entity_contents<E>(entity: Entity) -> U64Deserializer<E> {
-    U64Deserializer::new(entity.to_bits())
-}
-
-impl Serialize for Entity {
-    #[inline]
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_newtype_struct(ENTITY_NEWTYPE, &self.to_bits())
-    }
-}
-
-impl<'de> Deserialize<'de> for Entity {
-    #[inline]
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_newtype_struct(ENTITY_NEWTYPE, EntityVisitor)
-    }
-}
-
-struct EntityVisitor;
-
-impl<'de> Visitor<'de> for EntityVisitor {
-    type Value = Entity;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an entity")
-    }
-
-    #[inline]
-    fn visit_newtype_struct<D: Deserializer<'de>>(self, bits: D) -> Result<Entity, D::Error> {
-        if bits.is_human_readable() {
-            bits.deserialize_any(self)
-        } else {
-            bits.deserialize_u64(self)
-        }
-    }
-
-    /// Saves write a handle as it is displayed.
-    fn visit_str<E: Error>(self, text: &str) -> Result<Entity, E> {
-        let parts = text.split_once('v');
-        parts
-            .and_then(|(index, generation)| {
-                Some(Entity::new(index.parse().ok()?, generation.parse().ok()?))
-            })
-            .ok_or_else(|| {
-                Error::custom(format_args!("`{}` is not an entity such as `7v1`", Excerpt(text)))
-            })
-    }
-
-    fn visit_i64<E: Error>(self, bits: i64) -> Result<Entity, E> {
-        self.visit_u64(u64::try_from(bits).map_err(Error::custom)?)
-    }
-
-    #[inline]
-    fn visit_u64<E: Error>(self, bits: u64) -> Result<Entity, E> {
-        Entity::from_bits(bits)
-            .ok_or_else(|| Error::custom(format_args!("{bits} is not an entity")))
-    }
-}
+use crate::tuples::for_tuples;
 
 /// A type whose [`Entity`] handles can be found and replaced. [`#[derive(Data)]`](macro@crate::Data)
 /// implements it.
@@ -115,8 +54,31 @@ macro_rules! without_entities {
     ($($type:ty),+) => {$(impl EntityFields for $type {})+};
 }
 
-without_entities!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize, f32, f64);
-without_entities!((), bool, char, str, String, std::borrow::Cow<'_, str>, std::time::Duration);
+macro_rules! integers {
+    ($($type:ty),+) => { without_entities!($($type, NonZero<$type>),+); };
+}
+
+integers!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
+without_entities!(f32, f64, bool, char, Duration, SystemTime);
+without_entities!(str, String, Cow<'_, str>, Rc<str>, Arc<str>, CString, PathBuf);
+
+impl<T: ?Sized> EntityFields for PhantomData<T> {}
+
+impl<T: EntityFields, E: EntityFields> EntityFields for Result<T, E> {
+    fn visit_entities(&self, visit: &mut dyn FnMut(Entity)) {
+        match self {
+            Ok(value) => value.visit_entities(visit),
+            Err(error) => error.visit_entities(visit),
+        }
+    }
+
+    fn map_entities(&mut self, map: &mut dyn FnMut(Entity) -> Entity) {
+        match self {
+            Ok(value) => value.map_entities(map),
+            Err(error) => error.map_entities(map),
+        }
+    }
+}
 
 impl<T: EntityFields + ?Sized> EntityFields for Box<T> {
     fn visit_entities(&self, visit: &mut dyn FnMut(Entity)) {
@@ -181,8 +143,9 @@ keyed! {
         HashMap<K, V, S>, (key, value) => key value;
 }
 
-macro_rules! tuples {
-    ($(($($type:ident $index:tt),+))+) => {$(
+macro_rules! tuple {
+    () => { without_entities!(()); };
+    ($($type:ident $index:tt)+) => {
         impl<$($type: EntityFields),+> EntityFields for ($($type,)+) {
             fn visit_entities(&self, visit: &mut dyn FnMut(Entity)) {
                 $(self.$index.visit_entities(visit);)+
@@ -192,45 +155,7 @@ macro_rules! tuples {
                 $(self.$index.map_entities(map);)+
             }
         }
-    )+};
+    };
 }
 
-tuples! {
-    (A 0)
-    (A 0, B 1)
-    (A 0, B 1, C 2)
-    (A 0, B 1, C 2, D 3)
-    (A 0, B 1, C 2, D 3, E 4)
-    (A 0, B 1, C 2, D 3, E 4, F 5)
-}
-
-/// Reaches the handles in a field if its type has a way to, and else does nothing: an inherent
-/// item is preferred to a trait's, but only where its bounds hold.
-pub struct FieldProbe<T: ?Sized>(PhantomData<T>);
-
-impl<T: EntityFields + ?Sized> FieldProbe<T> {
-    /// See [`EntityFields::visit_entities`].
-    #[inline]
-    pub fn visit_entities(field: &T, visit: &mut dyn FnMut(Entity)) {
-        field.visit_entities(visit);
-    }
-
-    /// See [`EntityFields::map_entities`].
-    #[inline]
-    pub fn map_entities(field: &mut T, map: &mut dyn FnMut(Entity) -> Entity) {
-        field.map_entities(map);
-    }
-}
-
-/// What [`FieldProbe`] falls back on.
-pub trait OpaqueField<T: ?Sized> {
-    /// Does nothing.
-    #[inline]
-    fn visit_entities(_: &T, _: &mut dyn FnMut(Entity)) {}
-
-    /// Does nothing.
-    #[inline]
-    fn map_entities(_: &mut T, _: &mut dyn FnMut(Entity) -> Entity) {}
-}
-
-impl<T: ?Sized> OpaqueField<T> for FieldProbe<T> {}
+for_tuples!(tuple);
