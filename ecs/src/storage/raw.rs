@@ -145,10 +145,9 @@ impl RawWorld<'_> {
     ///
     /// The queue was recorded for a world of this type.
     unsafe fn apply(&mut self, queue: &mut Queue) {
+        let world = self.core.cast();
         // SAFETY: the caller's promise. The queue is borrowed apart from the world.
-        while self.reactions.flush != Flush::Void
-            && unsafe { queue.consume_next(Some(self.core.cast())) }
-        {}
+        while self.reactions.flush != Flush::Void && unsafe { queue.consume_next(Some(world)) } {}
         if !queue.is_empty() {
             queue.discard();
         }
