@@ -36,6 +36,7 @@ extern crate self as ecs;
 #[cfg(feature = "std")]
 extern crate std;
 
+#[expect(unsafe_code)]
 mod abilities;
 mod access;
 mod bits;
@@ -70,6 +71,7 @@ pub mod template;
 mod tuples;
 #[cfg(feature = "serde")]
 pub mod value;
+#[expect(unsafe_code)]
 mod width;
 mod world;
 

@@ -2,7 +2,7 @@
 
 use core::fmt;
 use core::hash::{Hash, Hasher};
-use core::ops::{BitAnd, BitOr, Sub};
+use core::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 
 use crate::access::{Access, Presence};
 use crate::schema::{In, Schema};
@@ -28,6 +28,10 @@ use crate::width::{Bits, bytes_of, bytes_of_mut};
 /// assert!(MOVER.contains(STILL) && STILL.has::<Position>());
 /// assert_eq!(MOVER.bits(), 0b11_u8);
 /// assert_eq!(format!("{MOVER:?}"), "{Position, Velocity}");
+///
+/// let mut moving = MOVER;
+/// moving -= STILL;
+/// assert!(moving.names().eq(["Velocity"]));
 /// ```
 #[repr(transparent)]
 pub struct Signature<W: Schema>(W::Bits);
@@ -189,7 +193,7 @@ impl<W: Schema> fmt::Debug for Signature<W> {
 }
 
 macro_rules! operators {
-    ($($operator:ident $method:ident $operation:ident),*) => {$(
+    ($($operator:ident $method:ident $assign:ident $assign_method:ident $operation:ident),*) => {$(
         impl<W: Schema> $operator for Signature<W> {
             type Output = Self;
 
@@ -197,7 +201,17 @@ macro_rules! operators {
                 self.$operation(other)
             }
         }
+
+        impl<W: Schema> $assign for Signature<W> {
+            fn $assign_method(&mut self, other: Self) {
+                *self = self.$operation(other);
+            }
+        }
     )*};
 }
 
-operators!(BitOr bitor union, BitAnd bitand intersection, Sub sub difference);
+operators!(
+    BitOr bitor BitOrAssign bitor_assign union,
+    BitAnd bitand BitAndAssign bitand_assign intersection,
+    Sub sub SubAssign sub_assign difference
+);

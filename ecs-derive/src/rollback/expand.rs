@@ -125,7 +125,7 @@ fn assign(ecs: &TokenStream, variant: &Variant<'_>) -> TokenStream {
 /// An enum's variants are told apart by their `position`.
 fn digest(ecs: &TokenStream, variant: &Variant<'_>, position: Option<u64>) -> TokenStream {
     let (pattern, names) = pattern(variant, quote!(ref), "field");
-    let position = position.map(|position| quote!(__digest.word(#position);));
+    let position = position.map(|position| quote!(__digest.write_u64(#position);));
     let steps = variant.fields.iter().zip(names).map(|(field, name)| {
         let (ty, copier) = (field.ty, copier(ecs, field));
         match &field.treatment {

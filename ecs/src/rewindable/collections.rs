@@ -29,7 +29,7 @@ impl<T: Rollback> Rollback for Vec<T> {
     }
 
     fn digest(&self, digest: &mut Digest<'_>) {
-        digest.sequence(self.iter());
+        digest.write_sequence(self.iter());
     }
 }
 
@@ -45,7 +45,7 @@ impl<T: Rollback> Rollback for VecDeque<T> {
     }
 
     fn digest(&self, digest: &mut Digest<'_>) {
-        digest.sequence(self.iter());
+        digest.write_sequence(self.iter());
     }
 }
 
@@ -77,7 +77,7 @@ impl<T: Rollback> Rollback for Box<[T]> {
     }
 
     fn digest(&self, digest: &mut Digest<'_>) {
-        digest.sequence(self.iter());
+        digest.write_sequence(self.iter());
     }
 }
 
@@ -102,11 +102,11 @@ macro_rules! cloned {
 }
 
 cloned!([] String, [] Box<str>, [] Rc<str>, [] Arc<str>, [] Cow<'_, str>
-    => |text, digest| digest.bytes(text.as_bytes()));
+    => |text, digest| digest.write_bytes(text.as_bytes()));
 // What is shared cannot change, so a copy shares it too.
 cloned!([T: Rollback] Rc<T>, [T: Rollback] Arc<T> => |value, digest| T::digest(value, digest));
 cloned!([T: Rollback] Rc<[T]>, [T: Rollback] Arc<[T]>
-    => |items, digest| digest.sequence(items.iter()));
+    => |items, digest| digest.write_sequence(items.iter()));
 
 impl<T: Rollback + Ord> Rollback for BTreeSet<T> {
     fn duplicate(&self) -> Self {
@@ -114,7 +114,7 @@ impl<T: Rollback + Ord> Rollback for BTreeSet<T> {
     }
 
     fn digest(&self, digest: &mut Digest<'_>) {
-        digest.sequence(self.iter());
+        digest.write_sequence(self.iter());
     }
 }
 
@@ -124,8 +124,8 @@ impl<K: Rollback + Ord, V: Rollback> Rollback for BTreeMap<K, V> {
     }
 
     fn digest(&self, digest: &mut Digest<'_>) {
-        digest.sequence(self.keys());
-        digest.sequence(self.values());
+        digest.write_sequence(self.keys());
+        digest.write_sequence(self.values());
     }
 }
 
@@ -137,9 +137,9 @@ mod hashed {
     use super::{Digest, Rollback};
 
     cloned!([T: Rollback + Clone, S: Clone] HashSet<T, S>
-        => |set, digest| digest.unordered(set.iter(), T::digest));
+        => |set, digest| digest.write_unordered(set.iter(), T::digest));
     cloned!([K: Rollback + Clone, V: Rollback + Clone, S: Clone] HashMap<K, V, S>
-    => |map, digest| digest.unordered(map.iter(), |(key, value), digest| {
+    => |map, digest| digest.write_unordered(map.iter(), |(key, value), digest| {
         key.digest(digest);
         value.digest(digest);
     }));
@@ -164,7 +164,7 @@ impl<E: Rollback> Rollback for Channel<E> {
 
     fn digest(&self, digest: &mut Digest<'_>) {
         let (first, events) = self.unread(0);
-        digest.word(first);
-        digest.sequence(events);
+        digest.write_u64(first);
+        digest.write_sequence(events);
     }
 }

@@ -9,7 +9,8 @@ use crate::storage::{Column, Copier};
 ///
 /// Each step is a bijection, so sequences that differ in one word never collide. It is no defence
 /// against someone who looks for collisions. It is not a `Hasher`, since what `Hash` writes depends
-/// on byte order, pointer width and the compiler's version.
+/// on byte order, pointer width and the compiler's version. Compare only hashes that one version of
+/// this crate has made.
 pub struct Digest<'w> {
     state: u64,
     /// Where a schedule looks up which changes its systems have yet to see.
@@ -32,31 +33,39 @@ impl<'w> Digest<'w> {
 
     /// Adds a word.
     #[inline]
-    pub fn word(&mut self, word: u64) {
+    pub fn write_u64(&mut self, word: u64) {
         let mixed = (self.state ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let mixed = (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93);
         self.state = mixed ^ mixed >> 29;
     }
 
     /// Adds bytes and their count.
-    pub fn bytes(&mut self, bytes: &[u8]) {
-        self.word(bytes.len() as u64);
+    pub fn write_bytes(&mut self, bytes: &[u8]) {
+        self.write_u64(bytes.len() as u64);
         let (words, rest) = bytes.as_chunks();
-        words.iter().for_each(|&word| self.word(u64::from_le_bytes(word)));
-        self.word(rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
+        words.iter().for_each(|&word| self.write_u64(u64::from_le_bytes(word)));
+        self.write_u64(rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
     }
 
     /// Adds items in order, and their count.
-    pub fn sequence<'a, T: Rollback + 'a>(&mut self, items: impl ExactSizeIterator<Item = &'a T>) {
-        self.word(items.len() as u64);
+    pub fn write_sequence<'a, T: Rollback + 'a>(
+        &mut self,
+        items: impl IntoIterator<Item = &'a T, IntoIter: ExactSizeIterator>,
+    ) {
+        let items = items.into_iter();
+        self.write_u64(items.len() as u64);
         items.for_each(|item| item.digest(self));
     }
 
     /// Adds items so that their order does not matter.
     #[inline]
-    pub fn unordered<T>(&mut self, items: impl Iterator<Item = T>, add: impl Fn(T, &mut Self)) {
-        let hashes = items.map(|item| self.apart(|digest| add(item, digest)));
-        self.word(hashes.fold(0, u64::wrapping_add));
+    pub fn write_unordered<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        add: impl Fn(T, &mut Self),
+    ) {
+        let hashes = items.into_iter().map(|item| self.apart(|digest| add(item, digest)));
+        self.write_u64(hashes.fold(0, u64::wrapping_add));
     }
 
     #[inline]

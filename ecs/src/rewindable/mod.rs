@@ -1,8 +1,10 @@
 //! Values that can be copied and hashed: the part of [`rollback`](crate::rollback) that knows of no
 //! world or schedule, and that system parameters build on.
 
+#[expect(unsafe_code)]
 mod bitwise;
 mod collections;
+#[expect(unsafe_code)]
 mod contents;
 mod digest;
 mod erased;

@@ -33,8 +33,8 @@ macro_rules! copied {
 
 // Signed numbers are extended by their sign, so an `isize` gives the same word at any width.
 copied!(bool, char, u8, u16, u32, usize, i8, i16, i32, i64, isize
-    => |number, digest| digest.word(number as u64));
-copied!(u64 => |number, digest| digest.word(number));
+    => |number, digest| digest.write_u64(number as u64));
+copied!(u64 => |number, digest| digest.write_u64(number));
 copied!(u128, i128 => |number, digest| [number as u64, (number >> 64) as u64].digest(digest));
 copied!(NonZero<u8>, NonZero<u16>, NonZero<u32>, NonZero<u64>, NonZero<u128>, NonZero<usize>,
     NonZero<i8>, NonZero<i16>, NonZero<i32>, NonZero<i64>, NonZero<i128>, NonZero<isize>
@@ -43,9 +43,9 @@ copied!(NonZero<u8>, NonZero<u16>, NonZero<u32>, NonZero<u64>, NonZero<u128>, No
 copied!(f32, f64 => |number, digest| {
     if number.is_nan() { !0 } else { number.to_bits() }.digest(digest)
 });
-copied!(&str => |text, digest| digest.bytes(text.as_bytes()));
+copied!(&str => |text, digest| digest.write_bytes(text.as_bytes()));
 copied!(Duration => |time, digest| (time.as_secs(), time.subsec_nanos()).digest(digest));
-copied!(Entity => |entity, digest| digest.word(entity.to_bits()));
+copied!(Entity => |entity, digest| digest.write_u64(entity.to_bits()));
 copied!(ChildOf => |ChildOf(parent), digest| parent.digest(digest));
 // Any run moves the clock, such as one that draws, so peers do not agree on ticks.
 copied!(Tick => |_, _| ());
@@ -91,7 +91,7 @@ impl<T: Rollback> Rollback for Option<T> {
     }
 
     fn digest(&self, digest: &mut Digest<'_>) {
-        digest.sequence(self.iter());
+        digest.write_sequence(self.iter());
     }
 }
 

@@ -31,17 +31,17 @@ pub(super) fn parts<W: WorldMembers>(
 }
 
 fn add_entities(core: &Core, digest: &mut Digest<'_>) {
-    core.slots.describe(|word| digest.word(word));
-    digest.unordered(0..core.entities.block_count(), |block, digest| {
-        digest.word(block as u64);
-        core.entities.describe(block, |word| digest.word(word));
+    core.slots.describe(|word| digest.write_u64(word));
+    digest.write_unordered(0..core.entities.block_count(), |block, digest| {
+        digest.write_u64(block as u64);
+        core.entities.describe(block, |word| digest.write_u64(word));
     });
 }
 
 fn add_column(column: &Column, row: &ColumnRow, digest: &mut Digest<'_>) {
     let relations = column.info().relation().and(column.relations());
     for block in column.occupied_blocks() {
-        digest.word(block as u64);
+        digest.write_u64(block as u64);
         (row.digest)(column, block, digest);
         if let Some(relations) = relations {
             Ones(column.mask(block))

@@ -93,8 +93,8 @@ fn digest_block<T: Component + Rollback>(column: &Column, block: usize, digest: 
     assert!(column.is_of::<T>() && (T::BITWISE.get() || !matches!(T::FORM, Form::Fields(_))));
     let entry = column.entry(block);
     // Hashed apart, the values do not wait for each other's multiplications.
-    digest.unordered(Ones(entry.mask), |slot, digest| {
-        digest.word(slot as u64);
+    digest.write_unordered(Ones(entry.mask), |slot, digest| {
+        digest.write_u64(slot as u64);
         // SAFETY: the slot holds a `T`. If that is stored field by field it is bitwise,
         // which makes a copy as harmless as `Copy` does.
         unsafe { with_value(entry, slot, |value: &T| value.digest(digest)) }

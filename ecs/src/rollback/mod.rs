@@ -36,10 +36,13 @@
 
 mod checksum;
 mod error;
+#[expect(unsafe_code)]
 mod members;
 mod part;
 mod rewind;
+#[expect(unsafe_code)]
 mod schedules;
+#[expect(unsafe_code)]
 mod snapshot;
 
 pub use ecs_derive::Rollback;

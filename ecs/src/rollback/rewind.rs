@@ -31,7 +31,8 @@ pub trait Rewind: WorldMembers {
     }
 
     /// Returns the world and the schedules to `snapshot`, which may be of another world of this
-    /// type. No hook runs, and queued commands are dropped.
+    /// type. No hook runs, and queued commands are dropped: if a command calls this, also those
+    /// after it.
     ///
     /// Handles that were made after the snapshot are void: later spawns hand them out again.
     ///
@@ -54,7 +55,7 @@ pub trait Rewind: WorldMembers {
     /// A hash of what a snapshot would hold, which is the same on every platform.
     fn checksum<S: Rollback>(&self, schedules: &S) -> u64 {
         Digest::new(Scope::default())
-            .apart(|digest| parts(self, schedules).for_each(|(_, hash)| digest.word(hash)))
+            .apart(|digest| parts(self, schedules).for_each(|(_, hash)| digest.write_u64(hash)))
     }
 
     /// The hashes that make up the [`checksum`](Self::checksum), in an order that is the same for

@@ -43,7 +43,8 @@ impl Capacity {
         Self { command_bytes, ..self }
     }
 
-    /// Sets how many events of each type one frame can send.
+    /// Sets how many events of each type one frame can send. There is as much room for the
+    /// removals of each tracked component.
     pub const fn events(self, events: usize) -> Self {
         Self { events, ..self }
     }

@@ -1,9 +1,13 @@
 //! The values of one component, addressed by slot.
 
+#[expect(unsafe_code)]
 mod access;
 mod directory;
+#[expect(unsafe_code)]
 mod edit;
+#[expect(unsafe_code)]
 mod entry;
+#[expect(unsafe_code)]
 mod mirror;
 mod pool;
 mod wiring;

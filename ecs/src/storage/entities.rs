@@ -3,6 +3,7 @@
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
 mod image;
 mod mirror;
+#[expect(unsafe_code)]
 mod view;
 
 use core::num::NonZeroU32;

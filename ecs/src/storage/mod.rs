@@ -22,7 +22,9 @@ mod memory;
 mod mirror;
 mod pending;
 mod placement;
+#[expect(unsafe_code)]
 mod queue;
+#[expect(unsafe_code)]
 mod raw;
 mod relations;
 mod slots;

@@ -1,12 +1,17 @@
 //! A world's storage with its types: what the struct that `world!` declares wraps.
 
+#[expect(unsafe_code)]
 mod batch;
+#[expect(unsafe_code)]
 mod builder;
+#[expect(unsafe_code)]
 mod bundle;
 mod edit;
+#[expect(unsafe_code)]
 mod requirements;
 mod spawned;
 mod stats;
+#[expect(unsafe_code)]
 mod typed;
 
 pub use builder::EntityBuilder;

@@ -3,6 +3,7 @@
 
 mod arena;
 mod checksums;
+mod commands;
 mod histories;
 mod panics;
 mod refusals;

@@ -5,24 +5,29 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use ecs::prelude::*;
 use ecs::rollback::{Digest, RollbackError};
+use ecs_tests::rig::{self, blow_at};
 use ecs_tests::{Ledger, Token};
 
-thread_local!(static FUSE: Cell<Option<u32>> = const { Cell::new(None) });
+// While it is set, every copy and every drop panics.
+thread_local!(static ALL_PANIC: Cell<bool> = const { Cell::new(false) });
 
 fn burn() {
-    let left = FUSE.take();
-    FUSE.set(left.and_then(|left| left.checked_sub(1)));
-    if left == Some(0) {
-        resume_unwind(Box::new("the fuse ran out"));
+    rig::burn("a copy or a drop");
+    if ALL_PANIC.get() {
+        resume_unwind(Box::new("everything panics"));
     }
 }
 
 /// Whether `action` gets through with only so many copies and drops.
-fn survives(steps: u32, action: impl FnOnce()) -> bool {
-    FUSE.set(Some(steps));
+fn survives(steps: usize, action: impl FnOnce()) -> bool {
+    blow_at(steps, action).is_none()
+}
+
+fn fails_everywhere(action: impl FnOnce()) {
+    ALL_PANIC.set(true);
     let outcome = catch_unwind(AssertUnwindSafe(action));
-    assert_eq!(outcome.is_ok(), FUSE.take().is_some(), "something else panicked");
-    outcome.is_ok()
+    ALL_PANIC.set(false);
+    assert_eq!(outcome.unwrap_err().downcast_ref(), Some(&"everything panics"));
 }
 
 struct Bomb(Token);
@@ -171,4 +176,42 @@ fn a_panic_at_any_point_of_a_snapshot_empties_it_and_spares_the_world() {
         survived
     });
     assert!(steps_needed > Some(15));
+}
+
+#[test]
+fn drops_that_panic_while_a_restore_unwinds_do_not_abort() {
+    let (ledger, mut game, mut snapshot) = (Ledger::new(), Game::new(), Snapshot::new());
+    change(&mut game, &ledger, 0);
+    game.snapshot(&(), &mut snapshot).unwrap();
+    let checksum = game.checksum(&());
+    change(&mut game, &ledger, 1);
+
+    fails_everywhere(|| game.restore(&mut (), &snapshot).unwrap());
+    assert_consistent(&game);
+    game.restore(&mut (), &snapshot).unwrap();
+    assert_eq!(game.checksum(&()), checksum);
+    drop((game, snapshot));
+    assert_eq!(ledger.live(), 0);
+}
+
+#[test]
+fn drops_that_all_panic_do_not_abort_a_despawn_a_flush_or_the_end_of_a_world() {
+    let (ledger, mut game) = (Ledger::new(), Game::new());
+    let bomb = || Bomb(ledger.token(0));
+    let [first, ..] =
+        [(); 3].map(|()| game.spawn((Dense(bomb()), Sparse(bomb()), Scratch(bomb()))));
+    fails_everywhere(|| game.despawn(first).unwrap());
+    assert_eq!((game.len(), ledger.live()), (2, 6));
+
+    fails_everywhere(|| {
+        game.run(|mut commands: Commands<Game>| {
+            commands.spawn(Dense(bomb()));
+            commands.spawn(Dense(bomb()));
+            burn();
+        });
+    });
+    assert_eq!((game.len(), ledger.live()), (2, 6));
+
+    fails_everywhere(|| drop(game));
+    assert_eq!(ledger.live(), 0);
 }

@@ -85,19 +85,3 @@ fn slots_that_were_reserved_when_a_command_took_the_snapshot_are_not_lost() {
     game.restore(&mut (), &kept.0).unwrap();
     assert!(game.is_empty() && game.try_spawn(Seed).is_ok());
 }
-
-#[test]
-fn commands_that_follow_a_restoring_command_find_their_reservations_gone() {
-    let (mut game, mut snapshot) = (Game::new(), Snapshot::new());
-    game.snapshot(&(), &mut snapshot).unwrap();
-    game.resource_mut::<Kept>().0 = snapshot;
-    game.spawn_batch((0..200).map(|_| Seed));
-    game.run(|mut commands: Commands<Game>| {
-        commands.queue(|game| {
-            let kept = std::mem::take(game.resource_mut::<Kept>());
-            game.restore(&mut (), &kept.0).unwrap();
-        });
-        commands.spawn(Seed);
-    });
-    assert!(game.is_empty());
-}
