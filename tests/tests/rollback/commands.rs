@@ -30,7 +30,7 @@ impl Hooks for Ladder {
 
     fn on_insert(&self, _: Entity, commands: &mut Commands<Game>) {
         commands.queue(|game| {
-            let old = mem::replace(game, Game::new());
+            let old = mem::take(game);
             game.resource_mut::<Attic>().0 = Some(Box::new(old));
         });
     }
