@@ -14,7 +14,7 @@ pub fn derive(input: &DeriveInput) -> Expansion {
             "a bundle owns its components: remove the lifetime",
         ));
     }
-    let (ecs, name) = (&record.ecs, &input.ident);
+    let (ecs, errors, name) = (&record.ecs, &record.errors, &input.ident);
     let types: Vec<_> = record.fields.iter().map(|field| &field.ty).collect();
     let members: Vec<_> = record.fields.members().collect();
     let bundle = quote!(#ecs::Bundle<__W>);
@@ -25,6 +25,8 @@ pub fn derive(input: &DeriveInput) -> Expansion {
     );
     let arguments = input.generics.split_for_impl().1;
     Ok(quote! {
+        #errors
+
         #[automatically_derived]
         unsafe impl #parameters #bundle for #name #arguments #where_clause {
             const ACCESS: #ecs::__private::Access =

@@ -6,12 +6,18 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::parse::ParseStream;
 
+use crate::tokens::display;
+
 #[derive(Default)]
 pub struct Errors(Vec<syn::Error>);
 
 impl Errors {
     pub fn add(&mut self, culprit: impl ToTokens, message: impl Display) {
         self.0.push(syn::Error::new_spanned(culprit, message));
+    }
+
+    pub fn push(&mut self, error: syn::Error) {
+        self.0.push(error);
     }
 
     /// The value, if there was no error to record.
@@ -36,4 +42,9 @@ pub fn expect_end(input: ParseStream<'_>) -> syn::Result<()> {
         return Ok(());
     }
     Err(input.error("expected nothing more: each macro call holds one declaration"))
+}
+
+/// The error for the second use of a word that is allowed once.
+pub fn given_twice(word: &impl ToTokens) -> syn::Error {
+    syn::Error::new_spanned(word, format!("`{}` is given twice: remove one", display(word)))
 }

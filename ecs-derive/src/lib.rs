@@ -2,7 +2,12 @@
 //!
 //! Each is staged as parse, validate, expand. They emit declarations and constants; the logic is
 //! in `ecs`.
+//!
+//! The output holds `unsafe` implementations, which no safe input may make untrue. `repeated` and
+//! `attributes` have the rules for that. What output must trust is that `::core`, and the path that
+//! it is given for `ecs`, name those crates.
 
+mod attributes;
 mod bundle;
 mod component;
 mod data;
@@ -11,6 +16,7 @@ mod errors;
 mod odd_input;
 mod query_data;
 mod record;
+mod repeated;
 mod rollback;
 mod schedule;
 mod system_param;
@@ -24,16 +30,19 @@ use proc_macro::TokenStream;
 /// | `#[component(..)]` | What it does |
 /// |---|---|
 /// | `sparse` | Packs the values behind a lookup table, for a large component that few entities have. |
-/// | `soa` | Stores each field in its own array. For `Body` it declares the query terms `BodyRef` and `BodyMut`, and their slices `BodySlices` and `BodySlicesMut`. |
+/// | `soa` | Stores each field in its own array. For `Body` it declares the query terms `BodyRef` and `BodyMut`, and their slices `BodySlices` and `BodySlicesMut`. These have the struct's fields, as references. The two that only read are `Copy`. |
 /// | `track` | Enables `Added`, `Changed` and `RemovedComponents`. |
 /// | `immutable` | Forbids `&mut`, so that it changes only by insertion. |
 /// | `hooks` | Calls the type's `Hooks`. |
 /// | `requires(A, B = value)` | Inserts these with it where they are missing, by `Default` or from the value. |
 /// | `index` | Keeps an index by value for `Lookup`. Needs `Ord` and `Clone`, and implies `immutable`. |
-/// | `relation` | Makes it a link to the `Entity` in its only field, or in the one marked `#[component(target)]`. Implies `immutable`. |
+/// | `relation` | Makes it a link to the `Entity` in its only field. Implies `immutable`. |
+/// | `target`, on a field | With `relation`: marks the link among several fields. |
 /// | `cascade` | With `relation`: despawning the target despawns the entity too. |
 ///
-/// Every derive takes `#[ecs(crate = path)]` where the crate is not called `ecs`.
+/// | On any derive of this crate | What it does |
+/// |---|---|
+/// | `#[ecs(crate = path)]` | Names this crate where it is not `::ecs`, because it is renamed or re-exported. |
 ///
 /// ```
 /// use ecs::prelude::*;
@@ -72,6 +81,9 @@ pub fn derive_component(input: TokenStream) -> TokenStream {
 /// It also implements `EntityFields`, which finds the `Entity` handles in fields, standard
 /// collections and tuples, and in nested types that derive `Data`. **Handles in a nested type that
 /// does not derive it are not found**, nor are those in a tuple or map that also holds such a type.
+///
+/// A generic type is `Data` only where its parameters implement `EntityFields`, except those that
+/// occur only in a `PhantomData` or in fields marked `no_entities`.
 #[proc_macro_derive(Data, attributes(data, ecs))]
 pub fn derive_data(input: TokenStream) -> TokenStream {
     derive(input, data::derive)
@@ -105,8 +117,12 @@ pub fn derive_bundle(input: TokenStream) -> TokenStream {
 /// Makes a struct of query terms a term, for a `Query` or for a per-entity system.
 ///
 /// It has at most one lifetime, and its fields' types are as visible as it is. If it writes, then
-/// shared access to its query yields a twin with shared references. Writing is recognised by `mut`
-/// or a type that ends in `Mut`; say `#[query_data(mutable)]` where neither shows.
+/// shared access to its query yields a twin with the same fields as shared references, which is
+/// named `<T as QueryData>::ReadOnly`.
+///
+/// | `#[query_data(..)]` | What it does |
+/// |---|---|
+/// | `mutable` | Says that it writes, where no field shows that by `mut` or by a type that ends in `Mut`. |
 ///
 /// ```
 /// use ecs::prelude::*;

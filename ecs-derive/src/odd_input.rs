@@ -3,7 +3,9 @@
 use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::quote;
 
-use crate::{Expansion, bundle, component, data, query_data, schedule, system_param, world};
+use crate::{
+    Expansion, bundle, component, data, query_data, rollback, schedule, system_param, world,
+};
 
 /// `tokens` with one token at any depth left out, doubled, or replaced by something odd.
 fn mutations(tokens: &TokenStream) -> Vec<TokenStream> {
@@ -58,7 +60,8 @@ fn schedules_and_sets() {
         struct S for G with C<'_> { a, { T }.run_if(c), fuse { b }.after(a).parallel(threshold = 1) }
     };
     assert_copes(&schedule, |input| schedule::schedule(quote!(ecs #input)));
-    let set = quote!(struct S for W where W: I { #[cfg(x)] m::a::<W>, flush });
+    let set =
+        quote!(#[cfg_attr(x, doc = "")] struct S for W where W: I { #[cfg(x)] m::a::<W>, flush });
     assert_copes(&set, |input| schedule::systems(quote!(ecs #input)));
 }
 
@@ -80,4 +83,5 @@ fn other_derives() {
     assert_derive_copes("struct Q<'w> { a: &'w mut A }", query_data::derive);
     assert_derive_copes("struct P<'w, T: 'w>(Res<'w, T>);", system_param::derive);
     assert_derive_copes(r#"#[data(name = "d")] enum D<T> { A(T) }"#, data::derive);
+    assert_derive_copes("enum R<T> { A(#[rollback(digest = f)] T) }", rollback::derive);
 }

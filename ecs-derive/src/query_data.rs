@@ -5,14 +5,16 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{DeriveInput, Fields};
 
 use crate::Expansion;
+use crate::attributes::{named, only_on_the_type, set_flag};
+use crate::errors::Errors;
 use crate::record::{Record, extended, world_and_context};
-use crate::tokens::{any_word, at};
+use crate::tokens::{any_word, at, unlinted, unlinted_visibility};
 
 pub fn derive(input: &DeriveInput) -> Expansion {
-    let record = Record::parse(input, "QueryData")?;
-    record.refuse_static_borrows()?;
+    let mut record = Record::parse_borrowing(input, "QueryData")?;
+    let is_declared_mutable = is_declared_mutable(input, &mut record.errors);
     let (ecs, name, tuple) = (&record.ecs, &input.ident, record.tuple());
-    if !is_declared_mutable(input)? && !shows_writing(tuple.clone()) {
+    if !is_declared_mutable && !shows_writing(tuple.clone()) {
         let check = record.check_fields(&quote!(ReadOnlyQueryData));
         let term = read_only(&record, name, &tuple);
         return Ok(quote!(const _: () = { #check #term };));
@@ -48,20 +50,18 @@ pub fn derive(input: &DeriveInput) -> Expansion {
     })
 }
 
-fn is_declared_mutable(input: &DeriveInput) -> syn::Result<bool> {
-    let mut is_mutable = false;
-    for attribute in input.attrs.iter().filter(|attribute| attribute.path().is_ident("query_data"))
-    {
-        attribute.parse_nested_meta(|meta| {
-            is_mutable = meta.path.is_ident("mutable");
-            if is_mutable {
-                Ok(())
-            } else {
-                Err(meta.error("unknown `query_data` attribute: expected `mutable`"))
+fn is_declared_mutable(input: &DeriveInput, errors: &mut Errors) -> bool {
+    only_on_the_type(input, "query_data", errors);
+    let mut mutable = None;
+    for attribute in named(&input.attrs, "query_data") {
+        errors.take(attribute.parse_nested_meta(|meta| {
+            if !meta.path.is_ident("mutable") {
+                return Err(meta.error("unknown `query_data` attribute: expected `mutable`"));
             }
-        })?;
+            set_flag(&mut mutable, &meta)
+        }));
     }
-    Ok(is_mutable)
+    mutable.is_some()
 }
 
 /// Only a guess: a struct that is wrongly taken for read-only does not compile.
@@ -70,15 +70,12 @@ fn shows_writing(tokens: TokenStream) -> bool {
 }
 
 fn declare_twin(record: &Record<'_>, twin: &Ident) -> TokenStream {
-    let (ecs, visibility, generics) = (&record.ecs, &record.input.vis, &record.generics);
+    let (ecs, visibility, generics) =
+        (&record.ecs, unlinted_visibility(&record.input.vis), &record.generics);
     let where_clause = &generics.where_clause;
     let fields = record.fields.iter().map(|field| {
-        let (visibility, ty) = (&field.vis, record.gated(&field.ty));
-        // Respanned, so that a field which is never read through the twin is not linted.
-        let name = field.ident.clone().map(|mut name| {
-            name.set_span(at(&name));
-            quote!(#name:)
-        });
+        let (visibility, ty) = (unlinted_visibility(&field.vis), record.gated(&field.ty));
+        let name = field.ident.as_ref().map(unlinted).map(|name| quote!(#name:));
         quote_spanned!(at(&field.ty)=> #visibility #name <#ty as #ecs::QueryData>::ReadOnly)
     });
     match record.fields {

@@ -7,7 +7,10 @@ use syn::{
     Type, parse_quote,
 };
 
-use crate::tokens::{crate_path, nested_tuple, rename_lifetime};
+use crate::attributes::crate_path;
+use crate::errors::Errors;
+use crate::repeated;
+use crate::tokens::{gated, nested_tuple, rename_lifetime};
 
 pub struct Record<'a> {
     pub ecs: TokenStream,
@@ -17,6 +20,7 @@ pub struct Record<'a> {
     pub generics: Generics,
     /// The lifetime for which the fields borrow from the world.
     pub lifetime: Option<&'a Ident>,
+    pub errors: Errors,
 }
 
 impl<'a> Record<'a> {
@@ -25,15 +29,31 @@ impl<'a> Record<'a> {
             let message = format!("`{derive}` can be derived only for a struct");
             return Err(syn::Error::new_spanned(&input.ident, message));
         };
-        let mut lifetimes = input.generics.lifetimes();
-        let lifetime = lifetimes.next().map(|parameter| &parameter.lifetime.ident);
-        if let Some(second) = lifetimes.next() {
+        let mut errors = Errors::default();
+        data.fields.iter().for_each(|field| repeated::check(&field.ty, &mut errors));
+        let (ecs, generics) = (crate_path(input, &mut errors), with_static_types(&input.generics));
+        let lifetime = input.generics.lifetimes().next().map(|own| &own.lifetime.ident);
+        Ok(Self { ecs, input, fields: &data.fields, generics, lifetime, errors })
+    }
+
+    /// Parses a struct whose fields borrow from the world.
+    pub fn parse_borrowing(input: &'a DeriveInput, derive: &str) -> syn::Result<Self> {
+        let mut record = Self::parse(input, derive)?;
+        for field in record.fields {
+            repeated::refuse_self(&field.ty, &input.ident, &mut record.errors);
+        }
+        if let Some(second) = input.generics.lifetimes().nth(1) {
             let message =
                 format!("a `{derive}` has at most one lifetime: use the first for every field");
-            return Err(syn::Error::new_spanned(second, message));
+            record.errors.add(second, message);
         }
-        let (ecs, generics) = (crate_path(&input.attrs)?, with_static_types(&input.generics));
-        Ok(Self { ecs, input, fields: &data.fields, generics, lifetime })
+        // The borrow checker refuses these too, and those behind an alias, but less clearly.
+        for lifetime in record.fields.iter().filter_map(|field| static_borrow(&field.ty)) {
+            let message =
+                "a `'static` borrow would outlive the system: use a lifetime of the struct";
+            record.errors.add(lifetime, message);
+        }
+        Ok(record)
     }
 
     /// `tokens` with the struct's lifetime renamed.
@@ -51,46 +71,28 @@ impl<'a> Record<'a> {
         ))
     }
 
-    /// Declares `__VALID`, which fails to compile at each field that lacks the trait `bound`.
+    /// Declares `__VALID`, which fails to compile with the errors found so far, or else at each
+    /// field that lacks the trait `bound`.
     pub fn check_fields(&self, bound: &TokenStream) -> Option<TokenStream> {
-        let ecs = &self.ecs;
-        let checks = self.fields.iter().map(|field| {
-            let ty = self.borrowing("static", &field.ty);
-            quote!(__field::<#ty>();)
-        });
-        self.is_concrete().then(|| {
-            quote! {
-                const __VALID: ::core::primitive::bool = {
-                    const fn __field<T: #ecs::#bound>() {}
-                    #(#checks)*
-                    true
-                };
-            }
-        })
+        let Self { ecs, errors, .. } = self;
+        let checks = if errors.is_empty() {
+            let types = self.fields.iter().map(|field| self.borrowing("static", &field.ty));
+            quote!(const fn __field<T: #ecs::#bound>() {} #(__field::<#types>();)*)
+        } else {
+            errors.to_token_stream()
+        };
+        self.is_gated().then(|| quote!(const __VALID: ::core::primitive::bool = { #checks true };))
     }
 
     /// `ty`, in a form that causes no more errors once `__VALID` has failed.
     pub fn gated(&self, ty: impl ToTokens) -> TokenStream {
-        let ecs = &self.ecs;
-        if self.is_concrete() {
-            quote!(<#ecs::__private::IfValid<__VALID> as #ecs::__private::Gate<#ty>>::Type)
-        } else {
-            ty.into_token_stream()
-        }
+        if self.is_gated() { gated(&self.ecs, "__VALID", ty) } else { ty.into_token_stream() }
     }
 
-    /// Whether a constant can name the fields' types.
-    fn is_concrete(&self) -> bool {
-        self.generics.params.iter().all(|parameter| matches!(parameter, GenericParam::Lifetime(_)))
-    }
-
-    /// Refuses a field that borrows from the world for `'static`, where its spelling shows that.
-    pub fn refuse_static_borrows(&self) -> syn::Result<()> {
-        let Some(lifetime) = self.fields.iter().find_map(|field| static_borrow(&field.ty)) else {
-            return Ok(());
-        };
-        let message = "a `'static` borrow would outlive the system: use a lifetime of the struct";
-        Err(syn::Error::new_spanned(lifetime, message))
+    /// Whether there is a `__VALID`. It cannot name the fields' types if they are generic.
+    fn is_gated(&self) -> bool {
+        let is_lifetime = |parameter| matches!(parameter, &GenericParam::Lifetime(_));
+        !self.errors.is_empty() || self.generics.params.iter().all(is_lifetime)
     }
 
     /// Statements that turn the value `tuple` into a struct called `name`.
@@ -142,6 +144,22 @@ pub fn extended(
     let own = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
     let predicates = predicates.into_iter();
     (generics.split_for_impl().0.into_token_stream(), quote!(where #(#own,)* #(#predicates,)*))
+}
+
+/// Implements `Copy` for the struct `name`, whatever its parameters are.
+pub fn always_copy(name: &Ident, generics: &Generics) -> TokenStream {
+    let (parameters, arguments, where_clause) = generics.split_for_impl();
+    quote! {
+        #[automatically_derived]
+        impl #parameters ::core::clone::Clone for #name #arguments #where_clause {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        #[automatically_derived]
+        impl #parameters ::core::marker::Copy for #name #arguments #where_clause {}
+    }
 }
 
 /// The parameters of `SystemParamIn`.

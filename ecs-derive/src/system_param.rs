@@ -1,14 +1,13 @@
 //! `#[derive(SystemParam)]`.
 
-use quote::{ToTokens, quote};
-use syn::{DeriveInput, GenericParam};
+use quote::{ToTokens, format_ident, quote};
+use syn::{DeriveInput, GenericParam, Generics};
 
 use crate::Expansion;
-use crate::record::{Record, extended, world_and_context};
+use crate::record::{Record, always_copy, extended, world_and_context};
 
 pub fn derive(input: &DeriveInput) -> Expansion {
-    let record = Record::parse(input, "SystemParam")?;
-    record.refuse_static_borrows()?;
+    let record = Record::parse_borrowing(input, "SystemParam")?;
     let check = record.check_fields(&quote!(SystemParam));
     let (ecs, name) = (&record.ecs, &input.ident);
     let (private, name_text) = (quote!(#ecs::__private), name.to_string());
@@ -24,12 +23,9 @@ pub fn derive(input: &DeriveInput) -> Expansion {
         extended(&record.generics, world_and_context(), [quote!(#fields: #param_in)]);
 
     // Two wrappers with private fields keep private types out of the public implementation.
-    let mut hidden = record.generics.clone();
-    hidden.params =
-        hidden.params.into_iter().filter(|p| !matches!(p, GenericParam::Lifetime(_))).collect();
+    let hidden = without_lifetime(&record)?;
     let (hidden_parameters, hidden_arguments, hidden_where_clause) = hidden.split_for_impl();
-    let hidden_parameters = record.borrowing("static", hidden_parameters);
-    let hidden_where_clause = record.borrowing("static", hidden_where_clause);
+    let block_is_copy = always_copy(&format_ident!("__Block"), &hidden);
 
     Ok(quote! {
         const _: () = {
@@ -39,15 +35,7 @@ pub fn derive(input: &DeriveInput) -> Expansion {
             #[repr(transparent)]
             pub struct __State #hidden_parameters (<#fields as #ecs::SystemParam>::State) #hidden_where_clause;
 
-            #[automatically_derived]
-            impl #hidden_parameters ::core::clone::Clone for __Block #hidden_arguments #hidden_where_clause {
-                fn clone(&self) -> Self {
-                    *self
-                }
-            }
-
-            #[automatically_derived]
-            impl #hidden_parameters ::core::marker::Copy for __Block #hidden_arguments #hidden_where_clause {}
+            #block_is_copy
 
             #[automatically_derived]
             unsafe impl #hidden_parameters #private::State for __State #hidden_arguments #hidden_where_clause {
@@ -92,4 +80,13 @@ pub fn derive(input: &DeriveInput) -> Expansion {
             }
         };
     })
+}
+
+/// The struct's generics, with `'static` for its lifetime.
+fn without_lifetime(record: &Record<'_>) -> syn::Result<Generics> {
+    let Generics { params, where_clause, .. } = &record.generics;
+    let others = params.iter().filter(|parameter| !matches!(parameter, GenericParam::Lifetime(_)));
+    let generics = syn::parse2(record.borrowing("static", quote!(<#(#others),*>)))?;
+    let where_clause = syn::parse2(record.borrowing("static", where_clause))?;
+    Ok(Generics { where_clause, ..generics })
 }

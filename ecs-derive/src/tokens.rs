@@ -3,27 +3,38 @@
 use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
-use syn::{Attribute, Path};
-
-/// The path of the `ecs` crate for a derive: `#[ecs(crate = path)]`, or else `::ecs`.
-pub fn crate_path(attributes: &[Attribute]) -> syn::Result<TokenStream> {
-    let mut path = quote!(::ecs);
-    for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("ecs")) {
-        attribute.parse_nested_meta(|meta| {
-            if !meta.path.is_ident("crate") {
-                return Err(meta.error("unknown `ecs` attribute: expected `crate = path`"));
-            }
-            path = meta.value()?.call(Path::parse_mod_style)?.into_token_stream();
-            Ok(())
-        })?;
-    }
-    Ok(path)
-}
+use syn::{PathSegment, Type, VisRestricted, Visibility};
 
 /// A span that errors show at `culprit`, but that lints see as the macro's own. So generated
 /// `unsafe` does not trip the user's `forbid(unsafe_code)`.
 pub fn at(culprit: &impl Spanned) -> Span {
     Span::call_site().located_at(culprit.span())
+}
+
+/// The name of a user's field for a generated struct, in which it is not linted as unread.
+pub fn unlinted(field: &Ident) -> Ident {
+    // The name moves into this crate's edition, which has one keyword more than 2021.
+    let mut name = if field == "gen" { Ident::new_raw("gen", field.span()) } else { field.clone() };
+    name.set_span(at(field));
+    name
+}
+
+/// A user's visibility for a generated item. Lints take an item for the user's if it starts with a
+/// `pub` from one of their own macros.
+pub fn unlinted_visibility(visibility: &Visibility) -> Visibility {
+    let mut visibility = visibility.clone();
+    if let Visibility::Public(word)
+    | Visibility::Restricted(VisRestricted { pub_token: word, .. }) = &mut visibility
+    {
+        word.span = Span::call_site();
+    }
+    visibility
+}
+
+/// `ty`, in a form that causes no more errors once the constant `check` has failed to compile.
+pub fn gated(ecs: impl ToTokens, check: &str, ty: impl ToTokens) -> TokenStream {
+    let check = Ident::new(check, Span::call_site());
+    quote!(<#ecs::__private::IfValid<#check> as #ecs::__private::Gate<#ty>>::Type)
 }
 
 /// Shows errors about `tokens` at `span`, without changing what the tokens refer to.
@@ -46,6 +57,15 @@ pub fn display(tokens: &impl ToTokens) -> String {
         text.push_str(piece);
     }
     text.replace("$crate::", "")
+}
+
+/// The last name of a type that is spelt as a path, with its arguments.
+pub fn last_segment(ty: &Type) -> Option<&PathSegment> {
+    match ty {
+        Type::Path(path) => path.path.segments.last(),
+        Type::Group(group) => last_segment(&group.elem),
+        _ => None,
+    }
 }
 
 /// Whether any identifier among `tokens`, however deep, passes `test`.

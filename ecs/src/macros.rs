@@ -39,9 +39,23 @@
 /// const _: () = assert!(Game::index_of::<Timer<Burn>>() == 1);
 /// ```
 ///
-/// Every list is optional. `groups: [..]` includes what a library has put in a
-/// [`group!`](crate::group!). Any entry may carry `#[cfg]`. `#[rollback]` above the struct enables
-/// [snapshots](crate::rollback), which leave out the entries marked `#[rollback(skip)]`.
+/// | List, each optional | What it holds |
+/// |---|---|
+/// | `components: [..]` | Types that derive `Component`. |
+/// | `resources: [..]` | One value of each type, listed as `Type`, `Type = value` or `name: Type`. |
+/// | `events: [..]` | Types that systems send and read. |
+/// | `groups: [..]` | What libraries have put in a [`group!`](crate::group!). |
+///
+/// | Attribute | Where | What it does |
+/// |---|---|---|
+/// | `#[rollback]` | The struct | Enables [snapshots](crate::rollback). |
+/// | `#[rollback(skip)]` | Any entry | Leaves it out of snapshots. |
+/// | `#[cfg(..)]` | Any entry | Lists it only under that condition. |
+/// | `#[data]` | A resource | Opts it in to saves and access by name. It must derive `Data`. |
+/// | `#[keep(count)]` | An event | Sets how many old events are kept for a reader that lags. |
+///
+/// The struct also takes doc comments, lint levels and `#[derive(Debug)]`. A type that is written
+/// by a macro call is listed through a `type` alias.
 ///
 /// The struct has the methods of [`World`](crate::World), and these items:
 ///
@@ -62,8 +76,8 @@ macro_rules! world {
 
 /// Declares a named group of components, resources and events, which a world includes by that name.
 ///
-/// The types must be the crate's own, may be private, and each belongs to one group. A resource
-/// starts as its `Default`, or as `= value`.
+/// The lists and attributes are those of [`world!`](crate::world!), but for `groups` and
+/// `name: Type`. The types must be the crate's own, may be private, and each belongs to one group.
 ///
 /// ```
 /// mod physics {
@@ -147,8 +161,13 @@ macro_rules! group {
 /// | `step.after(earlier)` | In a parallel run, waits for an earlier step although no types conflict. |
 /// | `step.parallel()` | In a parallel run, spreads a per-entity system or a `fuse` over threads. It takes `batch_size = slots` and `threshold = entities`, which is compared with the size of the world. |
 ///
-/// `struct Render for Game with Canvas<'_> { .. }` declares a [`RunContext`](crate::RunContext). Its
-/// lifetimes are written `'_`, also in `&'_ str`.
+/// | Elsewhere | What it does |
+/// |---|---|
+/// | `for Game with Canvas<'_>` | Declares a [`RunContext`](crate::RunContext). Its lifetimes are written `'_`, also in `&'_ str`. |
+/// | `#[rollback]` on the struct | Lets [snapshots](crate::rollback) cover its state. |
+/// | `#[cfg(..)]` on a step | Runs it only under that condition. |
+///
+/// The struct also takes doc comments, lint levels and `#[derive(Debug)]`.
 ///
 /// The struct has `new`, `Default`, the methods of [`Schedule`](crate::Schedule), and the constant
 /// `SYSTEMS`, a list of [`SystemInfo`](crate::SystemInfo). It is `Send`.
@@ -164,7 +183,7 @@ macro_rules! schedule {
 /// `for W` introduces a name for the world, and the `where` clause says what the systems need of
 /// it: groups by [`Includes`](crate::Includes), single types by [`In`](crate::In),
 /// [`ResourceIn`](crate::ResourceIn) and [`EventIn`](crate::EventIn). The steps are those of
-/// [`schedule!`](crate::schedule!), and may be private. See [`group!`](crate::group!) too.
+/// [`schedule!`](crate::schedule!), as is `with`, and may be private. See [`group!`](crate::group!) too.
 ///
 /// ```
 /// use ecs::{In, prelude::*};

@@ -1,17 +1,16 @@
 //! A component and its attributes, as they were written.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 use syn::meta::ParseNestedMeta;
 use syn::parse::ParseStream;
 use syn::{
-    Attribute, Data, DeriveInput, Expr, Field, Generics, Member, Path, Token, Type, parenthesized,
-    token,
+    Data, DeriveInput, Expr, Field, Generics, Member, Path, Token, Type, parenthesized, token,
 };
 
+use crate::attributes::{crate_path, named, only_on_the_type, set_flag};
 use crate::errors::Errors;
 use crate::record::with_static_types;
-use crate::tokens::{crate_path, display};
+use crate::tokens::display;
 
 pub struct Component<'a> {
     pub ecs: TokenStream,
@@ -45,32 +44,28 @@ pub struct Requirement {
 impl<'a> Component<'a> {
     pub fn parse(input: &'a DeriveInput, errors: &mut Errors) -> Self {
         let mut options = Options::default();
-        for attribute in ours(&input.attrs) {
+        for attribute in named(&input.attrs, "component") {
             errors.take(attribute.parse_nested_meta(|meta| options.parse_one(&meta)));
         }
         let mut marked_targets = Vec::new();
         for (member, field) in fields(input) {
-            for attribute in ours(&field.attrs) {
+            let mut target = None;
+            for attribute in named(&field.attrs, "component") {
                 errors.take(attribute.parse_nested_meta(|meta| {
                     if !meta.path.is_ident("target") {
                         return Err(meta.error(
                             "a field takes only `#[component(target)]`: put the rest on the type",
                         ));
                     }
-                    marked_targets.push((member.clone(), field));
-                    Ok(())
+                    set_flag(&mut target, &meta)
                 }));
             }
+            marked_targets.extend(target.map(|_| (member, field)));
         }
-        if let Data::Enum(data) = &input.data {
-            for variant in &data.variants {
-                let on_fields = variant.fields.iter().flat_map(|field| ours(&field.attrs));
-                for attribute in ours(&variant.attrs).chain(on_fields) {
-                    errors.add(attribute, "put `#[component(..)]` on the enum itself");
-                }
-            }
+        if !matches!(input.data, Data::Struct(_)) {
+            only_on_the_type(input, "component", errors);
         }
-        let ecs = errors.take(crate_path(&input.attrs)).unwrap_or_else(|| quote!(::ecs));
+        let ecs = crate_path(input, errors);
         Self { ecs, input, generics: with_static_types(&input.generics), options, marked_targets }
     }
 
@@ -121,13 +116,7 @@ impl Options {
                 )));
             }
         };
-        if !meta.input.is_empty() && !meta.input.peek(Token![,]) {
-            return Err(meta.error(format_args!("`{word}` takes no value")));
-        }
-        match flag.replace(meta.path.clone()) {
-            Some(_) => Err(meta.error(format_args!("`{word}` is given twice: remove one"))),
-            None => Ok(()),
-        }
+        set_flag(flag, meta)
     }
 }
 
@@ -137,10 +126,6 @@ impl Requirement {
         let value = input.parse::<Option<Token![=]>>()?.map(|_| input.parse()).transpose()?;
         Ok(Self { ty, value })
     }
-}
-
-fn ours(attributes: &[Attribute]) -> impl Iterator<Item = &Attribute> {
-    attributes.iter().filter(|attribute| attribute.path().is_ident("component"))
 }
 
 /// The fields of a struct. Other types have none.

@@ -5,23 +5,28 @@ use quote::{format_ident, quote};
 use syn::{Generics, Member, parse_quote};
 
 use super::model::{Component, fields};
-use crate::record::{extended, world_and_context};
-use crate::tokens::at;
+use crate::record::{always_copy, extended, world_and_context};
+use crate::tokens::{at, rename_lifetime, unlinted, unlinted_visibility};
 
 /// The component's `Form`.
 pub fn form(component: &Component<'_>) -> TokenStream {
-    let private = {
-        let ecs = &component.ecs;
-        quote!(#ecs::__private)
-    };
-    let fields = fields(component.input).into_iter().map(|(member, field)| {
-        let ty = &field.ty;
-        // The closure counts as reading the field, which otherwise only the terms do, by offset.
-        quote! {
-            #private::Field::new::<Self, #ty>(::core::mem::offset_of!(Self, #member), |value| &value.#member)
-        }
-    });
-    quote!(#private::Form::Fields(&[#(#fields),*]))
+    let ecs = &component.ecs;
+    let (members, types): (Vec<_>, Vec<_>) =
+        fields(component.input).into_iter().map(|(member, field)| (member, &field.ty)).unzip();
+    quote! {{
+        // An attribute macro below the derive may have changed the fields since they were read.
+        let _ = |__value: &Self| {
+            let Self { #(#members: _),* } = __value;
+            #(let _: *const #types = &raw const __value.#members;)*
+        };
+        #ecs::__private::Form::Fields(&[#(
+            // The closure counts as reading the field, which otherwise only the terms do, by offset.
+            #ecs::__private::Field::new::<Self, #types>(
+                ::core::mem::offset_of!(Self, #members),
+                |__value| &__value.#members,
+            )
+        ),*])
+    }}
 }
 
 /// The structs that queries yield, and their implementations.
@@ -70,11 +75,10 @@ impl<'a> Term<'a> {
         };
         let (mut declarations, mut values) = (Vec::new(), Vec::new());
         for (member, field) in fields(input) {
-            let Member::Named(mut member) = member else { continue };
-            // Respanned, so that a field which is never read through this struct is not linted.
-            member.set_span(at(&member));
+            let Member::Named(member) = member else { continue };
+            let member = unlinted(&member);
             let (visibility, ty, doc) =
-                (&field.vis, &field.ty, format!("See [`{}`].", input.ident));
+                (unlinted_visibility(&field.vis), &field.ty, format!("See [`{}`].", input.ident));
             let offset = quote!(::core::mem::offset_of!(#whole, #member));
             let (target, pointer) = if of_slices {
                 (
@@ -96,7 +100,7 @@ impl<'a> Term<'a> {
             input.ident,
             if self.writes { "written" } else { "read" },
         );
-        let visibility = &input.vis;
+        let visibility = unlinted_visibility(&input.vis);
         let declaration = quote!(#[doc = #doc] #visibility struct #name #generics #where_clause { #(#declarations),* });
         (declaration, quote!(#name { #(#values),* }))
     }
@@ -114,14 +118,15 @@ impl<'a> Term<'a> {
         let (item_struct, item) = self.view(&name, false);
         let (slices_struct, slices) = self.view(&slices_name, true);
         let (parameters, arguments, where_clause) = self.generics.split_for_impl();
-        let item_arguments =
-            crate::tokens::rename_lifetime(quote!(#arguments), &parse_quote!(w), "__item");
+        let item_arguments = rename_lifetime(quote!(#arguments), &parse_quote!(w), "__item");
         let (world_parameters, world_where_clause) =
             extended(&self.generics, world_and_context(), [quote!(#whole: #ecs::In<__W>)]);
         let is_read_only = (!self.writes).then(|| {
+            let copies = [&name, &slices_name].map(|name| always_copy(name, &self.generics));
             quote! {
                 #[automatically_derived]
                 unsafe impl #parameters #ecs::ReadOnlyQueryData for #name #arguments #where_clause {}
+                #(#copies)*
             }
         });
         let usize = quote!(::core::primitive::usize);

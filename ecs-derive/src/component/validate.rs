@@ -1,17 +1,16 @@
 //! Which attributes of a component go together.
 
-use quote::ToTokens;
 use syn::{Data, Fields, Meta};
 
 use super::model::{Component, fields};
 use crate::errors::Errors;
-use crate::tokens::any_word;
+use crate::repeated;
 use crate::tokens::display;
 
 pub fn check(component: &Component<'_>, errors: &mut Errors) {
     soa_has_named_fields(component, errors);
     soa_needs_no_reference(component, errors);
-    soa_fields_name_their_types(component, errors);
+    soa_fields_can_be_repeated(component, errors);
     relation_has_one_target(component, errors);
     relation_words_need_a_relation(component, errors);
 }
@@ -35,15 +34,11 @@ fn soa_has_named_fields(component: &Component<'_>, errors: &mut Errors) {
     }
 }
 
-/// The fields' types are repeated in other structs, where `Self` would be those.
-fn soa_fields_name_their_types(component: &Component<'_>, errors: &mut Errors) {
-    if component.options.soa.is_none() {
-        return;
-    }
-    for (_, field) in fields(component.input) {
-        if any_word(field.ty.to_token_stream(), &|word| word == "Self") {
-            let name = &component.input.ident;
-            errors.add(&field.ty, format!("`soa` cannot use `Self` in a field: write `{name}`"));
+fn soa_fields_can_be_repeated(component: &Component<'_>, errors: &mut Errors) {
+    if component.options.soa.is_some() {
+        for (_, field) in fields(component.input) {
+            repeated::check(&field.ty, errors);
+            repeated::refuse_self(&field.ty, &component.input.ident, errors);
         }
     }
 }

@@ -1,11 +1,11 @@
 //! The derived implementation of `Rollback`.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::model::{Field, Treatment, Value, Variant};
 use crate::record::extended;
-use crate::tokens::{at, located};
+use crate::tokens::{any_word, at, located};
 
 pub fn expand(value: &Value<'_>) -> TokenStream {
     let Value { ecs, input, variants } = value;
@@ -54,7 +54,7 @@ fn bounds(value @ Value { ecs, input, .. }: &Value<'_>) -> Vec<TokenStream> {
             Treatment::Own => quote!(#ecs::Rollback),
             Treatment::Cloned(_) => quote!(::core::clone::Clone),
         };
-        let has = |name: &Ident| mentions(ty.to_token_stream(), name);
+        let has = |name: &Ident| any_word(ty.to_token_stream(), &|word| name == word);
         let mut parameters = input.generics.type_params().map(|parameter| &parameter.ident);
         if has(&input.ident) || has(&format_ident!("Self")) {
             bounds.extend(parameters.map(|parameter| quote!(#parameter: #bound)));
@@ -63,14 +63,6 @@ fn bounds(value @ Value { ecs, input, .. }: &Value<'_>) -> Vec<TokenStream> {
         }
     }
     bounds
-}
-
-fn mentions(tokens: TokenStream, name: &Ident) -> bool {
-    tokens.into_iter().any(|token| match token {
-        TokenTree::Ident(word) => word == *name,
-        TokenTree::Group(group) => mentions(group.stream(), name),
-        _ => false,
-    })
 }
 
 /// The trait that copies a field, with errors shown at the field's type.

@@ -8,7 +8,7 @@ use quote::{quote, quote_spanned};
 use syn::{Attribute, DeriveInput, Meta};
 
 use crate::Expansion;
-use crate::errors::Errors;
+use crate::errors::{Errors, given_twice};
 use crate::tokens::{at, located};
 
 pub fn derive(input: &DeriveInput) -> Expansion {
@@ -22,6 +22,9 @@ pub fn take_mark(attributes: &mut Vec<Attribute>, errors: &mut Errors) -> bool {
     let marks: Vec<_> = attributes.extract_if(.., |a| a.path().is_ident("rollback")).collect();
     for mark in marks.iter().filter(|mark| !matches!(mark.meta, Meta::Path(_))) {
         errors.add(mark, "`#[rollback]` takes no arguments here");
+    }
+    for mark in marks.iter().skip(1) {
+        errors.push(given_twice(mark.path()));
     }
     !marks.is_empty()
 }

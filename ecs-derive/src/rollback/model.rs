@@ -4,8 +4,9 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Attribute, Data, DeriveInput, Expr, Fields, Member, Type};
 
+use crate::attributes::{crate_path, named, on_variants, set_flag};
 use crate::errors::Errors;
-use crate::tokens::crate_path;
+use crate::repeated;
 
 pub struct Value<'a> {
     pub ecs: TokenStream,
@@ -35,12 +36,11 @@ pub enum Treatment {
 
 impl<'a> Value<'a> {
     pub fn parse(input: &'a DeriveInput, errors: &mut Errors) -> syn::Result<Self> {
-        only_fields_have_options(&input.attrs, errors);
+        only_fields_have_options(input, errors);
         let variants = match &input.data {
             Data::Struct(data) => vec![Variant::parse(quote!(Self), &data.fields, errors)],
             Data::Enum(data) => (data.variants.iter())
-                .map(|syn::Variant { attrs, ident, fields, .. }| {
-                    only_fields_have_options(attrs, errors);
+                .map(|syn::Variant { ident, fields, .. }| {
                     Variant::parse(quote!(Self::#ident), fields, errors)
                 })
                 .collect(),
@@ -49,7 +49,7 @@ impl<'a> Value<'a> {
                 return Err(syn::Error::new_spanned(data.union_token, message));
             }
         };
-        Ok(Self { ecs: crate_path(&input.attrs)?, input, variants })
+        Ok(Self { ecs: crate_path(input, errors), input, variants })
     }
 
     pub fn fields(&self) -> impl Iterator<Item = &Field<'a>> {
@@ -60,6 +60,7 @@ impl<'a> Value<'a> {
 impl<'a> Variant<'a> {
     fn parse(path: TokenStream, fields: &'a Fields, errors: &mut Errors) -> Self {
         let parse = |(member, field): (Member, &'a syn::Field)| {
+            repeated::check(&field.ty, errors);
             // After a mistake the field is cloned, as was probably meant.
             let treatment = errors.take(Treatment::parse(&field.attrs));
             Field { member, ty: &field.ty, treatment: treatment.unwrap_or(Treatment::Cloned(None)) }
@@ -71,7 +72,7 @@ impl<'a> Variant<'a> {
 impl Treatment {
     fn parse(attributes: &[Attribute]) -> syn::Result<Self> {
         let mut treatment = Self::Own;
-        for attribute in ours(attributes) {
+        for attribute in named(attributes, "rollback") {
             attribute.parse_nested_meta(|meta| {
                 if matches!(treatment, Self::Cloned(_)) {
                     return Err(meta.error("a field takes one `rollback` option: remove one"));
@@ -79,6 +80,7 @@ impl Treatment {
                 treatment = if meta.path.is_ident("digest") {
                     Self::Cloned(Some(meta.value()?.parse()?))
                 } else if meta.path.is_ident("no_digest") {
+                    set_flag(&mut None, &meta)?;
                     Self::Cloned(None)
                 } else {
                     return Err(meta.error("expected `digest = function` or `no_digest`"));
@@ -90,14 +92,10 @@ impl Treatment {
     }
 }
 
-fn only_fields_have_options(attributes: &[Attribute], errors: &mut Errors) {
-    for attribute in ours(attributes) {
+fn only_fields_have_options(input: &DeriveInput, errors: &mut Errors) {
+    for attribute in named(input.attrs.iter().chain(on_variants(input)), "rollback") {
         let message = "`#[rollback(..)]` belongs on a field: to leave a type out, list it in the \
                        world with `#[rollback(skip)]`";
         errors.add(attribute, message);
     }
-}
-
-fn ours(attributes: &[Attribute]) -> impl Iterator<Item = &Attribute> {
-    attributes.iter().filter(|attribute| attribute.path().is_ident("rollback"))
 }

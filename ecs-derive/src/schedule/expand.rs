@@ -99,7 +99,7 @@ fn system_set(
     let predicates = where_clause.as_ref().map(|clause| &clause.predicates);
     let (described, calls) = (scope.describe(steps, false), scope.run(steps));
     quote! {
-        use #ecs::__private as __ecs;
+        use #ecs::__private as __Private;
 
         unsafe impl<#parameters> #ecs::SystemSet<#world, #context> for #name
         where
@@ -137,14 +137,14 @@ fn checks(steps: &[Step]) -> TokenStream {
 
 fn check(step: &Step, described: &TokenStream) -> TokenStream {
     let Action::Block(inside) = &step.action else {
-        return quote_spanned!(step.span=> const _: () = __ecs::check_step(#described, __WORLD););
+        return quote_spanned!(step.span=> const _: () = __Private::check_step(#described, __WORLD););
     };
     let checks = checks(inside);
     quote_spanned! {step.span=>
         const _: () = {
-            const __BLOCK: &[__ecs::Step] = __ecs::check_block(#described, __WORLD);
+            const __BLOCK: &[__Private::Step] = __Private::check_block(#described, __WORLD);
             const _: () = {
-                const __STEPS: &[__ecs::Step] = __BLOCK;
+                const __STEPS: &[__Private::Step] = __BLOCK;
                 #checks
             };
         };

@@ -17,9 +17,9 @@ pub fn schedule(input: TokenStream) -> Expansion {
     if let Some(clause) = declaration.where_clause.take() {
         errors.add(clause, "a schedule is for one world: use `systems!` for a set that names none");
     }
-    mend(&mut declaration, &mut errors);
     let rollback = rollback::take_mark(&mut declaration.attributes, &mut errors)
         .then(|| rollback::schedule(&declaration.ecs, &declaration.name));
+    mend(&mut declaration, &mut errors);
     let schedule = expand::schedule(&declaration);
     Ok(quote!(#errors #schedule #rollback))
 }

@@ -7,7 +7,7 @@ use syn::{
     token,
 };
 
-use crate::errors::expect_end;
+use crate::errors::{expect_end, given_twice};
 use crate::tokens::{at, display};
 
 mod keyword {
@@ -139,10 +139,9 @@ impl Step {
         match word.to_string().as_str() {
             "run_if" => self.conditions.push(parse_condition(&arguments)?),
             "after" => self.after.extend(arguments.parse_terminated(ExprPath::parse, Token![,])?),
+            "parallel" if self.parallel.is_some() => return Err(given_twice(&word)),
             "parallel" => {
-                let settings =
-                    arguments.parse_terminated(parse_setting, Token![,])?.into_iter().collect();
-                self.parallel = Some(Parallel { word, settings });
+                self.parallel = Some(Parallel { word, settings: parse_settings(&arguments)? });
             }
             _ => {
                 let message =
@@ -181,6 +180,17 @@ fn parse_condition(input: ParseStream<'_>) -> syn::Result<ExprPath> {
         return Err(input.error("`run_if` takes one condition, by name: repeat it for another"));
     }
     Ok(condition)
+}
+
+fn parse_settings(input: ParseStream<'_>) -> syn::Result<Vec<(Ident, Expr)>> {
+    let mut settings: Vec<(Ident, Expr)> = Vec::new();
+    for (name, value) in input.parse_terminated(parse_setting, Token![,])? {
+        if settings.iter().any(|(earlier, _)| *earlier == name) {
+            return Err(given_twice(&name));
+        }
+        settings.push((name, value));
+    }
+    Ok(settings)
 }
 
 fn parse_setting(input: ParseStream<'_>) -> syn::Result<(Ident, Expr)> {

@@ -1,7 +1,7 @@
 //! The two forms of a list of steps: a constant that describes them, and the calls that run them.
 //!
 //! So the compiler meets each system twice. It reports a mistake once only if all the code around
-//! the system has one span, which is why that code says `__ecs`, and not `$crate`.
+//! the system has one span, which is why that code says `__Private`, and not `$crate`.
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
@@ -21,7 +21,7 @@ impl Scope<'_> {
     fn system(&self, path: &ExprPath) -> TokenStream {
         let span = span_of(path);
         let (world, context) = (located(&self.world, span), located(&self.context, span));
-        quote_spanned!(span=> __ecs::system::<#world, #context, _, _>({ #path }))
+        quote_spanned!(span=> __Private::system::<#world, #context, _, _>({ #path }))
     }
 
     fn set(&self, path: &ExprPath) -> TokenStream {
@@ -46,9 +46,9 @@ impl Scope<'_> {
             Action::System(path) => {
                 let system = self.system(path);
                 if is_batched {
-                    quote_spanned!(step.span=> __ecs::Step::batched_system(#name, #system))
+                    quote_spanned!(step.span=> __Private::Step::batched_system(#name, #system))
                 } else {
-                    quote_spanned!(step.span=> __ecs::Step::system(#name, #system))
+                    quote_spanned!(step.span=> __Private::Step::system(#name, #system))
                 }
             }
             Action::Nested(path) => {
@@ -72,7 +72,7 @@ impl Scope<'_> {
         // The first condition is outermost, so that conditions run in written order.
         for condition in step.conditions.iter().rev() {
             let (name, system) = (display(condition), self.system(condition));
-            tokens = quote_spanned!(span_of(condition)=> __ecs::Step::condition(#name, #system, &[#tokens]));
+            tokens = quote_spanned!(span_of(condition)=> __Private::Step::condition(#name, #system, &[#tokens]));
         }
         if !step.after.is_empty() {
             let names = step.after.iter().map(display);

@@ -5,18 +5,15 @@ use std::collections::HashSet;
 use syn::Ident;
 
 use super::model::{Action, Declaration, Step};
+use crate::attributes::keep_harmless;
 use crate::errors::Errors;
+use crate::repeated;
 use crate::tokens::display;
 
 pub fn check(declaration: &mut Declaration, errors: &mut Errors) {
-    for attribute in
-        declaration.attributes.extract_if(.., |attribute| attribute.path().is_ident("cfg"))
-    {
-        errors.add(
-            attribute,
-            "put `#[cfg]` on the macro call, so that it covers all that is generated",
-        );
-    }
+    keep_harmless(&mut declaration.attributes, errors);
+    repeated::check(&declaration.world, errors);
+    repeated::check(&declaration.context, errors);
     nothing_runs_itself(&declaration.name, &declaration.steps, errors);
     check_steps(&declaration.steps, &mut HashSet::new(), errors);
 }
@@ -24,6 +21,7 @@ pub fn check(declaration: &mut Declaration, errors: &mut Errors) {
 fn check_steps(steps: &[Step], earlier: &mut HashSet<String>, errors: &mut Errors) {
     for step in steps {
         attributes_are_cfg(step, errors);
+        paths_can_be_repeated(step, errors);
         after_names_an_earlier_step(step, earlier, errors);
         parallel_has_entities_to_split(step, errors);
         fuse_holds_plain_systems(step, errors);
@@ -49,6 +47,13 @@ fn attributes_are_cfg(step: &Step, errors: &mut Errors) {
     }
 }
 
+fn paths_can_be_repeated(step: &Step, errors: &mut Errors) {
+    if let Action::System(path) | Action::Nested(path) = &step.action {
+        repeated::check(path, errors);
+    }
+    step.conditions.iter().for_each(|path| repeated::check(path, errors));
+}
+
 fn after_names_an_earlier_step(step: &Step, earlier: &HashSet<String>, errors: &mut Errors) {
     for path in step.after.iter().filter(|path| !earlier.contains(&display(path))) {
         let (target, name) = (display(path), step.name());
@@ -72,7 +77,7 @@ fn fuse_holds_plain_systems(step: &Step, errors: &mut Errors) {
         if is_modified || !matches!(member.action, Action::System(_)) {
             let message =
                 "`fuse` holds only the names of per-entity systems: put modifiers after its braces";
-            errors.take::<()>(Err(syn::Error::new(member.span, message)));
+            errors.push(syn::Error::new(member.span, message));
         }
     }
 }

@@ -3,9 +3,9 @@
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
-use super::members::{Owner, each};
+use super::members::{Owner, checked_group, each, each_group};
 use super::model::{Declaration, Entry};
-use crate::tokens::{at, located};
+use crate::tokens::{at, gated, located};
 
 pub fn tables(declaration: &Declaration, owner: Owner) -> TokenStream {
     let Declaration { ecs, name, components, resources, events, .. } = declaration;
@@ -29,19 +29,19 @@ pub fn tables(declaration: &Declaration, owner: Owner) -> TokenStream {
         |Entry { ty, .. }, _, _| quote!(#private::VisitProbe::<#ty, #world, __V>::VISIT),
     );
     // Resources and events are numbered together, and only marked resources have a row.
-    let shared = |row: &dyn Fn(&syn::Type, TokenStream) -> TokenStream| {
-        let row = |entry: &Entry, _, _| match entry.attributes_named("data").next() {
-            Some(_) => row(&entry.ty, located(ecs, at(&entry.ty))),
-            None => quote!(#option::None),
+    let shared = |row: &dyn Fn(TokenStream) -> TokenStream| {
+        let row = |entry: &Entry, _, _| {
+            if is_marked(entry) {
+                row(gated(ecs, "__MARKED_ARE_DATA", &entry.ty))
+            } else {
+                quote!(#option::None)
+            }
         };
         [each(resources, "Resource", row), each(events, "Event", row)].concat()
     };
-    let shared_names = shared(
-        &|ty, ecs| quote_spanned!(at(ty)=> #option::Some(#ecs::data::__private::Names::of::<#ty>())),
-    );
-    let shared_visits = shared(
-        &|ty, ecs| quote_spanned!(at(ty)=> #ecs::data::__private::visit_resource::<#ty, #world, __V>()),
-    );
+    let shared_names = shared(&|ty| quote!(#option::Some(#private::Names::of::<#ty>())));
+    let shared_visits = shared(&|ty| quote!(#private::visit_resource::<#ty, #world, __V>()));
+    let check_marked = check_marked(declaration);
 
     let component_names =
         joined(declaration, &component_names, quote!(COMPONENT_NAMES), quote!(__COMPONENT_COUNT));
@@ -52,10 +52,11 @@ pub fn tables(declaration: &Declaration, owner: Owner) -> TokenStream {
                  rows: &[TokenStream],
                  first: TokenStream| {
         let groups = each(&declaration.groups, "Group", |Entry { ty, .. }, _, _| {
+            let group = checked_group(ecs, ty);
             quote! {
                 let __found = __found.or_else(|| {
                     let __first = <Self as #ecs::Includes<#ty>>::#first;
-                    <#ty as #private::DataGroup>::#method::<Self, __V>(__index.checked_sub(__first)?)
+                    <#group as #private::DataGroup>::#method::<Self, __V>(__index.checked_sub(__first)?)
                 });
             }
         });
@@ -84,10 +85,9 @@ pub fn tables(declaration: &Declaration, owner: Owner) -> TokenStream {
         "Event",
         |Entry { ty, .. }, _, _| quote!(#private::discard_events::<#world, #ty>(__world);),
     );
-    let discard_group_events = each(
-        &declaration.groups,
-        "Group",
-        |Entry { ty, .. }, _, _| quote!(<#ty as #private::DataGroup>::discard_events(__world);),
+    let discard_group_events = each_group(
+        declaration,
+        |group| quote!(<#group as #private::DataGroup>::discard_events(__world);),
     );
     let check = matches!(owner, Owner::World).then(|| {
         let ecs = located(ecs, at(name));
@@ -96,6 +96,8 @@ pub fn tables(declaration: &Declaration, owner: Owner) -> TokenStream {
     quote! {
         #ecs::__private::if_serde! {
             use #private::{LacksData as _, Opaque as _};
+
+            #check_marked
 
             impl #table_trait for #name {
                 const COMPONENT_NAMES: &'static [#option<#private::Names>] = #component_names;
@@ -114,6 +116,19 @@ pub fn tables(declaration: &Declaration, owner: Owner) -> TokenStream {
     }
 }
 
+fn is_marked(entry: &Entry) -> bool {
+    entry.attributes_named("data").next().is_some()
+}
+
+/// Declares `__MARKED_ARE_DATA`, which fails to compile at each marked resource that is not.
+fn check_marked(Declaration { ecs, resources, events, .. }: &Declaration) -> TokenStream {
+    let checks = resources.iter().chain(events).filter(|entry| is_marked(entry)).map(|entry| {
+        let (cfg, ty) = (entry.cfg(), &entry.ty);
+        quote!(#cfg let _ = #ecs::data::__private::Names::of::<#ty>;)
+    });
+    quote!(const __MARKED_ARE_DATA: ::core::primitive::bool = { #(#checks)* true };)
+}
+
 /// A world's own `rows`, followed by the `table` of each of its groups: `count` rows in all.
 fn joined(
     declaration: &Declaration,
@@ -126,10 +141,9 @@ fn joined(
     if groups.is_empty() {
         return own;
     }
-    let tables = each(
-        groups,
-        "Group",
-        |Entry { ty, .. }, _, _| quote!(<#ty as #ecs::data::__private::DataGroup>::#table),
+    let tables = each_group(
+        declaration,
+        |group| quote!(<#group as #ecs::data::__private::DataGroup>::#table),
     );
     quote!(&#ecs::__private::concat::<_, #count>(&[#own, #(#tables),*]))
 }

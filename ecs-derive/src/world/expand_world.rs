@@ -3,9 +3,9 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 
-use super::members::{Members, Owner, each};
+use super::members::{Members, Owner, checked_group, each, each_group};
 use super::model::{Declaration, Entry};
-use crate::tokens::{at, located};
+use crate::tokens::{at, located, unlinted_visibility};
 
 pub fn expand(declaration: &Declaration) -> TokenStream {
     let Declaration { ecs, attributes, visibility, name, .. } = declaration;
@@ -15,6 +15,7 @@ pub fn expand(declaration: &Declaration) -> TokenStream {
     let data = super::data::tables(declaration, Owner::World);
     let rollback = super::rollback::tables(declaration, Owner::World);
     let signature = format_ident!("{name}Signature", span = at(name));
+    let signature_visibility = unlinted_visibility(visibility);
     let signature_doc = format!("A set of the components of [`{name}`].");
     let check = {
         let ecs = located(ecs, at(name));
@@ -28,7 +29,7 @@ pub fn expand(declaration: &Declaration) -> TokenStream {
         }
 
         #[doc = #signature_doc]
-        #visibility type #signature = #ecs::Signature<#name>;
+        #signature_visibility type #signature = #ecs::Signature<#name>;
 
         const _: () = {
             #items
@@ -43,18 +44,22 @@ pub fn expand(declaration: &Declaration) -> TokenStream {
 }
 
 /// Numbers each group's members after the world's own and those of earlier groups.
-fn includes(Declaration { ecs, name, groups, .. }: &Declaration) -> TokenStream {
+fn includes(declaration @ Declaration { ecs, name, groups, .. }: &Declaration) -> TokenStream {
     let (private, usize) = (quote!(#ecs::__private), quote!(::core::primitive::usize));
-    let component_counts = each(
-        groups,
-        "Group",
-        |Entry { ty, .. }, _, _| quote!(<#ty as #private::Group>::COMPONENT_COUNT),
-    );
-    let shared_counts = each(
-        groups,
-        "Group",
-        |Entry { ty, .. }, _, _| quote!(<#ty as #private::Group>::SHARED.len()),
-    );
+    let checks = each(groups, "Group", |Entry { ty, .. }, _, _| quote!(__group::<#ty>();));
+    let check = (!groups.is_empty()).then(|| {
+        quote! {
+            const __GROUPS_ARE_VALID: ::core::primitive::bool = {
+                const fn __group<G: #private::Group>() {}
+                #(#checks)*
+                true
+            };
+        }
+    });
+    let component_counts =
+        each_group(declaration, |group| quote!(<#group as #private::Group>::COMPONENT_COUNT));
+    let shared_counts =
+        each_group(declaration, |group| quote!(<#group as #private::Group>::SHARED.len()));
     let implementations = each(groups, "Group", |Entry { ty, .. }, variant, field| {
         let earlier = quote!(1 + __GroupIndex::#variant as #usize);
         quote_spanned! {at(ty)=>
@@ -68,6 +73,7 @@ fn includes(Declaration { ecs, name, groups, .. }: &Declaration) -> TokenStream 
         }
     });
     quote! {
+        #check
         const __COMPONENT_COUNTS: &[#usize] = &[__ComponentIndex::End as #usize, #(#component_counts),*];
         const __SHARED_COUNTS: &[#usize] = &[__SharedIndex::End as #usize, #(#shared_counts),*];
         const __COMPONENT_COUNT: #usize = #private::sum_of_first(__COMPONENT_COUNTS, 1 + __GroupIndex::End as #usize);
@@ -85,11 +91,10 @@ fn schema(members: &Members<'_>) -> TokenStream {
         if groups.is_empty() {
             return own;
         }
-        let tables = each(
-            groups,
-            "Group",
-            |Entry { ty, .. }, _, _| quote_spanned!(at(ty)=> <#ty as #source>::#table),
-        );
+        let tables = each(groups, "Group", |Entry { ty, .. }, _, _| {
+            let group = checked_group(ecs, ty);
+            quote_spanned!(at(ty)=> <#group as #source>::#table)
+        });
         quote!(&#private::concat::<_, #count>(&[#own, #(#tables),*]))
     };
     let (group, group_in) = (quote!(#private::Group), quote!(#private::GroupIn<#name>));
@@ -151,8 +156,7 @@ fn inherent(members: &Members<'_>) -> TokenStream {
             /// A world without entities, which allocates as it grows.
             #[must_use]
             pub fn new(#(#parameters),*) -> Self {
-                let store = #ecs::__private::Store::new(__shared(#(#arguments),*), ::core::option::Option::None);
-                Self { store }
+                Self { store: #ecs::__private::Store::new(__shared(#(#arguments),*), ::core::option::Option::None) }
             }
 
             /// A world without entities, with all its columns in one allocation.

@@ -3,12 +3,12 @@
 //! Indices are the discriminants of an enum whose variants carry the entries' `#[cfg]`, so the
 //! compiler does the counting.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 use syn::{GenericArgument, PathArguments, Type};
 
 use super::model::{Declaration, Entry};
-use crate::tokens::{at, display, located};
+use crate::tokens::{at, display, gated, last_segment, located};
 
 /// Whose members these are.
 #[derive(Clone, Copy)]
@@ -40,6 +40,19 @@ pub fn each(
         quote!(#cfg #tokens)
     };
     entries.iter().enumerate().map(expand).collect()
+}
+
+/// A listed group, named so that a type which is not one is reported once.
+pub fn checked_group(ecs: &TokenTree, ty: &Type) -> TokenStream {
+    located(gated(ecs, "__GROUPS_ARE_VALID", ty), at(ty))
+}
+
+/// One piece of output for each group, from its [`checked_group`].
+pub fn each_group(
+    Declaration { ecs, groups, .. }: &Declaration,
+    expand: impl Fn(TokenStream) -> TokenStream,
+) -> Vec<TokenStream> {
+    each(groups, "Group", |entry, _, _| expand(checked_group(ecs, &entry.ty)))
 }
 
 impl Members<'_> {
@@ -78,12 +91,15 @@ impl Members<'_> {
                 quote!(#field: #ty)
             })
         };
-        let group = quote!(#ecs::__private::Group);
+        let of_group = |ty: &Type, part| {
+            let group = checked_group(ecs, ty);
+            quote!(<#group as #ecs::__private::Group>::#part)
+        };
         let component_fields = fields(components, "Component", &|ty| quote!(#ty));
-        let group_components = fields(groups, "Group", &|ty| quote!(<#ty as #group>::Components));
+        let group_components = fields(groups, "Group", &|ty| of_group(ty, quote!(Components)));
         let resource_fields = fields(resources, "Resource", &|ty| quote!(#ty));
         let event_fields = fields(events, "Event", &|ty| quote!(#ecs::__private::Channel<#ty>));
-        let group_shared = fields(groups, "Group", &|ty| quote!(<#ty as #group>::Shared));
+        let group_shared = fields(groups, "Group", &|ty| of_group(ty, quote!(Shared)));
         let places = self.places();
         quote! {
             use #ecs::__private::{Lacks as _, NotComponent as _};
@@ -210,23 +226,17 @@ impl Members<'_> {
                 quote!(#field: #ecs::__private::Channel::new(#ecs::__private::Channel::<()>::DEFAULT_KEEP))
             }
         });
-        let groups = each(
-            groups,
-            "Group",
-            |Entry { ty, .. }, _, field| quote!(#field: <#ty as #ecs::__private::Group>::shared()),
-        );
+        let groups = each(groups, "Group", |entry, _, field| {
+            let group = checked_group(ecs, &entry.ty);
+            quote!(#field: <#group as #ecs::__private::Group>::shared())
+        });
         quote!(__Shared { #(#channels,)* #(#groups,)* #(#values,)* })
     }
 }
 
 /// The `T` of a type that is spelt `Option<T>`.
 fn inside_option(ty: &Type) -> Option<&Type> {
-    let path = match ty {
-        Type::Path(path) => &path.path,
-        Type::Group(group) => return inside_option(&group.elem),
-        _ => return None,
-    };
-    let last = path.segments.last().filter(|segment| segment.ident == "Option")?;
+    let last = last_segment(ty).filter(|segment| segment.ident == "Option")?;
     let PathArguments::AngleBracketed(arguments) = &last.arguments else { return None };
     match arguments.args.first()? {
         GenericArgument::Type(inner) => Some(inner),

@@ -5,6 +5,7 @@ use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Expr, Ident, Token, Type, Visibility, braced, bracketed, token};
 
+use crate::attributes::named;
 use crate::errors::expect_end;
 
 pub struct Declaration {
@@ -113,7 +114,7 @@ impl Parse for Entry {
 
 impl Entry {
     pub fn attributes_named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Attribute> {
-        self.attributes.iter().filter(move |attribute| attribute.path().is_ident(name))
+        named(&self.attributes, name)
     }
 
     /// The `#[cfg]` attributes, to be repeated on everything that is generated for the entry.

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::Ident;
 
-use super::members::Owner;
+use super::members::{Owner, checked_group};
 use super::model::{Declaration, Entry};
 use crate::errors::Errors;
 use crate::tokens::{at, located};
@@ -52,10 +52,10 @@ pub fn tables(declaration: &Declaration, owner: Owner) -> TokenStream {
             }
         };
     }
-    let groups = each_kept(
-        groups,
-        |ty| quote_spanned!(at(ty)=> <#ty as #private::GroupMembers<#name>>::MEMBERS),
-    );
+    let groups = each_kept(groups, |ty| {
+        let group = checked_group(ecs, ty);
+        quote_spanned!(at(ty)=> <#group as #private::GroupMembers<#name>>::MEMBERS)
+    });
     let copiers = located(quote!(#private::copiers), at(name));
     let copiers = quote_spanned!(at(name)=> #copiers::<__COMPONENT_COUNT>(__INFO, __MEMBERS));
     quote! {

@@ -5,22 +5,20 @@
 use std::collections::HashSet;
 
 use super::model::{Declaration, Entry};
-use crate::errors::Errors;
+use crate::attributes::keep_harmless;
+use crate::errors::{Errors, given_twice};
+use crate::repeated;
 use crate::tokens::display;
 
 pub fn mend(declaration: &mut Declaration, errors: &mut Errors) {
     super::rollback::mend(declaration, errors);
     let Declaration { attributes, components, resources, events, groups, .. } = declaration;
-    for attribute in attributes.extract_if(.., |attribute| attribute.path().is_ident("cfg")) {
-        errors.add(
-            attribute,
-            "put `#[cfg]` on the macro call, so that it covers all that is generated",
-        );
-    }
+    keep_harmless(attributes, errors);
     for list in [&mut *components, events, groups] {
         only_resources_have_values(list, errors);
     }
     one_source_for_each_resource(resources, errors);
+    data_takes_no_arguments(resources, errors);
     keep_is_a_number(events, errors);
     for (list, noun, allowed) in [
         (components, "component", &["rollback"][..]),
@@ -30,6 +28,10 @@ pub fn mend(declaration: &mut Declaration, errors: &mut Errors) {
     ] {
         attributes_are_known(list, noun, allowed, errors);
         nothing_is_listed_twice(list, noun, errors);
+        for entry in list {
+            attributes_are_given_once(entry, allowed, errors);
+            repeated::check(&entry.ty, errors);
+        }
     }
 }
 
@@ -67,6 +69,13 @@ fn one_source_for_each_resource(resources: &mut [Entry], errors: &mut Errors) {
     }
 }
 
+fn data_takes_no_arguments(resources: &[Entry], errors: &mut Errors) {
+    let marks = resources.iter().flat_map(|entry| entry.attributes_named("data"));
+    for mark in marks.filter(|mark| mark.meta.require_path_only().is_err()) {
+        errors.add(mark, "`#[data]` takes no arguments here: put them on the type's declaration");
+    }
+}
+
 fn keep_is_a_number(events: &[Entry], errors: &mut Errors) {
     for keep in events.iter().filter_map(Entry::keep) {
         errors.take(keep);
@@ -80,6 +89,12 @@ fn attributes_are_known(list: &[Entry], noun: &str, allowed: &[&str], errors: &m
             let name = display(attribute.path());
             errors.add(attribute, format!("unknown attribute `{name}` on this {noun}: expected `cfg`{expected} or a doc comment"));
         }
+    }
+}
+
+fn attributes_are_given_once(entry: &Entry, names: &[&str], errors: &mut Errors) {
+    for attribute in names.iter().flat_map(|name| entry.attributes_named(name).skip(1)) {
+        errors.push(given_twice(attribute.path()));
     }
 }
 

@@ -1,10 +1,12 @@
 //! Mistakes are compile errors with a clear message.
 //!
-//! A case in `check/` must fail under `cargo check`, and one in `build/` under `cargo build`. It
-//! marks each mistake with `// expect: text` on the line above. On any compiler, some error must
-//! have that text and show that line. On Rust 1.95.0 there must be no other message, and the output
-//! must be that of the case's `.stderr` file. `TRYBUILD=overwrite` updates those files.
+//! A case in `check/` must fail under `cargo check`. One in `build/` must pass that, and fail under
+//! `cargo build`. It marks each mistake with `// expect: text` on the line above. On any compiler,
+//! some error must have that text and show that line. On Rust 1.95.0 there must be no other
+//! message, the output must be that of the case's `.stderr` file, and `docs/errors.md` must quote
+//! only what the compiler said. `TRYBUILD=overwrite` updates the `.stderr` files.
 
+mod manual;
 mod messages;
 mod project;
 
@@ -23,28 +25,36 @@ fn mistakes_are_reported() {
         return project::compile_cases();
     }
     let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/compile_fail");
-    let project = Project::compile(&cases, "mistakes_are_reported");
+    let listings = manual::listings();
+    let project = Project::compile(&cases, &listings, "mistakes_are_reported");
     let is_pinned = compiler().starts_with(PINNED_COMPILER);
+    let said = |case: &Path| Message::all_in(&project.output(case));
 
-    let mut faults = Vec::new();
-    for case in project.cases() {
-        let path = cases.join(case);
-        let messages = Message::all_in(&project.output(case));
-        let expectations = Expectation::all_in(&fs::read_to_string(&path).unwrap());
-        let mut found = unmet(&expectations, &messages);
-        if is_pinned {
-            let expected: usize = expectations.iter().map(|expectation| expectation.times).sum();
-            if messages.len() != expected {
-                found.push(format!("{} messages, where {expected} are expected", messages.len()));
-            }
-            found.extend(difference(&path.with_extension("stderr"), &messages::join(&messages)));
-        }
-        if !found.is_empty() {
-            let (case, found) = (case.display(), found.join("\n"));
-            faults.push(format!("==== {case}\n{found}\n\n{}", messages::join(&messages)));
-        }
+    let mut faults: Vec<_> = (project.cases().iter())
+        .filter_map(|case| judge(&cases.join(case), &said(case), is_pinned))
+        .collect();
+    faults.extend(project.refusal_by_check());
+    if is_pinned {
+        faults.extend(listings.iter().filter_map(|listing| listing.judge(&said(&listing.case()))));
+        let all: Vec<_> = project.cases().iter().flat_map(|case| said(case)).collect();
+        faults.extend(manual::misquoted_rows(&all));
     }
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+}
+
+/// What is wrong with the messages about a case, if anything.
+fn judge(case: &Path, messages: &[Message], is_pinned: bool) -> Option<String> {
+    let expectations = Expectation::all_in(&fs::read_to_string(case).unwrap());
+    let (mut found, output) = (unmet(&expectations, messages), messages::join(messages));
+    if is_pinned {
+        let expected: usize = expectations.iter().map(|expectation| expectation.times).sum();
+        if messages.len() != expected {
+            found.push(format!("{} messages, where {expected} are expected", messages.len()));
+        }
+        found.extend(difference(&case.with_extension("stderr"), &output));
+    }
+    (!found.is_empty())
+        .then(|| format!("==== {}\n{}\n\n{output}", case.display(), found.join("\n")))
 }
 
 fn compiler() -> String {

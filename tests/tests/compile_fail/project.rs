@@ -2,14 +2,31 @@
 //!
 //! trybuild can compare only whole outputs, which vary with the compiler, with `rust-src` and with
 //! the library's source. So it records them here, beside copies of the cases, to be judged later.
-//! The crate's one dependency is `ecs`, with features that do not follow those of the test run.
+//! The crate's `ecs` has features that do not follow those of the test run.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use crate::manual::Listing;
+
 /// Set for the child process that runs trybuild, which takes its settings from the environment.
 const CHILD: &str = "ECS_COMPILING_CASES";
+
+const REWRITE_MANIFEST: &str = r#"
+    package = { name = "rewrite", edition = "2024" }
+    lib.proc-macro = true
+"#;
+
+/// `#[rewrite::to(item)]` replaces what it stands on, as some attribute macros do in part.
+const REWRITE_SOURCE: &str = "
+    use proc_macro::TokenStream;
+
+    #[proc_macro_attribute]
+    pub fn to(replacement: TokenStream, _: TokenStream) -> TokenStream {
+        replacement
+    }
+";
 
 pub struct Project {
     root: PathBuf,
@@ -17,12 +34,16 @@ pub struct Project {
 }
 
 impl Project {
-    /// Compiles the cases under `source` by running `test` again, in a child process.
-    pub fn compile(source: &Path, test: &str) -> Self {
+    /// Compiles the cases under `source`, and the manual's `listings`, by running `test` again in a
+    /// child process.
+    pub fn compile(source: &Path, listings: &[Listing], test: &str) -> Self {
         let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("compile_fail");
         write_crate(&root);
-        fs::copy(source.join("renamed.rs"), root.join("renamed.rs")).unwrap();
         let cases = ["check", "build"].map(|folder| copy_cases(source, &root, folder)).concat();
+        renew(&root.join("manual"));
+        for listing in listings {
+            fs::write(root.join(listing.case()), &listing.program).unwrap();
+        }
         let child = Command::new(env::current_exe().unwrap())
             .args(["--exact", test])
             .current_dir(&root)
@@ -43,6 +64,21 @@ impl Project {
     pub fn output(&self, case: &Path) -> String {
         fs::read_to_string(self.root.join(case).with_extension("stderr")).unwrap()
     }
+
+    /// What `cargo check` says if it refuses a case in `build/`.
+    pub fn refusal_by_check(&self) -> Option<String> {
+        renew(&self.root.join("examples"));
+        for case in self.cases.iter().filter_map(|case| case.strip_prefix("build").ok()) {
+            let [from, to] = ["build", "examples"].map(|folder| self.root.join(folder).join(case));
+            fs::copy(from, to).unwrap();
+        }
+        let check = Command::new(env!("CARGO"))
+            .args(["check", "--examples", "--offline", "--target-dir", "target"])
+            .current_dir(&self.root)
+            .output()
+            .unwrap();
+        (!check.status.success()).then(|| String::from_utf8_lossy(&check.stderr).into_owned())
+    }
 }
 
 pub fn is_compiling() -> bool {
@@ -54,8 +90,9 @@ pub fn compile_cases() {
 
     // With a case that passes among them, trybuild builds the cases instead of checking them.
     let built = trybuild::TestCases::new();
-    built.pass("renamed.rs");
+    built.pass("src/main.rs");
     built.compile_fail("build/*.rs");
+    built.compile_fail("manual/*.rs");
 }
 
 fn write_crate(root: &Path) {
@@ -67,23 +104,23 @@ fn write_crate(root: &Path) {
         edition = "2024"
 
         [dependencies]
-        ecs = {{ path = {:?}, features = ["parallel"] }}
+        ecs = {{ path = {:?}, features = ["parallel", "serde"] }}
+        rewrite = {{ path = "rewrite" }}
+        serde = {{ version = "1", features = ["derive"] }}
 
         [workspace]
         "#,
         workspace.join("ecs"),
     );
-    fs::create_dir_all(root.join("src")).unwrap();
-    fs::write(root.join("Cargo.toml"), manifest).unwrap();
-    fs::write(root.join("src/main.rs"), "fn main() {}").unwrap();
+    write(&root.join("Cargo.toml"), &manifest);
+    write(&root.join("src/main.rs"), "fn main() {}");
+    write(&root.join("rewrite/Cargo.toml"), REWRITE_MANIFEST);
+    write(&root.join("rewrite/src/lib.rs"), REWRITE_SOURCE);
     fs::copy(workspace.join("Cargo.lock"), root.join("Cargo.lock")).unwrap();
 }
 
 fn copy_cases(source: &Path, root: &Path, folder: &str) -> Vec<PathBuf> {
-    if root.join(folder).exists() {
-        fs::remove_dir_all(root.join(folder)).unwrap();
-    }
-    fs::create_dir(root.join(folder)).unwrap();
+    renew(&root.join(folder));
     let mut cases: Vec<_> = (fs::read_dir(source.join(folder)).unwrap())
         .map(|entry| Path::new(folder).join(entry.unwrap().file_name()))
         .filter(|case| case.extension().is_some_and(|extension| extension == "rs"))
@@ -94,4 +131,20 @@ fn copy_cases(source: &Path, root: &Path, folder: &str) -> Vec<PathBuf> {
         fs::copy(source.join(case), root.join(case)).unwrap();
     }
     cases
+}
+
+/// Leaves a file alone if it has this text, so that cargo does not build it again.
+fn write(file: &Path, text: &str) {
+    if !fs::read_to_string(file).is_ok_and(|old| old == text) {
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, text).unwrap();
+    }
+}
+
+/// Makes `folder` an empty one.
+fn renew(folder: &Path) {
+    if folder.exists() {
+        fs::remove_dir_all(folder).unwrap();
+    }
+    fs::create_dir(folder).unwrap();
 }

@@ -155,7 +155,6 @@ pub mod bare {
 /// Declares a module with a world of every kind. `$skip` goes on what cannot be rolled back.
 macro_rules! arena {
     ($module:ident, $shape:ident, [$($more:ident),*] $(, #[$mark:meta], #[$($skip:tt)*])?) => {
-        #[allow(dead_code, reason = "not every world's signature is named")]
         pub mod $module {
             use super::*;
 

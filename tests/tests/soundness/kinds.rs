@@ -54,7 +54,6 @@ wrappers! {
 /// Stored field by field, with a destructor. It cannot be cloned, saved or rolled back.
 #[derive(Component)]
 #[component(soa, track)]
-#[allow(dead_code, reason = "the fields are read through the terms")]
 pub struct Split<P: Payload> {
     pub byte: u8,
     pub payload: P,
@@ -69,7 +68,6 @@ impl<P: Payload> Kind for Split<P> {
 /// Stored field by field, and copied as bytes.
 #[derive(Component, Clone, Copy, Debug, Rollback, Data, Serialize, Deserialize)]
 #[component(soa)]
-#[allow(dead_code, reason = "the fields are read through the terms")]
 pub struct Fields {
     pub byte: u8,
     pub nothing: (),

@@ -1,7 +1,10 @@
 //! Declarations that `macro_rules!` puts together from fragments.
 
 use ecs::Includes;
+use ecs::data::EntityFields;
 use ecs::prelude::*;
+use ecs::rollback::Digest;
+use serde::{Deserialize, Serialize};
 
 macro_rules! component {
     ($(#[$attribute:meta])* $name:ident { $field:ident: $ty:ty }) => {
@@ -81,4 +84,83 @@ fn fragments_are_taken_for_what_they_hold() {
     let rat = game.spawn((Health { points: 1 }, Body { mass: 10 }));
     Frame::new().run(&mut game);
     assert_eq!((game.get::<Health>(rat).unwrap().points, *game.resource::<u8>()), (30, 7));
+}
+
+macro_rules! stored {
+    ($name:ident as $text:literal, $version:literal { $($(#[$meta:meta])* $field:ident: $ty:ty),* }) => {
+        #[derive(Component, Data, Rollback, Serialize, Deserialize)]
+        #[data(name = $text, version = $version)]
+        struct $name { $($(#[$meta])* $field: $ty),* }
+    };
+}
+
+macro_rules! packed {
+    ($world:ident, $bundle:ident, $(#[$meta:meta])* $ty:ty, $event:ty, $keep:expr) => {
+        #[derive(Bundle)]
+        struct $bundle($ty);
+
+        world! {
+            #[rollback]
+            struct $world { components: [$(#[$meta])* $ty], events: [#[keep($keep)] $event] }
+        }
+    };
+}
+
+stored!(Aim as "target", 2 { at: Entity, #[rollback(no_digest)] shown: bool });
+packed!(
+    Range,
+    Archer,
+    #[cfg(test)]
+    #[rollback(skip)]
+    Aim,
+    u8,
+    2 + 2
+);
+
+#[test]
+fn options_can_come_from_fragments() {
+    let mut range = Range::new();
+    let at = range.spawn(());
+    let archer = range.spawn(Archer(Aim { at, shown: true }));
+    let aim = range.get::<Aim>(archer).unwrap();
+    let mut found = Vec::new();
+    aim.visit_entities(&mut |entity| found.push(entity));
+    assert_eq!((<Aim as Data>::NAME, Aim::VERSION, found), ("target", 2, vec![at]));
+    assert_eq!(Digest::of(aim), Digest::of(&Aim { at, shown: false }));
+}
+
+macro_rules! pair {
+    ($ty:ty) => {
+        [$ty; 2]
+    };
+}
+
+type Pair = pair!(u8);
+
+#[test]
+fn a_type_that_a_macro_writes_is_listed_by_an_alias() {
+    world! { struct Board { resources: [Pair = [1, 2]] } }
+
+    assert_eq!(*Board::new().resource::<[u8; 2]>(), [1, 2]);
+}
+
+macro_rules! with_visibility {
+    () => {
+        #[derive(Component)]
+        #[component(soa)]
+        pub(in crate::in_macro) struct Spin {
+            pub(in crate::in_macro) angle: u32,
+        }
+
+        world! { pub(in crate::in_macro) struct Top { components: [Spin] } }
+    };
+}
+
+with_visibility!();
+
+#[test]
+fn what_is_generated_and_unused_gives_no_warning() {
+    let mut top = Top::new();
+    top.spawn(Spin { angle: 3 });
+    assert_eq!(*top.query::<SpinRef<'_>>().into_single().unwrap().angle, 3);
 }

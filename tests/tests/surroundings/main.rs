@@ -1,7 +1,8 @@
 //! The macros work, without a warning, wherever a user may put them.
 //!
-//! The lints below hold for every module. Clippy's are enforced when it runs. A renamed `ecs`
-//! needs a crate of its own, which is `compile_fail/renamed.rs`.
+//! The lints below hold for every module. Clippy's are enforced when it runs. What takes a crate of
+//! its own is in `tests/surroundings`: a renamed or re-exported `ecs`, editions, namesakes of
+//! standard items, and forbidden lints.
 
 #![forbid(unsafe_code)]
 #![deny(warnings, missing_docs, rust_2018_idioms)]
@@ -9,8 +10,9 @@
 #![deny(trivial_casts, trivial_numeric_casts, unnameable_types, unused_import_braces)]
 #![deny(clippy::pedantic, clippy::nursery)]
 
+mod generic;
 mod in_function;
 mod in_macro;
+mod misleading;
 mod no_prelude;
 pub mod public;
-mod shadowed;

@@ -27,4 +27,10 @@ fn main() {
     // expect: this bundle has `Health` twice
     _ = game.insert(rat, (Monster { position: Position(0.0), health: None }, Health(1)));
     game.run(breed);
+    // expect: this bundle has `Health` twice
+    _ = game.try_spawn((Health(1), Some(Health(2))));
+    // expect: this bundle has `Position` twice
+    EntityBuilder::<Game>::new().insert((Position(0.0), Some(Position(1.0))));
+    // expect: this bundle has `Health` twice
+    game.run(|mut commands: ParCommands<Game>| commands.insert(rat, (Some(Health(1)), Health(2))));
 }

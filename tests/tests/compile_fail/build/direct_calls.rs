@@ -45,5 +45,17 @@ fn main() {
     game.run(|mut ids: ViewMut<Id>| {
         // expect: this call changes `Id` in place
         ids.get_mut(ball);
+        // expect: this call changes `Id` in place
+        ids.iter_mut().count();
     });
+    game.run(|bodies: ViewMut<Body>| {
+        // expect: this call asks for a reference to `Body`
+        bodies.get(ball);
+        // expect: this call asks for a reference to `Body`
+        bodies.iter().count();
+    });
+    // expect: asks for a slice of `Mesh`, which is `sparse`
+    game.query::<&mut Mesh>().slices_mut().count();
+    // expect: this system asks for both `RunContext` and `RunContext`
+    game.run_with(|_: RunContext<u8>, _: RunContext<u8>| {}, &mut 0_u8);
 }

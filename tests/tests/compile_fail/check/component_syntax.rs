@@ -14,7 +14,7 @@ use ecs::prelude::*;
 #[derive(Component)] struct Borrowed<'a>(&'a str);
 // expect: a field takes only `#[component(target)]`
 #[derive(Component)] struct OnField(#[component(track)] u32);
-// expect: on the enum itself
+// expect: on the type itself
 #[derive(Component)] enum OnVariant { #[component(track)] One }
 // expect: unknown `ecs` attribute
 #[derive(Component)] #[ecs(krate = ecs)] struct Renamed;

@@ -6,7 +6,7 @@ struct Kept(&'static str);
 #[derive(Component)]
 #[component(soa)]
 struct Chain {
-    // expect: `soa` cannot use `Self` in a field: write `Chain`
+    // expect: this field's type cannot say `Self`: write `Chain`
     next: Option<Box<Self>>,
 }
 

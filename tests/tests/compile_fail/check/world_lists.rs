@@ -25,7 +25,7 @@ world! { struct Aliased { components: [Position, Place] } }
 world! { struct Unseeded { resources: [Seed] } }
 // expect: expected `Seed`, found integer
 world! { struct Mistyped { resources: [Seed = 7] } }
-// expect 8 times: `Score` is not a group
+// expect: `Score` is not a group
 world! { struct Ungrouped { groups: [Score] } }
 
 fn main() {

@@ -1,0 +1,74 @@
+//! The rule for a user's type or path that output spells out in several places.
+//!
+//! An `unsafe` implementation is true only if every copy means the same. A macro may expand to
+//! something else each time. And since only local variables are hygienic, a name that output
+//! declares, such as the parameter `__W`, would capture some of the copies.
+
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use quote::ToTokens;
+
+use crate::errors::Errors;
+use crate::tokens::any_word;
+
+/// Refuses the first thing in `tokens` that could make two copies of them differ.
+pub fn check(tokens: impl ToTokens, errors: &mut Errors) {
+    errors.take(check_stream(tokens.into_token_stream()));
+}
+
+/// Refuses `Self` in a field of the struct `name`, whose type is repeated in other structs.
+pub fn refuse_self(ty: &syn::Type, name: &Ident, errors: &mut Errors) {
+    if any_word(ty.to_token_stream(), &|word| word == "Self") {
+        errors.add(ty, format!("this field's type cannot say `Self`: write `{name}`"));
+    }
+}
+
+fn check_stream(stream: TokenStream) -> syn::Result<()> {
+    let tokens: Vec<TokenTree> = stream.into_iter().collect();
+    for (position, token) in tokens.iter().enumerate() {
+        let before = &tokens[..position];
+        match token {
+            TokenTree::Group(_) if opens_macro(before) => {
+                let message = "a macro here would be expanded several times: \
+                               name its result with a `type` alias or a `const`";
+                let call: TokenStream = tokens[position - 1..=position].iter().cloned().collect();
+                return Err(syn::Error::new_spanned(call, message));
+            }
+            TokenTree::Group(group) => check_stream(group.stream())?,
+            TokenTree::Ident(name) if is_reserved(name) && !ends_in_path_separator(before) => {
+                let message = format!(
+                    "`{name}` could be taken for a generated name: write `self::{name}`, or rename it"
+                );
+                return Err(syn::Error::new(name.span(), message));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// Whether a group after `tokens` holds the arguments of a macro, or an attribute that may be one.
+fn opens_macro(tokens: &[TokenTree]) -> bool {
+    match tokens {
+        [.., mark] if is_punct(mark, '#') => true,
+        [.., TokenTree::Ident(_), mark] => is_punct(mark, '!'),
+        [.., TokenTree::Group(path), mark] => {
+            path.delimiter() == Delimiter::None && is_punct(mark, '!')
+        }
+        _ => false,
+    }
+}
+
+/// Output declares types, constants and parameters only under such names.
+fn is_reserved(name: &Ident) -> bool {
+    let name = name.to_string();
+    let rest = name.trim_start_matches("r#").strip_prefix("__");
+    rest.is_some_and(|rest| rest.starts_with(char::is_uppercase))
+}
+
+fn ends_in_path_separator(tokens: &[TokenTree]) -> bool {
+    matches!(tokens, [.., first, second] if is_punct(first, ':') && is_punct(second, ':'))
+}
+
+fn is_punct(token: &TokenTree, character: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == character)
+}
