@@ -5,13 +5,14 @@ use std::fs;
 
 use anyhow::Result;
 use public_api::{Builder, PublicItem};
-use rustdoc_types::{Crate, Id, Impl, ItemEnum, Type};
+use rustdoc_types::{Crate, Id, Impl, ItemEnum, Struct, StructKind, Type};
 use tempfile::NamedTempFile;
 
 /// Each item's signature, grouped by the type or trait that it belongs to.
 pub fn list(mut docs: Crate) -> Result<Vec<String>> {
     keep_prelude_as_names(&mut docs);
     forget_private_modules(&mut docs);
+    forget_private_fields(&mut docs);
     let json = NamedTempFile::new()?;
     fs::write(&json, serde_json::to_vec(&docs)?)?;
     let api = Builder::from_rustdoc_json(json.path()).omit_blanket_impls(true).build()?;
@@ -43,6 +44,17 @@ fn keep_prelude_as_names(docs: &mut Crate) {
 fn forget_private_modules(docs: &mut Crate) {
     for item in docs.paths.values_mut().filter(|item| item.path[0].starts_with("ecs")) {
         item.path.drain(..item.path.len() - 1);
+    }
+}
+
+/// A tuple struct is printed with a `_` for each private field, though their number is free to change.
+fn forget_private_fields(docs: &mut Crate) {
+    for item in docs.index.values_mut() {
+        if let ItemEnum::Struct(Struct { kind, .. }) = &mut item.inner
+            && matches!(kind, StructKind::Tuple(fields) if fields.iter().all(Option::is_none))
+        {
+            *kind = StructKind::Plain { fields: Vec::new(), has_stripped_fields: true };
+        }
     }
 }
 
