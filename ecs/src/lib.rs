@@ -29,6 +29,8 @@
 //! A world's methods are in [`World`], and a schedule's in [`Schedule`].
 
 #![no_std]
+// Each module that is excepted has its invariants in `docs/architecture.md`.
+#![deny(unsafe_code)]
 
 extern crate alloc;
 // So that the derives work inside this crate.
@@ -41,6 +43,7 @@ mod abilities;
 mod access;
 mod bits;
 mod child_of;
+#[expect(unsafe_code)]
 mod component;
 #[cfg(feature = "serde")]
 pub mod data;
@@ -54,6 +57,7 @@ mod macros;
 mod name;
 #[cfg(feature = "parallel")]
 mod parallel;
+#[expect(unsafe_code)]
 mod param;
 mod query;
 mod rewindable;
@@ -61,6 +65,7 @@ pub mod rollback;
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
 pub mod save;
 mod schedule;
+#[expect(unsafe_code)]
 mod schema;
 mod signature;
 mod storage;

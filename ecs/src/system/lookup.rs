@@ -11,7 +11,8 @@ use crate::storage::{LookupIter, RelatedIter, ValueIndex};
 /// Finds entities by the value of their `T`, which needs `#[component(index)]`.
 ///
 /// An indexed component changes only by insertion, so its index cannot go stale. Disabled
-/// entities are found too.
+/// entities are found too. As in a `BTreeMap`, the answers may be wrong if the order of keys is not
+/// total, changes through a shared reference, or panics.
 ///
 /// ```
 /// use ecs::prelude::*;
