@@ -33,6 +33,7 @@
 //! component's own type, as a fast encoder needs it, pass a [`ComponentVisitor`].
 
 mod builtin;
+#[expect(unsafe_code)]
 mod component;
 mod entity_fields;
 mod names;

@@ -45,6 +45,7 @@ mod identity;
 mod install;
 mod load;
 mod roster;
+#[expect(unsafe_code)]
 mod selection;
 #[cfg(feature = "postcard")]
 mod shape;
