@@ -4,7 +4,8 @@ use quote::quote;
 use syn::{DeriveInput, parse_quote};
 
 use crate::Expansion;
-use crate::record::{Record, extended};
+use crate::generics::extended;
+use crate::record::Record;
 
 pub fn derive(input: &DeriveInput) -> Expansion {
     let record = Record::parse(input, "Bundle")?;

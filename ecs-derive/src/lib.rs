@@ -4,14 +4,15 @@
 //! in `ecs`.
 //!
 //! The output holds `unsafe` implementations, which no safe input may make untrue. `repeated` and
-//! `attributes` have the rules for that. What output must trust is that `::core`, and the path that
-//! it is given for `ecs`, name those crates.
+//! `attributes` have the rules for that. What output must trust is that `::core`, `derive` and the
+//! path that it is given for `ecs` have not been made to name something else.
 
 mod attributes;
 mod bundle;
 mod component;
 mod data;
 mod errors;
+mod generics;
 #[cfg(test)]
 mod odd_input;
 mod query_data;
@@ -42,7 +43,7 @@ use proc_macro::TokenStream;
 ///
 /// | On any derive of this crate | What it does |
 /// |---|---|
-/// | `#[ecs(crate = path)]` | Names this crate where it is not `::ecs`, because it is renamed or re-exported. |
+/// | `#[ecs(crate = path)]` | Names this crate where it is not `::ecs`, because it is renamed or re-exported. The output's `unsafe` code trusts that the path is this crate. |
 ///
 /// ```
 /// use ecs::prelude::*;

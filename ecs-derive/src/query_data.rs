@@ -7,7 +7,8 @@ use syn::{DeriveInput, Fields};
 use crate::Expansion;
 use crate::attributes::{named, only_on_the_type, set_flag};
 use crate::errors::Errors;
-use crate::record::{Record, extended, world_and_context};
+use crate::generics::{extended, world_and_context};
+use crate::record::Record;
 use crate::tokens::{any_word, at, unlinted, unlinted_visibility};
 
 pub fn derive(input: &DeriveInput) -> Expansion {

@@ -4,11 +4,12 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{
     Data, DeriveInput, Fields, GenericArgument, GenericParam, Generics, Lifetime, PathArguments,
-    Type, parse_quote,
+    Type,
 };
 
 use crate::attributes::crate_path;
 use crate::errors::Errors;
+use crate::generics::with_static_types;
 use crate::repeated;
 use crate::tokens::{gated, nested_tuple, rename_lifetime};
 
@@ -30,6 +31,7 @@ impl<'a> Record<'a> {
             return Err(syn::Error::new_spanned(&input.ident, message));
         };
         let mut errors = Errors::default();
+        repeated::check_bounds(&input.generics, &mut errors);
         data.fields.iter().for_each(|field| repeated::check(&field.ty, &mut errors));
         let (ecs, generics) = (crate_path(input, &mut errors), with_static_types(&input.generics));
         let lifetime = input.generics.lifetimes().next().map(|own| &own.lifetime.ident);
@@ -123,46 +125,4 @@ fn static_borrow(ty: &Type) -> Option<&Lifetime> {
         _ => return None,
     };
     (lifetime.ident == "static").then_some(lifetime)
-}
-
-pub fn with_static_types(generics: &Generics) -> Generics {
-    let mut bounded = generics.clone();
-    for name in generics.type_params().map(|parameter| &parameter.ident) {
-        bounded.make_where_clause().predicates.push(parse_quote!(#name: 'static));
-    }
-    bounded
-}
-
-/// `generics` with more parameters and predicates, for an implementation's header.
-pub fn extended(
-    generics: &Generics,
-    parameters: impl IntoIterator<Item = GenericParam>,
-    predicates: impl IntoIterator<Item = TokenStream>,
-) -> (TokenStream, TokenStream) {
-    let mut generics = generics.clone();
-    generics.params.extend(parameters);
-    let own = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-    let predicates = predicates.into_iter();
-    (generics.split_for_impl().0.into_token_stream(), quote!(where #(#own,)* #(#predicates,)*))
-}
-
-/// Implements `Copy` for the struct `name`, whatever its parameters are.
-pub fn always_copy(name: &Ident, generics: &Generics) -> TokenStream {
-    let (parameters, arguments, where_clause) = generics.split_for_impl();
-    quote! {
-        #[automatically_derived]
-        impl #parameters ::core::clone::Clone for #name #arguments #where_clause {
-            fn clone(&self) -> Self {
-                *self
-            }
-        }
-
-        #[automatically_derived]
-        impl #parameters ::core::marker::Copy for #name #arguments #where_clause {}
-    }
-}
-
-/// The parameters of `SystemParamIn`.
-pub fn world_and_context() -> [GenericParam; 2] {
-    [parse_quote!(__W), parse_quote!(__C: ?::core::marker::Sized)]
 }

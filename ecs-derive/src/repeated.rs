@@ -6,6 +6,7 @@
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::ToTokens;
+use syn::{Generics, Type};
 
 use crate::errors::Errors;
 use crate::tokens::any_word;
@@ -15,8 +16,14 @@ pub fn check(tokens: impl ToTokens, errors: &mut Errors) {
     errors.take(check_stream(tokens.into_token_stream()));
 }
 
+/// Checks the bounds of a derived type, which decide what a field such as `T::Item` means.
+pub fn check_bounds(generics: &Generics, errors: &mut Errors) {
+    generics.type_params().for_each(|parameter| check(&parameter.bounds, errors));
+    check(&generics.where_clause, errors);
+}
+
 /// Refuses `Self` in a field of the struct `name`, whose type is repeated in other structs.
-pub fn refuse_self(ty: &syn::Type, name: &Ident, errors: &mut Errors) {
+pub fn refuse_self(ty: &Type, name: &Ident, errors: &mut Errors) {
     if any_word(ty.to_token_stream(), &|word| word == "Self") {
         errors.add(ty, format!("this field's type cannot say `Self`: write `{name}`"));
     }

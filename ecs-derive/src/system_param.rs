@@ -4,7 +4,8 @@ use quote::{ToTokens, format_ident, quote};
 use syn::{DeriveInput, GenericParam, Generics};
 
 use crate::Expansion;
-use crate::record::{Record, always_copy, extended, world_and_context};
+use crate::generics::{always_copy, extended, world_and_context};
+use crate::record::Record;
 
 pub fn derive(input: &DeriveInput) -> Expansion {
     let record = Record::parse_borrowing(input, "SystemParam")?;

@@ -6,7 +6,7 @@ use syn::parse_quote;
 
 use super::model::{Component, Requirement};
 use super::soa;
-use crate::record::extended;
+use crate::generics::extended;
 use crate::tokens::{at, located};
 
 pub fn expand(component: &Component<'_>) -> TokenStream {

@@ -9,7 +9,7 @@ use syn::{
 
 use crate::attributes::{crate_path, named, only_on_the_type, set_flag};
 use crate::errors::Errors;
-use crate::record::with_static_types;
+use crate::generics::with_static_types;
 use crate::tokens::display;
 
 pub struct Component<'a> {

@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 use syn::{Generics, Member, parse_quote};
 
 use super::model::{Component, fields};
-use crate::record::{always_copy, extended, world_and_context};
+use crate::generics::{always_copy, extended, world_and_context};
 use crate::tokens::{at, rename_lifetime, unlinted, unlinted_visibility};
 
 /// The component's `Form`.

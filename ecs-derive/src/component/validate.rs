@@ -36,6 +36,7 @@ fn soa_has_named_fields(component: &Component<'_>, errors: &mut Errors) {
 
 fn soa_fields_can_be_repeated(component: &Component<'_>, errors: &mut Errors) {
     if component.options.soa.is_some() {
+        repeated::check_bounds(&component.input.generics, errors);
         for (_, field) in fields(component.input) {
             repeated::check(&field.ty, errors);
             repeated::refuse_self(&field.ty, &component.input.ident, errors);

@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 use syn::{LitStr, Type};
 
 use super::model::{Data, Fallback, Options, Variant};
-use crate::record::extended;
+use crate::generics::extended;
 use crate::tokens::{any_word, at, last_segment, located};
 
 pub fn expand(data @ Data { ecs, input, options, .. }: &Data<'_>) -> TokenStream {

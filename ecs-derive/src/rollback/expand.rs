@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::model::{Field, Treatment, Value, Variant};
-use crate::record::extended;
+use crate::generics::extended;
 use crate::tokens::{any_word, at, located};
 
 pub fn expand(value: &Value<'_>) -> TokenStream {

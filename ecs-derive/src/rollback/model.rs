@@ -37,6 +37,7 @@ pub enum Treatment {
 impl<'a> Value<'a> {
     pub fn parse(input: &'a DeriveInput, errors: &mut Errors) -> syn::Result<Self> {
         only_fields_have_options(input, errors);
+        repeated::check_bounds(&input.generics, errors);
         let variants = match &input.data {
             Data::Struct(data) => vec![Variant::parse(quote!(Self), &data.fields, errors)],
             Data::Enum(data) => (data.variants.iter())

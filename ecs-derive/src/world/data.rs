@@ -145,5 +145,5 @@ fn joined(
         declaration,
         |group| quote!(<#group as #ecs::data::__private::DataGroup>::#table),
     );
-    quote!(&#ecs::__private::concat::<_, #count>(&[#own, #(#tables),*]))
+    quote!(#ecs::__private::Joined::<_, #count>::new(&[#own, #(#tables),*]).rows())
 }

@@ -95,7 +95,7 @@ fn schema(members: &Members<'_>) -> TokenStream {
             let group = checked_group(ecs, ty);
             quote_spanned!(at(ty)=> <#group as #source>::#table)
         });
-        quote!(&#private::concat::<_, #count>(&[#own, #(#tables),*]))
+        quote!(#private::Joined::<_, #count>::new(&[#own, #(#tables),*]).rows())
     };
     let (group, group_in) = (quote!(#private::Group), quote!(#private::GroupIn<#name>));
     let components =

@@ -9,7 +9,7 @@ mod tables;
 
 pub use ecs_derive::{group, schedule, systems, world};
 pub use stand_in::{DefaultRequirement, DefaultResource, Gate, IfValid, Listed, NotComponent};
-pub use tables::{concat, sum_of_first};
+pub use tables::{Joined, sum_of_first};
 
 pub use crate::__if_serde as if_serde;
 pub use crate::abilities::{Abilities, Lacks, Probe};

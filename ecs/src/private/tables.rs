@@ -10,20 +10,33 @@ pub const fn sum_of_first(sizes: &[usize], count: usize) -> usize {
     sum
 }
 
-/// Joins the tables of a world and its groups, which have `N` rows in all.
-pub const fn concat<T: Copy, const N: usize>(mut tables: &[&[T]]) -> [T; N] {
-    let mut joined = [core::mem::MaybeUninit::<T>::uninit(); N];
-    let mut filled = 0;
-    while let [table, rest @ ..] = tables {
-        let mut row = 0;
-        while row < table.len() {
-            joined[filled + row].write(table[row]);
-            row += 1;
+/// The tables of a world and its groups as one, which has `N` rows. Without any row there is
+/// nothing to fill an array with, so that is `None`.
+pub struct Joined<T, const N: usize>(Option<[T; N]>);
+
+impl<T: Copy, const N: usize> Joined<T, N> {
+    /// Joins `tables` in order.
+    pub const fn new(mut tables: &[&[T]]) -> Self {
+        let (mut joined, mut filled) = (None, 0);
+        while let [table, rest @ ..] = tables {
+            if let ([first, ..], None) = (table, &joined) {
+                joined = Some([*first; N]);
+            }
+            if let Some(rows) = &mut joined {
+                rows.split_at_mut(filled).1.split_at_mut(table.len()).0.copy_from_slice(table);
+            }
+            filled += table.len();
+            tables = rest;
         }
-        filled += row;
-        tables = rest;
+        assert!(filled == N);
+        Self(joined)
     }
-    assert!(filled == N);
-    // SAFETY: all `N` rows were written.
-    unsafe { joined.as_ptr().cast::<[T; N]>().read() }
+
+    /// All the rows.
+    pub const fn rows(&self) -> &[T] {
+        match &self.0 {
+            Some(rows) => rows,
+            None => &[],
+        }
+    }
 }

@@ -40,6 +40,8 @@ systems! { struct InCondition for W { flush.run_if(always::<any!(u8)>) } }
 #[derive(Rollback)] struct Copied(any!(u8));
 // expect: a macro here would be expanded several times
 #[derive(Component)] #[component(soa)] struct Split { x: any!(u8) }
+// expect: a macro here would be expanded several times
+#[derive(Component)] #[component(soa)] struct Bounded<T: std::ops::Add<any!(u8)>> { sum: T::Output }
 
 // Inside the output, `__W` is the world and `Self` may be another struct.
 struct __W;
@@ -54,10 +56,9 @@ systems! { struct ByContext for W { idle::<__Context> } }
 // expect: this field's type cannot say `Self`: write `Own`
 #[derive(SystemParam)] struct Own<'w, T: 'static>(Res<'w, (T, Box<Self>)>);
 
-// Without its own struct, this set would give `Frame` steps that were never checked.
+// Without its own struct, a set would give its unchecked steps to a schedule of the same name.
 fn aliased(_: &mut Position, _: &mut Position) {}
 
-schedule! { struct Frame for Game with u8 {} }
 // expect: put `#[cfg]` on the macro call
 systems! { #[cfg_attr(true, cfg(false))] struct Hijack for W with u16 where Position: In<W> { aliased } }
 // expect: put `#[cfg]` on the macro call
