@@ -3,10 +3,8 @@
 use std::vec::Vec;
 
 use super::names;
-use super::{ComponentVisitor, Data, DataWorld, assert_readable};
-use crate::abilities::with_value;
+use super::{ComponentVisitor, Data, DataWorld, with_component};
 use crate::inspect::{AnyComponent, handle_traits};
-use crate::store::Store;
 use crate::value::{Value, ValueError, read};
 use crate::{Entity, EntityBuilder, In, World};
 
@@ -111,20 +109,6 @@ impl<W: DataWorld> ComponentData<W> {
     pub fn remove(self, world: &mut W, entity: Entity) -> bool {
         self.0.remove(world, entity)
     }
-}
-
-/// Shows `read` the `T` of `entity`, however it is stored. A [`ComponentVisitor`] cannot use
-/// [`World::get`], since its `T` may be `soa`.
-#[inline]
-pub fn with_component<W: World, T: Data + In<W>, R>(
-    world: &W,
-    entity: Entity,
-    read: impl FnOnce(&T) -> R,
-) -> Option<R> {
-    const { assert_readable::<T>() };
-    let entry = Store::of(world).find::<T>(entity)?;
-    // SAFETY: the slot is present, the world stays borrowed, and an `soa` component is `Copy`.
-    Some(unsafe { with_value(entry, entity.slot(), read) })
 }
 
 struct Get<'w, W>(&'w W, Entity);

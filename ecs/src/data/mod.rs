@@ -33,12 +33,13 @@
 //! component's own type, as a fast encoder needs it, pass a [`ComponentVisitor`].
 
 mod builtin;
-#[expect(unsafe_code)]
+mod check;
 mod component;
 mod entity_fields;
 mod names;
 mod probe;
 mod resource;
+mod stored;
 mod table;
 #[cfg(feature = "uuid")]
 mod uuid;
@@ -50,10 +51,12 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{Entity, In, World};
 
-pub use component::{ComponentData, with_component};
+pub use component::ComponentData;
 pub use entity_fields::EntityFields;
-pub(crate) use probe::assert_readable;
 pub use resource::ResourceData;
+#[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
+pub(crate) use stored::try_each_in_block;
+pub use stored::with_component;
 pub(crate) use table::ResourceVisitor;
 pub use table::{ComponentVisitor, DataWorld};
 #[cfg(feature = "uuid")]
@@ -62,7 +65,8 @@ pub use {self::uuid::EntityUuid, ::uuid::Uuid};
 /// What the macros' output refers to.
 #[doc(hidden)]
 pub mod __private {
-    pub use super::names::{Names, check_names};
+    pub use super::check::check_names;
+    pub use super::names::Names;
     pub use super::probe::{
         DataProbe, FieldProbe, IsCopy, LacksData, Opaque, OpaqueField, Prototype, VisitProbe,
     };

@@ -8,7 +8,7 @@ use super::names::Names;
 use super::table::ComponentVisitor;
 use super::{Data, EntityFields};
 use crate::Entity;
-use crate::component::{Component, Form};
+use crate::component::Component;
 use crate::schema::{In, Schema};
 
 /// Proof that `T` is `Copy`.
@@ -52,18 +52,7 @@ impl<T: Clone + Send + Sync + 'static> DataProbe<T> {
 
 impl<T: Component + Data> DataProbe<T> {
     /// See [`LacksData`].
-    pub const NAMES: Option<Names> = {
-        assert_readable::<T>();
-        Some(Names::of::<T>())
-    };
-}
-
-/// A reference to scattered fields needs a copy, which only `Copy` makes harmless.
-pub(crate) const fn assert_readable<T: Component + Data>() {
-    assert!(
-        !matches!(T::FORM, Form::Fields(_)) || T::COPY.is_some(),
-        "a component that is both `soa` and `Data` must be `Copy`",
-    );
+    pub const NAMES: Option<Names> = Some(Names::of_component::<T>());
 }
 
 /// Asks whether the visitor `V` can visit the component `T` of `W`.

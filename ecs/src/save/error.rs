@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::string::{String, ToString};
 use std::{error, fmt, io};
 
-use super::format::FORMAT_VERSION;
+use super::FORMAT_VERSION;
 use crate::Entity;
 use crate::value::Excerpt;
 

@@ -2,20 +2,16 @@
 
 use std::vec::Vec;
 
+use super::MAGIC;
 #[cfg(feature = "postcard")]
 use super::binary;
-use super::contents::{Contents, Rules};
+use super::contents::Contents;
 use super::error::{LoadError, LoadErrorKind, SaveError};
+use super::rules::Rules;
 use super::selection::Selection;
 #[cfg(any(feature = "json", feature = "ron"))]
 use super::text;
 use crate::data::DataWorld;
-
-/// The version of the file format that this release writes. It reads every version up to this.
-pub const FORMAT_VERSION: u32 = 1;
-
-/// How a binary save starts. A transfer as text would change it.
-pub(super) const MAGIC: [u8; 8] = *b"\x89ECS\r\n\x1a\n";
 
 /// An encoding to save in. Loading tells them apart by content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -68,11 +64,4 @@ pub(super) fn read<W: DataWorld>(bytes: &[u8], rules: &Rules) -> Result<Contents
     };
     contents.validate()?;
     Ok(contents)
-}
-
-pub(super) fn check_version(version: u32) -> Result<(), LoadErrorKind> {
-    match version {
-        1..=FORMAT_VERSION => Ok(()),
-        _ => Err(LoadErrorKind::FormatVersion { version }),
-    }
 }

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::vec;
 use std::vec::Vec;
 
-use super::contents::{Column, Contents, Sections};
+use super::contents::Contents;
 use super::error::LoadErrorKind;
 use super::identity::Identity;
-use super::load::Loaded;
+use super::loaded::Loaded;
 use super::roster::Roster;
+use super::sections::{Column, Sections};
 use crate::access::{Access, Mode, Use};
 use crate::data::DataWorld;
 use crate::entity::BLOCK;

@@ -1,16 +1,14 @@
 //! Choosing what to load, and how.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::string::String;
-use std::vec::Vec;
 
-use super::contents::{Contents, Rules};
+use super::contents::Contents;
 use super::error::{LoadError, LoadErrorKind};
-use super::roster::Roster;
+use super::loaded::Loaded;
+use super::rules::Rules;
 use super::{file, format};
-use crate::Entity;
 use crate::data::DataWorld;
 
 /// A load that is about to be made, of a save in any [`Format`](super::Format).
@@ -55,7 +53,7 @@ impl<'a> Load<'a> {
 
     /// Skips a component or resource that the program no longer has.
     pub fn skip(mut self, name: impl Into<String>) -> Self {
-        self.rules.dropped.push(name.into());
+        self.rules.skipped.push(name.into());
         self
     }
 
@@ -102,8 +100,8 @@ impl<'a> Load<'a> {
     }
 
     /// Adds the saved entities to `world` under new handles, and updates the references among
-    /// them. A reference to any other entity becomes [`Entity::PLACEHOLDER`], unless that entity
-    /// had a UUID that `world` has too.
+    /// them. A reference to any other entity becomes [`Entity::PLACEHOLDER`](crate::Entity::PLACEHOLDER),
+    /// unless that entity had a UUID that `world` has too.
     ///
     /// # Errors
     ///
@@ -142,43 +140,5 @@ impl<'a> Load<'a> {
 impl fmt::Debug for Load<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Load").field("rules", &self.rules).finish_non_exhaustive()
-    }
-}
-
-/// What a load did: which entity each saved one is now, and what was skipped.
-pub struct Loaded {
-    pub(super) roster: Roster,
-    /// By rank. `None` if the handles were kept.
-    pub(super) handles: Option<Vec<Entity>>,
-    pub(super) skipped: BTreeSet<String>,
-}
-
-impl Loaded {
-    /// The entity that had this handle when it was saved.
-    pub fn get(&self, saved: Entity) -> Option<Entity> {
-        self.roster.rank(saved).map(|rank| self.handle(rank, saved))
-    }
-
-    /// Each saved handle and the entity that it is now, in the saved world's order.
-    pub fn entities(&self) -> impl Iterator<Item = (Entity, Entity)> {
-        self.roster.entities().enumerate().map(|(rank, saved)| (saved, self.handle(rank, saved)))
-    }
-
-    /// The names of the components and resources whose values were skipped.
-    pub fn skipped(&self) -> impl Iterator<Item = &str> {
-        self.skipped.iter().map(String::as_str)
-    }
-
-    fn handle(&self, rank: usize, saved: Entity) -> Entity {
-        self.handles.as_ref().map_or(saved, |handles| handles[rank])
-    }
-}
-
-impl fmt::Debug for Loaded {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Loaded")
-            .field("entities", &self.roster.len())
-            .field("skipped", &self.skipped)
-            .finish()
     }
 }

@@ -1,7 +1,7 @@
 //! Saving a world, or part of one, and loading it again.
 //!
 //! A save holds the components that derive [`Data`](macro@crate::Data) and the resources that are
-//! listed as `#[data]`. `docs/saves.md` describes the formats, migrations and limits.
+//! listed as `#[data]`. The manual has pages on saves and on the file formats.
 //!
 //! ```
 //! # #[cfg(feature = "json")] {
@@ -44,11 +44,11 @@ mod format;
 mod identity;
 mod install;
 mod load;
+mod loaded;
 mod roster;
-#[expect(unsafe_code)]
+mod rules;
+mod sections;
 mod selection;
-#[cfg(feature = "postcard")]
-mod shape;
 mod staged;
 #[cfg(any(feature = "json", feature = "ron"))]
 mod text;
@@ -56,6 +56,13 @@ mod validate;
 mod write;
 
 pub use error::{LoadError, LoadErrorKind, SaveError};
-pub use format::{FORMAT_VERSION, Format};
-pub use load::{Load, Loaded};
+pub use format::Format;
+pub use load::Load;
+pub use loaded::Loaded;
 pub use write::Save;
+
+/// The version of the file format that this release writes. It reads every version up to this.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// How a binary save starts. A transfer as text would change it.
+const MAGIC: [u8; 8] = *b"\x89ECS\r\n\x1a\n";

@@ -1,4 +1,4 @@
-//! A save in memory, whichever encoding it came in, and how its names find their types.
+//! The values of a save, and how its names find their types.
 
 use std::borrow::ToOwned;
 use std::boxed::Box;
@@ -7,50 +7,14 @@ use std::string::String;
 use std::vec::Vec;
 
 use super::error::LoadErrorKind;
-use super::roster::Roster;
+use super::rules::Rules;
 use super::staged::{StagedResource, StagedValues};
 use crate::data::{
     ComponentData, ComponentVisitor, Data, DataWorld, ResourceData, ResourceVisitor,
 };
-use crate::entity::BLOCK;
-use crate::storage::{AllocatorImage, Run};
+use crate::storage::Run;
 use crate::value::{ValueError, names};
-use crate::{Entity, In, ResourceIn};
-
-/// What the caller allows a save to contain.
-#[derive(Clone, Debug)]
-pub(super) struct Rules {
-    pub(super) max_slots: usize,
-    pub(super) skips_unknown: bool,
-    pub(super) dropped: Vec<String>,
-}
-
-impl Default for Rules {
-    fn default() -> Self {
-        Self { max_slots: 1 << 24, skips_unknown: false, dropped: Vec::new() }
-    }
-}
-
-impl Rules {
-    /// To be called before memory is taken for that many blocks.
-    pub(super) fn check_blocks(&self, count: usize) -> Result<(), LoadErrorKind> {
-        let limit = self.max_slots.min(u32::MAX as usize / BLOCK * BLOCK);
-        if count > limit.div_ceil(BLOCK) {
-            Err(LoadErrorKind::TooLarge { what: "slots", limit })
-        } else {
-            Ok(())
-        }
-    }
-}
-
-pub(super) struct Contents<W> {
-    pub(super) roster: Roster,
-    /// Only a whole world has it.
-    pub(super) allocator: Option<AllocatorImage>,
-    /// The UUIDs of entities that are referred to but not saved.
-    pub(super) external: BTreeMap<Entity, u128>,
-    pub(super) sections: Sections<W>,
-}
+use crate::{In, ResourceIn};
 
 /// The components and resources of a save, by index.
 pub(super) struct Sections<W> {
@@ -100,10 +64,10 @@ impl<W: DataWorld> Sections<W> {
         is_empty: bool,
         rules: &Rules,
     ) -> Result<(), LoadErrorKind> {
-        let is_dropped = |name| rules.dropped.iter().any(|dropped| names::same(dropped, name));
+        let is_skipped = |name| rules.skipped.iter().any(|skipped| names::same(skipped, name));
         match &why {
             LoadErrorKind::Unknown { .. } | LoadErrorKind::Version { .. } if is_empty => {}
-            LoadErrorKind::Unknown { name, .. } if rules.skips_unknown || is_dropped(name) => {
+            LoadErrorKind::Unknown { name, .. } if rules.skips_unknown || is_skipped(name) => {
                 self.skipped.insert(name.clone());
             }
             _ => return Err(why),

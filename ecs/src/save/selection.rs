@@ -7,17 +7,24 @@ use std::vec::Vec;
 use super::error::SaveError;
 use super::identity::Identity;
 use super::roster::Roster;
-use super::write::Save;
-use crate::abilities::with_value;
-use crate::bits::Ones;
 use crate::data::{
     ComponentData, ComponentVisitor, Data, DataWorld, ResourceData, ResourceVisitor,
-    assert_readable,
+    try_each_in_block,
 };
 use crate::entity::BLOCK;
 use crate::storage::{AllocatorImage, Run};
 use crate::store::Store;
 use crate::{Entity, In, ResourceIn, World};
+
+/// What the caller left out.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Omissions {
+    /// All entities but these.
+    pub(super) all_but: Option<Vec<Entity>>,
+    pub(super) components: Vec<usize>,
+    pub(super) resources: Vec<usize>,
+    pub(super) all_resources: bool,
+}
 
 pub(super) struct Selection<'w, W> {
     pub(super) world: &'w W,
@@ -32,9 +39,9 @@ pub(super) struct Selection<'w, W> {
 }
 
 impl<'w, W: DataWorld> Selection<'w, W> {
-    pub(super) fn new(save: &Save<'w, W>) -> Result<Self, SaveError> {
-        let (world, core) = (save.world, Store::of(save.world).core());
-        let (roster, allocator) = match &save.only {
+    pub(super) fn new(world: &'w W, omitted: &Omissions) -> Result<Self, SaveError> {
+        let core = Store::of(world).core();
+        let (roster, allocator) = match &omitted.all_but {
             Some(entities) => (part(world, entities.clone())?, None),
             None => {
                 let (blocks, allocator) = core.image();
@@ -42,13 +49,13 @@ impl<'w, W: DataWorld> Selection<'w, W> {
             }
         };
         let mut components: Vec<_> = ComponentData::all()
-            .filter(|component| !save.omitted_components.contains(&component.index()))
+            .filter(|component| !omitted.components.contains(&component.index()))
             .map(|component| (component, core.runs(component.index(), roster.blocks())))
             .collect();
         components.sort_by_key(|(component, _)| component.name());
         let mut resources: Vec<_> = ResourceData::all()
             .filter(|resource| {
-                save.has_resources && !save.omitted_resources.contains(&resource.index())
+                !omitted.all_resources && !omitted.resources.contains(&resource.index())
             })
             .collect();
         resources.sort_by_key(|resource| resource.name());
@@ -102,16 +109,11 @@ pub(super) fn for_each_value<W: World, T: Data + In<W>>(
     runs: &[Run],
     mut write: impl FnMut(&T) -> Result<(), String>,
 ) -> Result<(), SaveError> {
-    const { assert_readable::<T>() };
-    let core = Store::of(world).core();
     for run in runs {
-        let entry = core.columns[T::INDEX].entry(run.block as usize);
-        for slot in Ones(run.slots & entry.mask) {
-            // SAFETY: the slot is present, the world stays borrowed, and an `soa` type is `Copy`.
-            if let Err(message) = unsafe { with_value(entry, slot, &mut write) } {
-                let entity = Some(core.entities.handle(run.block as usize * BLOCK + slot));
-                return Err(SaveError::Value { name: <T as Data>::NAME, entity, message });
-            }
+        let block = run.block as usize;
+        if let Err((slot, message)) = try_each_in_block(world, block, run.slots, &mut write) {
+            let entity = Some(Store::of(world).core().entities.handle(block * BLOCK + slot));
+            return Err(SaveError::Value { name: <T as Data>::NAME, entity, message });
         }
     }
     Ok(())

@@ -3,9 +3,10 @@
 use std::vec;
 use std::vec::Vec;
 
-use super::contents::{Column, Contents};
+use super::contents::Contents;
 use super::error::LoadErrorKind;
 use super::roster::Roster;
+use super::sections::Column;
 use crate::Entity;
 use crate::entity::BLOCK;
 use crate::storage::{AllocatorImage, BlockImage, Run};

@@ -4,59 +4,51 @@ use std::fmt;
 use std::path::Path;
 use std::vec::Vec;
 
-use super::contents::Rules;
 use super::error::SaveError;
+use super::file;
 use super::format::{self, Format};
-use super::{file, selection::Selection};
+use super::rules::Rules;
+use super::selection::{Omissions, Selection};
 use crate::data::{Data, DataWorld};
 use crate::{Entity, In, ResourceIn};
 
 /// A save that is about to be made. The same world always gives the same bytes.
 #[must_use = "nothing is saved until `to_vec` or `to_file` is called"]
 pub struct Save<'w, W> {
-    pub(super) world: &'w W,
-    pub(super) only: Option<Vec<Entity>>,
-    pub(super) omitted_components: Vec<usize>,
-    pub(super) omitted_resources: Vec<usize>,
-    pub(super) has_resources: bool,
+    world: &'w W,
+    omitted: Omissions,
     verify: Option<bool>,
 }
 
 impl<'w, W: DataWorld> Save<'w, W> {
     /// Everything in `world` that is [`Data`].
     pub fn of(world: &'w W) -> Self {
-        Self {
-            world,
-            only: None,
-            omitted_components: Vec::new(),
-            omitted_resources: Vec::new(),
-            has_resources: true,
-            verify: None,
-        }
+        Self { world, omitted: Omissions::default(), verify: None }
     }
 
     /// Saves only these entities, and those of other calls. They get new handles when they are
     /// loaded, and their references to any other entity are dead then.
     pub fn only(mut self, entities: impl IntoIterator<Item = Entity>) -> Self {
-        self.only.get_or_insert_default().extend(entities);
+        self.omitted.all_but.get_or_insert_default().extend(entities);
         self
     }
 
     /// Leaves a component out.
     pub fn without<T: Data + In<W>>(mut self) -> Self {
-        self.omitted_components.push(T::INDEX);
+        self.omitted.components.push(T::INDEX);
         self
     }
 
     /// Leaves a resource out.
     pub fn without_resource<T: Data + ResourceIn<W>>(mut self) -> Self {
-        self.omitted_resources.push(T::PLACE.index);
+        self.omitted.resources.push(T::PLACE.index);
         self
     }
 
     /// Leaves all resources out.
-    pub fn without_resources(self) -> Self {
-        Self { has_resources: false, ..self }
+    pub fn without_resources(mut self) -> Self {
+        self.omitted.all_resources = true;
+        self
     }
 
     /// Whether to read the save back, to prove that it loads. That catches a type that serde can
@@ -87,7 +79,7 @@ impl<'w, W: DataWorld> Save<'w, W> {
     }
 
     fn encode(&self, format: Format, verify: bool) -> Result<Vec<u8>, SaveError> {
-        let bytes = format.write(&Selection::new(self)?)?;
+        let bytes = format.write(&Selection::new(self.world, &self.omitted)?)?;
         if verify {
             let rules = Rules { max_slots: usize::MAX, ..Rules::default() };
             format::read::<W>(&bytes, &rules).map_err(SaveError::Unreadable)?;
@@ -98,6 +90,6 @@ impl<'w, W: DataWorld> Save<'w, W> {
 
 impl<W> fmt::Debug for Save<'_, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Save").field("only", &self.only).finish_non_exhaustive()
+        f.debug_struct("Save").field("omitted", &self.omitted).finish_non_exhaustive()
     }
 }

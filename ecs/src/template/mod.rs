@@ -1,7 +1,7 @@
 //! Entities that designers define in XML, JSON or RON files.
 //!
-//! Every mistake in a file is found when it is loaded. The manual's page on templates describes
-//! the formats.
+//! Every mistake in a file is found when it is loaded. The manual has pages on templates and on
+//! the file formats.
 //!
 //! ```
 //! # #[cfg(feature = "xml")] {
@@ -36,6 +36,7 @@ mod instance;
 mod loader;
 mod node;
 mod part;
+mod recipe;
 mod resolve;
 mod set;
 
@@ -44,4 +45,5 @@ pub use expand::Field;
 pub use folder::TemplateFolder;
 pub use instance::{Instance, Spawner};
 pub use loader::Loader;
-pub use set::{Template, Templates};
+pub use recipe::Template;
+pub use set::Templates;

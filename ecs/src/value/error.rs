@@ -7,7 +7,7 @@ use std::format;
 use std::path::{Path, PathBuf};
 use std::string::{String, ToString};
 
-use super::{Origin, TEXT_KEY, Value, names};
+use super::{Excerpt, Origin, TEXT_KEY, Value, names, one_line};
 
 /// Why plain data does not fit a type, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +24,7 @@ struct Details {
 
 impl ValueError {
     pub(crate) fn new(message: impl fmt::Display) -> Self {
-        Self(Box::new(Details { message: message.to_string(), ..Details::default() }))
+        Self(Box::new(Details { message: one_line(&message.to_string()), ..Details::default() }))
     }
 
     /// Reports a `name` that is not among the `valid` names for a `what`.
@@ -101,7 +101,7 @@ impl fmt::Display for ValueError {
         }
         f.write_str(self.message())?;
         match self.nearest() {
-            Some(nearest) => write!(f, "; the nearest valid name is `{nearest}`"),
+            Some(nearest) => write!(f, "; the nearest valid name is `{}`", Excerpt(nearest)),
             None => Ok(()),
         }
     }
@@ -112,21 +112,5 @@ impl std::error::Error for ValueError {}
 impl serde::ser::Error for ValueError {
     fn custom<T: fmt::Display>(message: T) -> Self {
         Self::new(message)
-    }
-}
-
-/// Shows input in a message: on one line, and not at any length.
-pub(crate) struct Excerpt<'a>(pub &'a str);
-
-impl fmt::Display for Excerpt<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut chars = self.0.chars();
-        for c in chars.by_ref().take(120) {
-            match c.is_control() {
-                true => write!(f, "{}", c.escape_default())?,
-                false => write!(f, "{c}")?,
-            }
-        }
-        f.write_str(if chars.next().is_some() { "…" } else { "" })
     }
 }

@@ -18,6 +18,7 @@
 
 mod entity;
 mod error;
+mod excerpt;
 mod interop;
 pub(crate) mod names;
 pub(crate) mod read;
@@ -35,8 +36,8 @@ use serde::{Serialize, de::DeserializeOwned};
 use crate::Entity;
 
 pub(crate) use entity::ENTITY_NEWTYPE;
-pub(crate) use error::Excerpt;
 pub use error::ValueError;
+pub(crate) use excerpt::{Excerpt, one_line};
 
 /// The key under which an XML element that has attributes or children keeps its text.
 pub(crate) const TEXT_KEY: &str = "$text";

@@ -71,6 +71,13 @@ fn other_files() {
 }
 
 #[test]
+fn a_message_is_one_short_line_whatever_the_parser_quotes() {
+    let bytes = json(&format!(r#""entities": [], "a\n{}": 1"#, "b".repeat(100_000)));
+    let message = Load::bytes(&bytes).replace(&mut Target::new()).unwrap_err().to_string();
+    assert!(message.contains("unknown field `a\\nbbb") && message.len() < 2000);
+}
+
+#[test]
 fn repeated_ids() {
     assert_refused(&json(r#""entities": ["3v1", "3v2"]"#), "slot 3 is listed twice");
     assert_refused(&json(r#""entities": ["3v1"], "kinds": ["0"], "next": ["3v2"]"#), "slot 3");

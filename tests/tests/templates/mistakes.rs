@@ -166,3 +166,12 @@ fn a_document_cannot_define_its_own_entities() {
         "t.xml:1: unknown entity `&a;`; write the character itself"
     );
 }
+
+#[test]
+fn a_message_is_one_short_line_whatever_the_parser_quotes() {
+    let long = format!("<a></{}>", "b".repeat(100_000));
+    for contents in ["<children></chi\n<entity>", &long] {
+        let message = load("t.xml", contents).unwrap_err().to_string();
+        assert!(message.contains("expected") && !message.contains('\n') && message.len() < 2000);
+    }
+}

@@ -1,6 +1,7 @@
-//! The binary encoding. `docs/saves.md` gives its layout.
+//! The binary encoding. `docs/formats.md` gives its layout.
 
 mod read;
+mod shape;
 mod write;
 
 use std::string::String;

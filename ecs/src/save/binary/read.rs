@@ -1,3 +1,5 @@
+//! Reads a binary save, and believes no count that its length does not pay for.
+
 use std::format;
 use std::marker::PhantomData;
 use std::string::String;
@@ -6,17 +8,18 @@ use std::vec::Vec;
 use serde::de::{DeserializeOwned, DeserializeSeed};
 use serde::{Deserialize, Serialize};
 
-use super::{Postcard, explain};
+use super::{Postcard, explain, shape};
 use crate::Entity;
 use crate::bits::Ones;
 use crate::data::__private::Source;
 use crate::data::DataWorld;
+use crate::save::MAGIC;
 use crate::save::adapt::Watch;
-use crate::save::contents::{Column, Contents, Rules, Sections};
+use crate::save::contents::Contents;
 use crate::save::error::LoadErrorKind;
-use crate::save::format::{MAGIC, check_version};
 use crate::save::roster::Roster;
-use crate::save::shape;
+use crate::save::rules::{Rules, check_version};
+use crate::save::sections::{Column, Sections};
 use crate::save::staged::Stage;
 use crate::storage::{AllocatorImage, BlockImage, Run};
 use crate::value::Excerpt;

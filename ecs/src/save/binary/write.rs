@@ -1,3 +1,5 @@
+//! Writes a binary save.
+
 use std::marker::PhantomData;
 use std::string::String;
 use std::vec::Vec;
@@ -6,14 +8,13 @@ use postcard::ser_flavors::Flavor;
 use serde::Serialize;
 use serde::de::DeserializeSeed;
 
-use super::{Postcard, explain};
+use super::{Postcard, explain, shape};
 use crate::bits::Ones;
 use crate::data::{ComponentVisitor, Data, DataWorld, ResourceVisitor};
 use crate::save::adapt::Watch;
 use crate::save::error::SaveError;
-use crate::save::format::{FORMAT_VERSION, MAGIC};
 use crate::save::selection::{Selection, for_each_value};
-use crate::save::shape;
+use crate::save::{FORMAT_VERSION, MAGIC};
 use crate::storage::Run;
 use crate::{In, ResourceIn, World};
 

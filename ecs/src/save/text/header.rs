@@ -6,9 +6,9 @@ use std::vec::Vec;
 
 use crate::Entity;
 use crate::entity::BLOCK;
-use crate::save::contents::Rules;
 use crate::save::error::LoadErrorKind;
 use crate::save::roster::Roster;
+use crate::save::rules::Rules;
 use crate::storage::{AllocatorImage, BlockImage};
 use crate::value::Excerpt;
 

@@ -1,7 +1,8 @@
-//! The JSON and RON encodings, which share one structure. `docs/saves.md` describes it.
+//! The JSON and RON encodings, which share one structure. `docs/formats.md` describes it.
 
 mod header;
 mod read;
+mod seeds;
 mod write;
 
 use std::string::{String, ToString};

@@ -12,16 +12,19 @@ use serde::de::{
 use serde::{Deserialize, Serialize};
 
 use super::header::{Header, unlisted};
+use super::seeds::{AsMap, Entries, FieldName, IsEmpty};
 use super::{FORMAT_NAME, Notation, SyntaxError, VERSION_MARK};
 use crate::Entity;
 use crate::data::__private::Source;
 use crate::data::DataWorld;
 use crate::save::adapt::Watch;
-use crate::save::contents::{Column, Contents, Rules, Sections};
+use crate::save::contents::Contents;
 use crate::save::error::{LoadError, LoadErrorKind};
-use crate::save::format::check_version;
+use crate::save::rules::{Rules, check_version};
+use crate::save::sections::{Column, Sections};
 use crate::save::staged::Stage;
 use crate::storage::Run;
+use crate::value::one_line;
 
 const FIELDS: &[&str] = &[
     "format",
@@ -51,6 +54,7 @@ pub(in crate::save) fn read<W: DataWorld, N: Notation>(
         fault: None,
     };
     if let Err(SyntaxError { message, line }) = N::read(text, &mut reader) {
+        let message = one_line(&message);
         let kind = reader.fault.unwrap_or(match reader.section {
             Some(name) => LoadErrorKind::Value { name, message },
             None => LoadErrorKind::Malformed(message),
@@ -150,58 +154,6 @@ impl<'de, W: DataWorld, N: Notation> Visitor<'de> for &mut Reader<'_, W, N> {
     }
 }
 
-/// RON gives the name of a field only to those who ask for an identifier.
-struct FieldName;
-
-impl<'de> DeserializeSeed<'de> for FieldName {
-    type Value = String;
-
-    fn deserialize<D: Deserializer<'de>>(self, text: D) -> Result<String, D::Error> {
-        text.deserialize_identifier(self)
-    }
-}
-
-impl Visitor<'_> for FieldName {
-    type Value = String;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the name of a field")
-    }
-
-    fn visit_str<E>(self, name: &str) -> Result<String, E> {
-        Ok(name.into())
-    }
-}
-
-/// What is done with the entries of a map.
-trait Entries {
-    type Value;
-
-    fn read<'de, A: MapAccess<'de>>(self, entries: A) -> Result<Self::Value, A::Error>;
-}
-
-struct AsMap<T>(T);
-
-impl<'de, T: Entries> DeserializeSeed<'de> for AsMap<T> {
-    type Value = T::Value;
-
-    fn deserialize<D: Deserializer<'de>>(self, text: D) -> Result<T::Value, D::Error> {
-        text.deserialize_map(self)
-    }
-}
-
-impl<'de, T: Entries> Visitor<'de> for AsMap<T> {
-    type Value = T::Value;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a map")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<T::Value, A::Error> {
-        self.0.read(entries)
-    }
-}
-
 fn name_and_version(key: &str) -> (&str, u32) {
     let versioned = key.rsplit_once(VERSION_MARK);
     versioned.and_then(|(name, version)| Some((name, version.parse().ok()?))).unwrap_or((key, 1))
@@ -263,20 +215,6 @@ impl<W: DataWorld, N: Notation> Entries for Resources<'_, '_, W, N> {
             }
         }
         Ok(())
-    }
-}
-
-struct IsEmpty;
-
-impl Entries for IsEmpty {
-    type Value = bool;
-
-    fn read<'de, A: MapAccess<'de>>(self, mut map: A) -> Result<bool, A::Error> {
-        let mut is_empty = true;
-        while map.next_entry::<IgnoredAny, IgnoredAny>()?.is_some() {
-            is_empty = false;
-        }
-        Ok(is_empty)
     }
 }
 

@@ -1,3 +1,5 @@
+//! Writes a text save, one value to a line.
+
 use std::fmt::Display;
 use std::format;
 use std::io::Write;
@@ -9,9 +11,9 @@ use super::{FORMAT_NAME, Notation, VERSION_MARK};
 use crate::bits::Ones;
 use crate::data::{ComponentVisitor, Data, DataWorld, ResourceVisitor};
 use crate::entity::BLOCK;
+use crate::save::FORMAT_VERSION;
 use crate::save::adapt::Watch;
 use crate::save::error::SaveError;
-use crate::save::format::FORMAT_VERSION;
 use crate::save::roster::Roster;
 use crate::save::selection::{Selection, for_each_value};
 use crate::storage::Run;
