@@ -39,6 +39,7 @@ mod entity_fields;
 mod names;
 mod probe;
 mod resource;
+#[expect(unsafe_code)]
 mod stored;
 mod table;
 #[cfg(feature = "uuid")]

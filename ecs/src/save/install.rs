@@ -13,6 +13,7 @@ use super::sections::{Column, Sections};
 use crate::access::{Access, Mode, Use};
 use crate::data::DataWorld;
 use crate::entity::BLOCK;
+use crate::guard::Guard;
 use crate::storage::{AllocatorImage, Core, Run};
 use crate::store::Store;
 use crate::{Entity, World};
@@ -34,7 +35,11 @@ impl<W: DataWorld> Contents<W> {
         Store::of_mut(world).raw().evict(Store::<W>::WIRED);
         let handles = if let Some(allocator) = &self.allocator {
             core(world).rebuild(self.roster.blocks(), allocator);
-            self.sections.install(world);
+            let before = reservations(world);
+            let mut unfinished = Guard::new(&mut *world, |world| cancel(*world, before.as_deref()));
+            self.sections.install(&mut unfinished);
+            unfinished.dismiss();
+            // Unlike cancelling, this leaves the generations of future spawns as they were saved.
             if Store::<W>::WIRED {
                 core(world).rebuild_allocator(self.roster.blocks(), allocator);
             }
@@ -150,11 +155,8 @@ impl<W> Column<W> {
 
 impl<W: DataWorld> Sections<W> {
     fn install_relocated(&mut self, world: &mut W) {
-        let reservations = Store::<W>::WIRED.then(|| core(world).reservations());
-        self.install(world);
-        if let Some(before) = reservations {
-            core(world).cancel_reservations_since(&before);
-        }
+        let before = reservations(world);
+        self.install(&mut Guard::new(world, |world| cancel(*world, before.as_deref())));
     }
 
     /// Moves the values into their entities, which exist, and the resources into the world. The
@@ -193,6 +195,18 @@ impl<W: DataWorld> Sections<W> {
         while let Some((_, resource)) = self.resources.pop_first() {
             resource.install(world);
         }
+    }
+}
+
+/// The ids that are reserved, in a world whose hooks could reserve more.
+fn reservations<W: World>(world: &mut W) -> Option<Vec<u64>> {
+    Store::<W>::WIRED.then(|| core(world).reservations())
+}
+
+/// Takes back the ids that were reserved since `before`.
+fn cancel(world: &mut impl World, before: Option<&[u64]>) {
+    if let Some(before) = before {
+        core(world).cancel_reservations_since(before);
     }
 }
 

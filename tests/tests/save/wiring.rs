@@ -184,3 +184,43 @@ fn a_running_schedule_sees_a_load_as_removals_and_additions() {
     watch.run_with(&mut war, &mut seen);
     assert_eq!(seen, (0, 0));
 }
+
+#[test]
+fn ids_that_hooks_reserved_come_back_if_a_replaced_resource_panics() {
+    #[derive(Data, Serialize, Deserialize, Default)]
+    struct Fuse(bool);
+
+    impl Drop for Fuse {
+        fn drop(&mut self) {
+            assert!(!self.0, "blown");
+        }
+    }
+
+    #[derive(Component, Data, Serialize, Deserialize)]
+    #[component(hooks)]
+    struct Nest;
+
+    impl Hooks for Nest {
+        type Param<'w> = (ResMut<'w, Fuse>, ResMut<'w, Grid>, Commands<'w, Hive>);
+
+        fn on_insert(&self, _: Entity, (.., commands): &mut Self::Param<'_>) {
+            commands.spawn(());
+        }
+    }
+
+    world! { struct Hive { components: [Nest], resources: [#[data] Fuse, Grid] } }
+
+    let mut saved = Hive::with_fixed_capacity(Capacity::new(4));
+    saved.spawn(Nest);
+    let bytes = save(&saved, Format::Postcard);
+    for is_merged in [false, true] {
+        let mut hive = Hive::with_fixed_capacity(Capacity::new(4));
+        hive.resource_mut::<Fuse>().0 = true;
+        let load = Load::bytes(&bytes).resources(true);
+        let message = ecs_tests::panic_message(|| {
+            if is_merged { load.merge(&mut hive) } else { load.replace(&mut hive) }
+        });
+        assert_eq!((message.as_str(), hive.len()), ("blown", 2));
+        assert_eq!(std::iter::from_fn(|| hive.try_spawn(()).ok()).count(), 2);
+    }
+}

@@ -175,3 +175,11 @@ fn a_message_is_one_short_line_whatever_the_parser_quotes() {
         assert!(message.contains("expected") && !message.contains('\n') && message.len() < 2000);
     }
 }
+
+#[test]
+fn a_mistake_in_a_part_of_a_ron_literal_has_a_line() {
+    for contents in ["\n1..2", "\nb\"a\"", "\n{(1, 2): 3}"] {
+        let message = load("t.ron", contents).unwrap_err().to_string();
+        assert!(message.starts_with("t.ron:2: "), "{message}");
+    }
+}

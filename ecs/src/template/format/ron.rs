@@ -44,7 +44,7 @@ impl<'a> Parser<'a> {
                 (_, contents) => Kind::Variant(name.to_owned(), Box::new(contents)),
             },
         };
-        Ok(self.source.value(offset, Syntax::Typed, kind))
+        Ok(self.placed(offset, Syntax::Typed, kind))
     }
 
     fn compound(&self, text: &'a str, depth: usize) -> Result<Value, ValueError> {
@@ -64,7 +64,23 @@ impl<'a> Parser<'a> {
         };
         check_keys(&kind)?;
         let syntax = if text.starts_with('(') { Syntax::Parentheses } else { Syntax::Typed };
-        Ok(self.source.value(offset_in(self.text, text), syntax, kind))
+        Ok(self.placed(offset_in(self.text, text), syntax, kind))
+    }
+
+    /// Also places the children that have no text of their own: the ends of a range, the bytes of
+    /// a string, and the pairs of a map.
+    fn placed(&self, offset: usize, syntax: Syntax, mut kind: Kind) -> Value {
+        let place = |child: &mut Value| {
+            if child.origin.is_none() {
+                *child = self.placed(offset, Syntax::Typed, std::mem::take(&mut child.kind));
+            }
+        };
+        match &mut kind {
+            Kind::List(items) => items.iter_mut().for_each(place),
+            Kind::Map(entries) => entries.iter_mut().map(|(_, value)| value).for_each(place),
+            _ => {}
+        }
+        self.source.value(offset, syntax, kind)
     }
 
     fn level<T: Deserialize<'a>>(&self, text: &'a str) -> Result<T, ValueError> {
