@@ -14,6 +14,13 @@ world! { struct Ambiguous { components: [Health, Life] } }
 // expect: `Score` has not opted in to being data
 world! { struct Unmarked { resources: [#[data] Score] } }
 
+#[derive(Component, Data, Serialize, Deserialize)]
+#[component(soa)]
+struct Path { steps: Vec<u8> }
+
+// expect: `Path` is both `soa` and `Data`, so it must be `Copy`
+world! { struct Scattered { components: [Path] } }
+
 #[derive(Data, Serialize, Deserialize)]
 // expect: `Shield` needs a `#[data(version = ..)]` above that of the type it migrates from
 #[data(from = Health)]
