@@ -4,7 +4,6 @@
 //! and a description that anyone can build is trusted only as an item of an `unsafe` trait.
 
 mod stand_in;
-#[expect(unsafe_code)]
 mod tables;
 
 pub use ecs_derive::{group, schedule, systems, world};
