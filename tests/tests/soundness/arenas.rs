@@ -17,7 +17,7 @@ pub trait Arena: World + Send {
     type Stock: Whole + ResourceIn<Self>;
     type Split: Kind + In<Self>;
     type Tracked: Whole + In<Self>;
-    type Frame: Schedule<World = Self, Output = ()> + SystemSet<Self> + Rollback + Default;
+    type Frame: Schedule<World = Self, Output = ()> + SystemSet<Self> + Rollback + Default + Send;
 
     fn create(capacity: Option<Capacity>) -> Self;
 

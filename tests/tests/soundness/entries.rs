@@ -225,6 +225,18 @@ fn churn<W: Arena>(world: &mut W, cast: Cast) {
     world.send(W::Payload::fresh());
 }
 
+/// Calls `rewind` between other commands. It undoes the earlier ones, and voids the later.
+fn interrupt<W: Arena>(world: &mut W, cast: Cast, rewind: impl FnOnce(&mut W) + Send + 'static) {
+    let mut rewind = Some(rewind);
+    world.run(|mut commands: Commands<W>| {
+        commands.remove::<W::Tracked>(cast.plain);
+        commands.queue(rewind.take().unwrap());
+        commands.spawn(W::plain());
+        commands.despawn(cast.plain);
+    });
+    assert!(world.has::<W::Tracked>(cast.plain));
+}
+
 pub fn of_rollback<W: Arena + Rewind>() -> Vec<Entry<W>> {
     fn snapshot<W: Arena + Rewind>(world: &mut W, frame: &W::Frame) -> Snapshot<W, W::Frame> {
         // Commands that a panic has left behind are applied by the next edit.
@@ -254,6 +266,13 @@ pub fn of_rollback<W: Arena + Rewind>() -> Vec<Entry<W>> {
             assert!(world.has::<W::Tracked>(cast.child));
             spared(|| drop(snapshot));
         }),
+        entry("restore from inside a command", |world, cast| {
+            let snapshot = spared(|| snapshot(world, &W::Frame::default()));
+            interrupt(world, cast, move |world| {
+                world.restore(&mut W::Frame::default(), &snapshot).unwrap();
+                spared(|| drop(snapshot));
+            });
+        }),
         entry("checksum", |world, _| _ = world.checksum(&W::Frame::default())),
     ]
 }
@@ -276,6 +295,10 @@ pub fn of_files<W: Arena + DataWorld>() -> Vec<Entry<W>> {
             let bytes = spared(|| Save::of(world).to_vec(Format::Postcard).unwrap());
             Load::bytes(&bytes).replace(world).unwrap();
             assert!(world.has::<W::Tracked>(cast.child));
+        }),
+        entry("load from inside a command", |world, cast| {
+            let bytes = spared(|| Save::of(world).to_vec(Format::Postcard).unwrap());
+            interrupt(world, cast, move |world| drop(Load::bytes(&bytes).replace(world).unwrap()));
         }),
         entry("merge a save", |world, cast| {
             let part = Save::of(world).only([cast.parent, cast.child]);

@@ -4,6 +4,7 @@
 use ecs::prelude::*;
 
 use crate::arenas::{Arena, aligned, large, zero_sized};
+use crate::kinds::Sparse;
 use crate::matrix::for_each_case;
 
 fn survives_every_entry<W: Arena>() {
@@ -32,6 +33,19 @@ fn zero_sized_over_aligned_and_with_a_destructor() {
 fn large() {
     const { assert!(size_of::<large::P>() > 20_000) };
     survives_every_entry::<large::Game>();
+}
+
+#[test]
+fn the_room_of_a_sparse_value_is_used_again() {
+    let mut game = aligned::Game::new();
+    let entity = game.spawn(());
+    let mut churn = || {
+        game.insert(entity, Sparse::<aligned::P>::default()).unwrap();
+        game.remove::<Sparse<aligned::P>>(entity).unwrap();
+        game.column_stats().map(|column| column.bytes).sum::<usize>()
+    };
+    let bytes = churn();
+    assert!((0..100).all(|_| churn() == bytes));
 }
 
 /// Marks, pointers and the next pool follow values that leave every alignment behind.

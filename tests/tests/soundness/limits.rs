@@ -70,6 +70,18 @@ fn a_slot_retires_however_its_last_generation_ends() {
 }
 
 #[test]
+fn a_spawn_whose_slot_has_retired_since_it_was_reserved_is_dropped() {
+    let mut game = aged(Game::new(), 1);
+    LIVES[0](&mut game);
+    game.run(|mut commands: Commands<Game>| {
+        // A run that panics cancels every reservation.
+        commands.queue(|game| _ = blow_at(0, || game.run(|| burn("system"))));
+        assert_eq!(commands.spawn(Game::plain()), forge(0, u32::MAX));
+    });
+    assert!(game.is_empty());
+}
+
+#[test]
 fn a_fixed_world_whose_slots_have_all_retired_is_full() {
     for live in LIVES {
         let mut game = aged(Game::with_fixed_capacity(Capacity::new(3)), 3);

@@ -10,7 +10,7 @@ use ecs_tests::{Payload, panic_message};
 use crate::arenas::small::{Game, Hooked, P};
 use crate::arenas::{Arena, aligned, bare, zero_sized};
 use crate::entries::Cast;
-use crate::kinds::{Dense, Kind, Whole};
+use crate::kinds::{Dense, Kind, Needy, Whole};
 use crate::matrix::for_each_case;
 
 /// Panics at each point of each entry point in turn. Returns the kinds of code that did.
@@ -99,6 +99,18 @@ fn a_hook_that_panics_keeps_the_old_value_and_the_whole_entity() {
         assert_eq!(blow_at(0, || edit(&mut game, child)), Some("hook"));
         assert_eq!(state(&game), before);
     }
+}
+
+#[test]
+fn a_hook_that_is_still_due_does_not_run_for_the_slots_next_occupant() {
+    let (mut game, it) = (Game::new(), Entity::PLACEHOLDER);
+    let bundle = (Needy::<P>::new(it), Hooked::new(it));
+    assert_eq!(blow_at(0, || _ = game.spawn(bundle)), Some("Default"));
+    let first = game.query::<Entity>().single().unwrap();
+    assert_eq!(blow_at(1, || _ = game.despawn(first)), Some("Drop"));
+
+    assert_eq!(game.spawn(Hooked::new(it)).index(), first.index());
+    assert_eq!(game.events::<P>().len(), 1, "each call of `on_insert` sends one");
 }
 
 #[test]

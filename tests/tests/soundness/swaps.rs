@@ -112,3 +112,18 @@ fn a_schedule_and_a_tick_that_have_seen_another_world() {
         assert!(near.query_filtered::<(), Changed<Tracked<P>>>().since(future).is_empty());
     });
 }
+
+#[test]
+fn a_watcher_that_comes_from_an_older_world_has_seen_nothing_of_this_one() {
+    fn watch(changed: Query<(), Changed<Tracked<P>>>, mut events: EventWriter<P>) {
+        events.extend(changed.iter().map(|()| P::fresh()));
+    }
+    schedule! { struct Watcher for Game { watch } }
+
+    with_two_worlds(|near, far, _, _| {
+        let (mut watcher, before) = (Watcher::new(), near.events::<P>().len());
+        (0..100).for_each(|_| watcher.run(far));
+        watcher.run(near);
+        assert_eq!(near.events::<P>().len() - before, 3);
+    });
+}
