@@ -51,6 +51,8 @@ mod debug;
 mod diagnose;
 mod entity;
 mod error;
+#[expect(unsafe_code)]
+mod group;
 mod guard;
 pub mod inspect;
 mod macros;
@@ -92,6 +94,7 @@ pub use component::{Component, Indexed, Relation};
 pub use ecs_derive::{Bundle, Component, QueryData, SystemParam};
 pub use entity::Entity;
 pub use error::{Error, Rejected};
+pub use group::Includes;
 pub use name::Name;
 #[cfg(feature = "parallel")]
 pub use parallel::{Fork, ParQuery, ParallelSchedule};
@@ -102,7 +105,7 @@ pub use query::{
 };
 pub use rollback::{Rewind, Rollback, Snapshot};
 pub use schedule::{Planned, Schedule, SystemError, SystemInfo, SystemSet};
-pub use schema::{EventIn, In, Includes, ResourceIn, Schema};
+pub use schema::{EventIn, In, ResourceIn, Schema};
 pub use signature::Signature;
 pub use storage::{Capacity, LookupIter, RelatedIter, Tick};
 pub use store::{Bundle, ColumnStats, EntityBuilder, Spawned};

@@ -1,4 +1,4 @@
-//! The traits through which `world!` and `group!` say what a world holds, and where.
+//! The traits through which `world!` says what a world holds, and where.
 //!
 //! Macros implement them in the user's crate, so they cannot be sealed. They are `unsafe` instead.
 
@@ -7,7 +7,7 @@ use core::array;
 
 use crate::abilities::Abilities;
 use crate::component::Component;
-use crate::storage::{Column, ComponentInfo, Core, SharedInfo, Wiring, WorldInfo};
+use crate::storage::{Column, Core, Wiring, WorldInfo};
 use crate::width::Bits;
 
 /// The shape of a world, implemented by [`world!`](crate::world!). Its methods are in
@@ -103,23 +103,6 @@ pub unsafe trait EventIn<W>: Sized + 'static {
     const PLACE: Place;
 }
 
-/// Stands in for `Option<Self>: ResourceIn<W>`, which the orphan rule forbids a group to write.
-///
-/// # Safety
-///
-/// Only `group!` may implement this trait.
-pub unsafe trait OptionIn<W>: Sized + 'static {
-    /// Where the `Option` is.
-    const PLACE: Place;
-}
-
-// SAFETY: `group!` gave the place of this very type.
-#[doc(hidden)]
-#[diagnostic::do_not_recommend]
-unsafe impl<W, T: OptionIn<W>> ResourceIn<W> for Option<T> {
-    const PLACE: Place = T::PLACE;
-}
-
 /// Where a resource or an event channel is.
 #[derive(Clone, Copy)]
 pub struct Place {
@@ -127,68 +110,6 @@ pub struct Place {
     pub index: usize,
     /// Its offset in the world's `Shared`.
     pub offset: usize,
-}
-
-/// A world that includes the group `G`. This is the bound that a library's systems need.
-///
-/// # Safety
-///
-/// Only `world!` may implement this trait, whose hidden items can change in any release.
-#[diagnostic::on_unimplemented(
-    message = "the world `{Self}` does not include the group `{G}`",
-    label = "needs the group `{G}`",
-    note = "list `{G}` under `groups` in the `world!` that declares `{Self}`",
-    note = "in `systems!` or generic code, write `where {Self}: Includes<{G}>`"
-)]
-pub unsafe trait Includes<G>: Schema {
-    /// The index of the group's first component.
-    #[doc(hidden)]
-    const FIRST_COMPONENT: usize;
-
-    /// The index of the group's first resource or event, and the offset of its `Shared`.
-    #[doc(hidden)]
-    const FIRST_SHARED: Place;
-}
-
-/// What a group is in any world.
-///
-/// # Safety
-///
-/// Only `group!` may implement this trait.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a group",
-    label = "not a group",
-    note = "declare groups with `group! {{ .. }}`"
-)]
-pub unsafe trait Group: 'static {
-    /// As in [`Schema`].
-    type Shared;
-    /// As in [`Schema`].
-    type Components;
-    /// As in [`Schema`].
-    const COMPONENT_COUNT: usize;
-    /// The group's rows of [`WorldInfo::shared`].
-    const SHARED: &'static [SharedInfo];
-    /// As in [`Schema`].
-    const ABILITIES: &'static [Abilities];
-
-    /// Builds the resources and event channels.
-    fn shared() -> Self::Shared;
-}
-
-/// A group whose hooks and requirements the world `W` can meet.
-///
-/// # Safety
-///
-/// Only `group!` may implement this trait.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a group",
-    label = "not a group",
-    note = "declare groups with `group! {{ .. }}`"
-)]
-pub unsafe trait GroupIn<W>: Group {
-    /// The group's rows of [`WorldInfo::components`].
-    const COMPONENTS: &'static [ComponentInfo];
 }
 
 /// The hooks, requirements, index and relation of a component in the world `W`.

@@ -16,6 +16,12 @@ use crate::system::{Call, Checked, Function, SystemOutput};
 
 /// The methods of every struct that [`world!`](crate::world!) declares.
 // Each method holds its own `const` checks: an error there shows only the direct caller.
+// The macro implements this. With a blanket `impl`, any missing `len` would be "not a world".
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a world",
+    label = "not a world",
+    note = "declare worlds with `world! {{ .. }}`"
+)]
 pub trait World: Schema {
     /// Makes an entity with these components. `spawn(())` makes one without any.
     ///
@@ -333,5 +339,3 @@ pub trait World: Schema {
         Store::of_mut(self).core_mut().entities.set_simd(allowed);
     }
 }
-
-impl<W: Schema> World for W {}

@@ -41,6 +41,8 @@ pub fn schedule(declaration: &Declaration) -> TokenStream {
             const __NODES: &[#private::Node] = &#private::flatten::<{ #private::node_count(__STEPS) }>(__STEPS);
             #checks
 
+            impl #ecs::Schedule for #name {}
+
             unsafe impl #ecs::Planned for #name {
                 type World = #world;
                 type Failure = #private::Failure<{ #private::may_fail(__NODES) }>;

@@ -108,6 +108,8 @@ fn schema(members: &Members<'_>) -> TokenStream {
         const __INFO: &#private::WorldInfo =
             &#private::WorldInfo { name: #name_text, components: #components, shared: #shared, rollback: #rollback };
 
+        impl #ecs::World for #name {}
+
         unsafe impl #ecs::Schema for #name {
             const COMPONENT_COUNT: ::core::primitive::usize = __COMPONENT_COUNT;
             type Bits = <#private::Width<

@@ -5,12 +5,14 @@
 
 use super::Data;
 use super::names::Names;
-use crate::schema::{EventIn, Group, In, Includes, ResourceIn, Schema};
+use crate::group::{Group, Includes};
+use crate::schema::{EventIn, In, ResourceIn};
 use crate::store::Store;
+use crate::world::World;
 
 /// A world whose [`Data`] can be reached by name. With the `serde` feature, `world!` implements it
 /// for every world. It is for bounds, and is not to be implemented by hand.
-pub trait DataWorld: Schema {
+pub trait DataWorld: World {
     /// By component.
     #[doc(hidden)]
     const COMPONENT_NAMES: &'static [Option<Names>];
@@ -106,6 +108,6 @@ pub fn row<F: Copy>(table: &[Option<F>], index: usize) -> Option<F> {
 }
 
 /// Drops the events of one type.
-pub fn discard_events<W: Schema, E: EventIn<W>>(world: &mut W) {
+pub fn discard_events<W: World, E: EventIn<W>>(world: &mut W) {
     Store::of_mut(world).channel_mut::<E>().discard();
 }

@@ -15,6 +15,7 @@ pub use crate::abilities::{Abilities, Lacks, Probe};
 pub use crate::access::Access;
 pub use crate::component::{Field, Form};
 pub use crate::diagnose::check_hooks;
+pub use crate::group::{Group, GroupIn, OptionIn};
 pub use crate::param::{Batching, BlockOf, Constant, Env, State, fetch_once};
 pub use crate::query::{Read, Write, assert_read_only, field, read_access, write_access};
 pub use crate::schedule::{
@@ -22,7 +23,7 @@ pub use crate::schedule::{
     check_step, edge_bound, flatten, key_count, may_fail, node_count, system, system_count,
     system_infos,
 };
-pub use crate::schema::{Group, GroupIn, Hooked, OptionIn, Place, Wired};
+pub use crate::schema::{Hooked, Place, Wired};
 pub use crate::storage::{
     Channel, Column, ComponentInfo, Core, Entry, SharedInfo, Wiring, WorldInfo,
 };

@@ -9,9 +9,10 @@ use crate::bits::Ones;
 use crate::component::{Component, Form};
 use crate::diagnose::refuse;
 use crate::rewindable::{AnyRollback, Cast, Digest, Rollback};
-use crate::schema::{EventIn, In, ResourceIn, Schema};
+use crate::schema::{EventIn, In, ResourceIn};
 use crate::storage::{Channel, Column, Copier, WorldInfo};
 use crate::store::Store;
+use crate::world::World;
 
 /// A world that is marked `#[rollback]`.
 ///
@@ -23,7 +24,7 @@ use crate::store::Store;
     message = "the world `{Self}` does not declare rollback",
     note = "write `#[rollback]` above `struct {Self}` in its `world!`"
 )]
-pub unsafe trait WorldMembers: Schema {
+pub unsafe trait WorldMembers: World {
     /// The world's own members, then those of its groups.
     const MEMBERS: &'static [Members];
     /// What [`copiers`] makes of them.

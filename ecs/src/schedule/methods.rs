@@ -108,5 +108,3 @@ pub trait Schedule: Planned {
         mermaid::draw(Self::NODES, Self::GRAPH, Self::World::INFO)
     }
 }
-
-impl<S: Planned> Schedule for S {}

@@ -11,8 +11,8 @@ use super::outcome::RunOutput;
 use super::runner::Runner;
 use super::state::Progress;
 use super::step::Step;
-use crate::schema::Schema;
 use crate::store::Store;
+use crate::world::World;
 
 /// Systems that can run on the world `W` with a context `C`: a schedule, or a set from
 /// [`systems!`](crate::systems!).
@@ -43,7 +43,7 @@ pub unsafe trait SystemSet<W, C: ?Sized = ()> {
 /// Only `schedule!` may implement this trait: the nodes are its steps, which have been checked.
 pub unsafe trait Planned: Sized + 'static {
     /// The world that it runs on.
-    type World: Schema;
+    type World: World;
 
     /// What a run returns: `Result<(), SystemError>` if any system returns a `Result`, else `()`.
     type Output;

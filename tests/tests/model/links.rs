@@ -1,6 +1,6 @@
 //! Relations, behind an interface that a world without them can leave empty.
 
-use ecs::{Error, In, Relation, Schema, prelude::*};
+use ecs::{Error, In, Relation, prelude::*};
 
 #[derive(Component, Clone)]
 #[component(relation)]
@@ -34,7 +34,7 @@ impl LinkTo for Follows {
 }
 
 /// The operations on one relation of `W`.
-pub struct Links<W: Schema> {
+pub struct Links<W: World> {
     pub insert: fn(&mut W, Entity, Entity) -> Result<(), Error>,
     pub remove: fn(&mut W, Entity) -> Option<Entity>,
     pub queue_insert: fn(&mut Commands<W>, Entity, Entity),

@@ -58,6 +58,17 @@ fn untupled(_: Query<&Position, &Frozen>) {}
 // expect: filters go second
 fn filter_first(_: Query<(&Position, With<Frozen>)>) {}
 
+struct Score;
+world! { struct Scored { resources: [Option<Score>] } }
+fn optional(_: Option<Res<Score>>) {}
+// expect: `Res<'_, Score>` is not query data
+schedule! { struct Optional for Scored { optional } }
+
+fn unrelated(number: u8) {
+    // expect: no method named `len` found for type `u8`
+    number.len();
+}
+
 fn inspect(game: &Game) {
     // expect: `&mut Position` is not read-only query data
     game.query_ref::<&mut Position>();

@@ -51,6 +51,11 @@ fn look_up(mut all: Query<Entity>, visits: Query<&Visits>) {
     all.par_for_each(|entity| _ = visits.get(entity));
 }
 
+fn command(mut all: Query<Entity>, mut commands: ParCommands<Counted>) {
+    // expect: Queue>` cannot be shared between threads safely
+    all.par_for_each(|_| _ = &commands);
+}
+
 fn send(mut game: Game) {
     // expect: `*const u32` cannot be sent between threads safely
     thread::spawn(move || game.clear());
