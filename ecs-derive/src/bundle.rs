@@ -32,7 +32,9 @@ pub fn derive(input: &DeriveInput) -> Expansion {
         unsafe impl #parameters #bundle for #name #arguments #where_clause {
             const ACCESS: #ecs::__private::Access =
                 #ecs::__private::Access::all(&[#(<#types as #bundle>::ACCESS),*]);
-            const UNIFORM: ::core::primitive::bool = true #(&& <#types as #bundle>::UNIFORM)*;
+            // A `Drop` of the struct's own, which only `Copy` fields allow, would run in `unpack`.
+            const UNIFORM: ::core::primitive::bool = true #(&& <#types as #bundle>::UNIFORM)*
+                && (!::core::mem::needs_drop::<Self>() #(|| ::core::mem::needs_drop::<#types>())*);
 
             #[inline]
             fn kind(&self) -> ::core::primitive::u64 {
@@ -51,6 +53,8 @@ pub fn derive(input: &DeriveInput) -> Expansion {
 
             #[inline]
             fn unpack(self, __sink: &mut impl #ecs::__private::Sink<__W>) {
+                // An attribute macro below the derive may have added a field that is no component.
+                let Self { #(#members: _),* } = self;
                 #(<#types as #bundle>::unpack(self.#members, __sink);)*
             }
         }

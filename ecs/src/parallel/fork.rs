@@ -34,9 +34,14 @@ pub unsafe trait Fork {
     #[doc(hidden)]
     const THREAD_BOUND: Option<&'static str> = None;
 
+    /// Drops what a loop that panicked has left. That runs user code, so it comes before any `fork`.
+    #[doc(hidden)]
+    fn discard_leftovers(&mut self) {}
+
     /// # Safety
     ///
-    /// `detach` and `join` follow, with nothing but the loop between them.
+    /// `discard_leftovers` came just before. `detach` and `join` follow, with nothing but the loop
+    /// between them.
     #[doc(hidden)]
     unsafe fn fork(&mut self, count: usize) -> Self::Buffers;
 
@@ -121,6 +126,10 @@ unsafe impl<E: Send + 'static> Fork for &mut EventWriter<'_, E> {
     type Buffers = Outboxes<E>;
     type Detached = ();
 
+    fn discard_leftovers(&mut self) {
+        self.0.discard_leftovers();
+    }
+
     unsafe fn fork(&mut self, count: usize) -> Outboxes<E> {
         Outboxes(self.0.fork(count))
     }
@@ -147,6 +156,10 @@ macro_rules! tuple {
             type Detached = ($($name::Detached,)*);
 
             const THREAD_BOUND: Option<&'static str> = first_some(&[$($name::THREAD_BOUND),*]);
+
+            fn discard_leftovers(&mut self) {
+                $(self.$field.discard_leftovers();)*
+            }
 
             unsafe fn fork(&mut self, count: usize) -> Self::Buffers {
                 // SAFETY: the caller's promise holds for each member.

@@ -90,6 +90,7 @@ impl<D: QueryData, F: QueryFilter> ParQuery<'_, D, F> {
                 ]]);
             }
         };
+        outputs.discard_leftovers();
         let batches = self.plan();
         // SAFETY: `par` required the terms to be fit for other threads, `each` is `Sync`, and each
         // batch has its own blocks and buffers.

@@ -111,10 +111,14 @@ impl<E> Outbox<E> {
         Self { events: VecDeque::new(), limit: usize::MAX, batches: Batches::new() }
     }
 
+    /// Drops the events that the batches of a loop that panicked have left.
+    pub(crate) fn discard_leftovers(&mut self) {
+        self.batches.iter_mut().for_each(|batch| batch.events.clear());
+    }
+
     /// Readies `count` empty outboxes, and returns the first.
     pub(crate) fn fork(&mut self, count: usize) -> *mut Self {
-        // Only a loop that panicked leaves events behind.
-        self.batches.iter_mut().for_each(|batch| batch.events.clear());
+        self.discard_leftovers();
         self.batches.fork(count, Self::new)
     }
 

@@ -105,8 +105,8 @@ impl Queue {
 
     /// Readies `count` empty queues, and returns the first.
     pub(crate) fn fork(&mut self, count: usize) -> *mut Self {
-        // Only a loop that panicked leaves commands behind.
-        self.batches.iter_mut().for_each(Self::discard);
+        // After a panic, the batches went with the loop or were discarded with the run's commands.
+        debug_assert!(self.batches.iter_mut().all(|batch| batch.is_empty()));
         self.batches.fork(count, Self::default)
     }
 

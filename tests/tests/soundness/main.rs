@@ -18,6 +18,7 @@ mod layouts;
 mod lies;
 mod limits;
 mod panics;
+mod reentry;
 mod replaced_worlds;
 mod swaps;
 mod threads;

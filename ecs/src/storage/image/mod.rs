@@ -103,6 +103,8 @@ impl Core {
     /// If a live slot is retired, or lies beyond the world's capacity.
     pub(crate) fn rebuild(&mut self, blocks: &[BlockImage], allocator: &AllocatorImage) {
         let blocks = self.within_capacity(blocks);
+        // The entities check this too, but by then the allocator has changed.
+        assert!(blocks.iter().all(|block| block.alive & block.retired() == 0));
         self.rebuild_allocator(blocks, allocator);
         self.entities.rebuild(blocks);
     }

@@ -78,6 +78,10 @@ world! { #[repr(packed)] struct Unaligned {} }
 // expect: mismatched types
 #[derive(Component)] #[component(soa)] #[rewrite::to(struct Retyped { x: Box<u64> })] struct Retyped { x: u64 }
 
+// A queued bundle holds nothing but components, so it is `Send` if its world is.
+// expect: pattern requires `..`
+#[derive(Bundle)] #[rewrite::to(struct Laden { at: Position, text: std::rc::Rc<str> })] struct Laden { at: Position }
+
 // Uses of the mistaken structs add no errors.
 fn uses(_: Term, _: Parameter) {}
 

@@ -59,7 +59,7 @@ fn untupled(_: Query<&Position, &Frozen>) {}
 fn filter_first(_: Query<(&Position, With<Frozen>)>) {}
 
 struct Score;
-world! { struct Scored { resources: [Option<Score>] } }
+world! { struct Scored { resources: [Score = Score] } }
 fn optional(_: Option<Res<Score>>) {}
 // expect: `Res<'_, Score>` is not query data
 schedule! { struct Optional for Scored { optional } }

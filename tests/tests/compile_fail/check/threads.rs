@@ -52,7 +52,7 @@ fn look_up(mut all: Query<Entity>, visits: Query<&Visits>) {
 }
 
 fn command(mut all: Query<Entity>, mut commands: ParCommands<Counted>) {
-    // expect: Queue>` cannot be shared between threads safely
+    // expect 2 times: cannot be shared between threads safely
     all.par_for_each(|_| _ = &commands);
 }
 
