@@ -48,7 +48,7 @@ impl<T: Indexed> Index for ValueIndex<T> {
             && entities.remove(&entity)
             && entities.is_empty()
         {
-            self.0.remove(old);
+            drop(self.0.remove_entry(old));
         }
     }
 }
