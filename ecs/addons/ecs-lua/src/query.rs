@@ -1,8 +1,8 @@
 //! Queries by name: `{ "position", "velocity", without = { "frozen" } }`.
 
+use ecs::Entity;
 use ecs::data::{ComponentData, DataWorld};
 use ecs::value::{Kind, Value};
-use ecs::{Entity, World};
 use mlua::{Error, Result};
 
 pub(crate) struct NamedQuery<W> {

@@ -7,7 +7,7 @@ use std::{fmt, io};
 
 use ecs::data::{Data, DataWorld};
 use ecs::template::Templates;
-use ecs::{Entity, EventIn, In, World};
+use ecs::{Entity, EventIn, In};
 
 use crate::api::{Host, Outlet};
 use crate::folder::Folder;

@@ -1,9 +1,9 @@
 //! The components of the selected entity.
 
+use ecs::Entity;
 use ecs::data::{ComponentData, DataWorld};
 use ecs::inspect::{self, AnyComponent};
 use ecs::value::Value;
-use ecs::{Entity, World};
 use egui::{Button, Id, ScrollArea, Ui, UiBuilder};
 
 use crate::json::Draft;

@@ -6,9 +6,9 @@ mod search;
 mod slots;
 mod tree;
 
+use ecs::Entity;
 use ecs::data::{ComponentData, DataWorld};
 use ecs::inspect::AnyComponent;
-use ecs::{Entity, World};
 use egui::{Button, ScrollArea, Sense, TextEdit, Ui, collapsing_header, vec2};
 
 use self::filter::Filter;

@@ -3,7 +3,6 @@
 //! Components are a matter of masks, and are tested afresh in each frame. Names must be read one
 //! by one, so a sweep reads as many as the budget allows, and goes round again to stay current.
 
-use ecs::World;
 use ecs::data::DataWorld;
 use ecs::inspect::{self, BLOCK_SLOTS};
 

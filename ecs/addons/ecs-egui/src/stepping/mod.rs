@@ -10,7 +10,6 @@ mod sample;
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
-use ecs::World;
 use ecs::data::{DataWorld, ResourceData};
 use ecs::inspect::{self, AnyComponent, AnyResource};
 use ecs::value::Value;
