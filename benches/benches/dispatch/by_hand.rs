@@ -1,6 +1,6 @@
 //! No ECS: a `Vec` for each field of each kind, and a loop for each system and kind.
 
-use crate::scene::{self, Charge, Position, Simulation, Spawn, State, Step, Velocity, Weight};
+use crate::scene::{self, Charge, Position, Simulation, Spawn, State, Step, Velocity, Weight, zip};
 
 #[derive(Default)]
 struct Kind {
@@ -18,13 +18,6 @@ pub struct ByHand {
     drones: Kind,
     beacons: Kind,
     step: Step,
-}
-
-/// As parameters the slices are known not to overlap, which lets the loop vectorise.
-fn zip<A, B>(written: &mut [A], read: &[B], rule: impl Fn(&mut A, &B)) {
-    for (a, b) in written.iter_mut().zip(read) {
-        rule(a, b);
-    }
 }
 
 impl Simulation for ByHand {

@@ -1,8 +1,8 @@
-//! hecs, with its queries called directly.
+//! hecs, through its archetypes' columns, since its query iterators vectorise only by luck here.
 
-use hecs::{Entity, Query, World};
+use hecs::{Component, Entity, World};
 
-use crate::scene::{self, Charge, Position, Simulation, Spawn, State, Step, Velocity, Weight};
+use crate::scene::{self, Charge, Position, Simulation, Spawn, State, Step, Velocity};
 
 pub struct InHecs {
     world: World,
@@ -11,8 +11,12 @@ pub struct InHecs {
 }
 
 impl InHecs {
-    fn each<Q: Query>(&mut self, rule: impl FnMut(Q::Item<'_>)) {
-        self.world.query_mut::<Q>().into_iter().for_each(rule);
+    fn each<A: Component, B: Component>(&mut self, rule: impl Fn(&mut A, &B) + Copy) {
+        for table in self.world.archetypes() {
+            if let Some((mut written, read)) = table.get::<&mut A>().zip(table.get::<&B>()) {
+                scene::zip(&mut written, &read, rule);
+            }
+        }
     }
 }
 
@@ -29,11 +33,13 @@ impl Simulation for InHecs {
 
     fn frame(&mut self) {
         let step = self.step;
-        self.each::<(&mut Velocity, &Weight)>(|(v, w)| scene::fall(v, w, step));
-        self.each::<(&mut Position, &Velocity)>(|(p, v)| scene::travel(p, v, step));
-        self.each::<(&mut Velocity, &Position)>(|(v, p)| scene::bounce(v, p));
-        self.each::<(&mut Charge, &Velocity)>(|(c, v)| scene::drain(c, v, step));
-        self.each::<&mut Charge>(|charge| scene::recharge(charge, step));
+        self.each(move |v, w| scene::fall(v, w, step));
+        self.each(move |p, v| scene::travel(p, v, step));
+        self.each(scene::bounce);
+        self.each(move |c, v| scene::drain(c, v, step));
+        for mut charges in self.world.archetypes().filter_map(|table| table.get::<&mut Charge>()) {
+            charges.iter_mut().for_each(|charge| scene::recharge(charge, step));
+        }
     }
 
     fn states(&self) -> Vec<State> {

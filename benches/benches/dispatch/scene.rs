@@ -93,3 +93,10 @@ pub fn drain(charge: &mut Charge, velocity: &Velocity, step: Step) {
 pub fn recharge(charge: &mut Charge, step: Step) {
     charge.0 = (charge.0 + step.0).min(1.0);
 }
+
+/// As parameters the slices are known not to overlap, which lets the loop vectorise.
+pub fn zip<A, B>(written: &mut [A], read: &[B], rule: impl Fn(&mut A, &B)) {
+    for (a, b) in written.iter_mut().zip(read) {
+        rule(a, b);
+    }
+}

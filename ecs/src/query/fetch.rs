@@ -156,6 +156,7 @@ unsafe impl<T: Component> Fetch for Read<T> {
         // SAFETY: as above.
         let entry =
             unsafe { self.column.entry(&const { Placement::of::<T>() }, block, is_candidate) };
+        entry.debug_check::<T>(entry.mask);
         (entry.mask, entry)
     }
 
@@ -181,6 +182,7 @@ unsafe impl<T: Component, const MARKS: bool> Fetch for Write<T, MARKS> {
         // SAFETY: as above.
         let entry =
             unsafe { self.read.column.entry(&const { Placement::of::<T>() }, block, is_candidate) };
+        entry.debug_check::<T>(entry.mask);
         (entry.mask, WriteBlock { entry, tick: self.tick })
     }
 

@@ -38,13 +38,11 @@ impl<'w, D: SystemParam, F: SystemParam> QueryIter<'w, D, F> {
         Self { matcher, cursor, mask: 0, block, borrow: PhantomData }
     }
 
-    /// Moves on to a block with slots left, unless this is one.
+    /// Moves on from a block that has no slots left.
     #[inline(always)]
-    fn refill(&mut self) -> Option<()> {
-        if self.mask == 0 {
-            let (_, mask, (block, _)) = self.matcher.next_block(&mut self.cursor)?;
-            (self.mask, self.block) = (mask, MaybeUninit::new(block));
-        }
+    fn next_block(&mut self) -> Option<()> {
+        let (_, mask, (block, _)) = self.matcher.next_block(&mut self.cursor)?;
+        (self.mask, self.block) = (mask, MaybeUninit::new(block));
         Some(())
     }
 
@@ -54,7 +52,9 @@ impl<'w, D: SystemParam, F: SystemParam> QueryIter<'w, D, F> {
     where
         D: SliceData,
     {
-        self.refill()?;
+        if self.mask == 0 {
+            self.next_block()?;
+        }
         let slot = self.mask.trailing_zeros() as usize;
         let len = (self.mask >> slot).trailing_ones() as usize;
         let run = lowest(len) << slot;
@@ -98,7 +98,9 @@ impl<'w, D: SystemParam, F: SystemParam> Iterator for QueryIter<'w, D, F> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        self.refill()?;
+        if self.mask == 0 {
+            self.next_block()?;
+        }
         let slot = self.mask.trailing_zeros() as usize;
         self.mask &= self.mask - 1;
         // SAFETY: the slot matches, and has left the mask, so its item is made once.

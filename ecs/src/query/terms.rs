@@ -115,7 +115,7 @@ unsafe impl<T: Component> SystemParam for &T {
     #[inline(always)]
     unsafe fn item<'w>(block: Entry, slot: usize) -> &'w T {
         // SAFETY: the slot is present, and may be read.
-        unsafe { &*block.value::<T>(slot) }
+        unsafe { &*block.value_in_loop::<T>(slot) }
     }
 }
 
@@ -152,7 +152,7 @@ unsafe impl<T: Component> SystemParam for &mut T {
     #[inline(always)]
     unsafe fn item<'w>(block: WriteBlock, slot: usize) -> &'w mut T {
         // SAFETY: the slot is present, and nothing else reaches it.
-        unsafe { &mut *block.entry.value::<T>(slot) }
+        unsafe { &mut *block.entry.value_in_loop::<T>(slot) }
     }
 }
 
@@ -165,7 +165,9 @@ unsafe impl<T: Component> SystemParam for Mut<'_, T> {
     #[inline(always)]
     unsafe fn item<'w>(block: WriteBlock, slot: usize) -> Mut<'w, T> {
         // SAFETY: the slot is present, and nothing else reaches it.
-        unsafe { Mut { value: &mut *block.entry.value::<T>(slot), mark: block.mark::<T>(slot) } }
+        unsafe {
+            Mut { value: &mut *block.entry.value_in_loop::<T>(slot), mark: block.mark::<T>(slot) }
+        }
     }
 }
 

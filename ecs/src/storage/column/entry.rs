@@ -88,6 +88,19 @@ impl Entry {
         #[cfg(debug_assertions)]
         self.check_whole(&const { Placement::of::<T>() }, slot);
         // SAFETY: the caller's promise.
+        unsafe { self.value_in_loop(slot) }
+    }
+
+    /// Like [`value`](Self::value), for a block that [`debug_check`](Self::debug_check) has passed.
+    /// It asserts only the slot, since the rest would halve the speed of a debug build's loops.
+    ///
+    /// # Safety
+    ///
+    /// As for `value`.
+    #[inline(always)]
+    pub(crate) unsafe fn value_in_loop<T: Component>(self, slot: usize) -> *mut T {
+        debug_assert!(self.mask >> slot & 1 != 0, "a slot is used that holds no value");
+        // SAFETY: the caller's promise.
         unsafe {
             let value = if const { matches!(Placement::of::<T>().form, Form::Sparse) } {
                 *self.data.cast::<*mut T>().add(slot)
