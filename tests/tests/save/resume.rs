@@ -225,3 +225,14 @@ fn snapshots_notice_a_load() {
         assert_eq!(save(&game, Format::Postcard), expected);
     }
 }
+
+#[test]
+fn a_block_that_a_capacity_cut_short_has_room_in_a_growing_world() {
+    world! { struct Plain {} }
+
+    let mut full = Plain::with_fixed_capacity(ecs::Capacity::new(70));
+    full.spawn_batch([(); 70]);
+    let mut growing = Plain::new();
+    Load::bytes(&Save::of(&full).to_vec(Format::Postcard).unwrap()).replace(&mut growing).unwrap();
+    assert_eq!((growing.spawn(()).index(), growing.len()), (70, 71));
+}

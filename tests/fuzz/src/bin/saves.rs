@@ -59,7 +59,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let load = Load::bytes(&bytes).skip_unknown();
     let format = [Format::Postcard, Format::Json, Format::Ron][input.len() % 3];
 
-    if let Err(error) = attempt(Target::new(), format, |world| load.replace(world)) {
+    if let Err(error) = attempt(Target::new, format, |world| load.replace(world)) {
         assert!(!matches!(
             error.kind(),
             LoadErrorKind::WorldFull | LoadErrorKind::KnownUuid { .. }
@@ -68,12 +68,12 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
     let small = || Target::with_fixed_capacity(Capacity::new(70));
     let outcome = match input.len() / 3 % 4 {
-        0 => attempt(Target::new(), format, |world| load.merge(world)),
-        1 => attempt(Target::new(), format, |world| {
+        0 => attempt(Target::new, format, |world| load.merge(world)),
+        1 => attempt(Target::new, format, |world| {
             load.allow_known_uuids().resources(true).merge(world)
         }),
-        2 => attempt(small(), format, |world| load.allow_known_uuids().merge(world)),
-        _ => attempt(small(), format, |world| load.replace(world)),
+        2 => attempt(small, format, |world| load.allow_known_uuids().merge(world)),
+        _ => attempt(small, format, |world| load.replace(world)),
     };
     // Only the state of a world can refuse a save that another world took.
     if let Err(error) = outcome {
@@ -95,10 +95,11 @@ fn with_envelope_mended(input: &[u8]) -> Vec<u8> {
 
 /// Loads into a world that has residents, and checks what becomes of it.
 fn attempt(
-    mut world: Target,
+    new: fn() -> Target,
     format: Format,
     load: impl FnOnce(&mut Target) -> Result<Loaded, LoadError>,
 ) -> Result<(), LoadError> {
+    let mut world = new();
     // The fixtures refer to this UUID.
     let chief = world.spawn((Health(1), EntityUuid(Uuid::from_u128(0xc_41ef << 100 | 7))));
     world.spawn((Team(1), ChildOf(chief)));
@@ -114,17 +115,18 @@ fn attempt(
     match &outcome {
         Ok(loaded) => {
             assert!(loaded.entities().all(|(_, entity)| world.contains(entity)));
-            exercise(&mut world, format);
+            exercise(&mut world, new(), format);
         }
         Err(error) => assert_eq!(state(&world), before, "{error}"),
     }
     outcome.map(drop)
 }
 
-/// Saves and loads the world, and makes the same edits to both copies.
-fn exercise(world: &mut Target, format: Format) {
+/// Saves and loads the world, and makes the same edits to both copies. The copy has the same capacity,
+/// which decides whether the last block has room.
+fn exercise(world: &mut Target, mut copy: Target, format: Format) {
     check(world);
-    let (bytes, mut copy) = (save(world, format), Target::new());
+    let bytes = save(world, format);
     Load::bytes(&bytes).replace(&mut copy).unwrap();
     assert_eq!(save(&copy, format), bytes);
 
