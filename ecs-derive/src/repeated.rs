@@ -2,10 +2,11 @@
 //!
 //! An `unsafe` implementation is true only if every copy means the same. A macro may expand to
 //! something else each time. And since only local variables are hygienic, a name that output
-//! declares, such as the parameter `__W`, would capture some of the copies.
+//! declares, such as the parameter `__W`, would capture some of the copies. The lifetime of a `dyn`
+//! depends on where it stands too: it is inferred in an expression, and borrowed from a `&` around it.
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use syn::{Generics, Type};
 
 use crate::errors::Errors;
@@ -26,6 +27,16 @@ pub fn check_bounds(generics: &Generics, errors: &mut Errors) {
 pub fn refuse_self(ty: &Type, name: &Ident, errors: &mut Errors) {
     if any_word(ty.to_token_stream(), &|word| word == "Self") {
         errors.add(ty, format!("this field's type cannot say `Self`: write `{name}`"));
+    }
+}
+
+/// A field's type, to be written after a `&` without lending its lifetime to a `dyn` inside.
+pub fn behind_reference(ecs: impl ToTokens, ty: &Type) -> TokenStream {
+    let ty = ty.to_token_stream();
+    if any_word(ty.clone(), &|word| word == "dyn") {
+        quote!(#ecs::__private::Same<#ty>)
+    } else {
+        ty
     }
 }
 

@@ -6,6 +6,7 @@ use syn::{Generics, Member, parse_quote};
 
 use super::model::{Component, fields};
 use crate::generics::{always_copy, extended, world_and_context};
+use crate::repeated::behind_reference;
 use crate::tokens::{at, rename_lifetime, unlinted, unlinted_visibility};
 
 /// The component's `Form`.
@@ -77,8 +78,11 @@ impl<'a> Term<'a> {
         for (member, field) in fields(input) {
             let Member::Named(member) = member else { continue };
             let member = unlinted(&member);
-            let (visibility, ty, doc) =
-                (unlinted_visibility(&field.vis), &field.ty, format!("See [`{}`].", input.ident));
+            let (visibility, ty, doc) = (
+                unlinted_visibility(&field.vis),
+                behind_reference(ecs, &field.ty),
+                format!("See [`{}`].", input.ident),
+            );
             let offset = quote!(::core::mem::offset_of!(#whole, #member));
             let (target, pointer) = if of_slices {
                 (

@@ -53,6 +53,13 @@ pub fn schedule(declaration: &Declaration) -> TokenStream {
                         ::new::<{ #private::key_count(__WORLD) }>(__NODES, __WORLD),
                 );
 
+                fn nodes_for<__C: ?::core::marker::Sized>() -> &'static [#private::Node]
+                where
+                    Self: #ecs::SystemSet<Self::World, __C>,
+                {
+                    const { &#private::flatten::<{ __NODES.len() }>(<Self as #ecs::SystemSet<Self::World, __C>>::STEPS) }
+                }
+
                 fn state(&self) -> &#private::ScheduleState<Self> {
                     &self.state
                 }
@@ -90,25 +97,42 @@ fn system_set(
     world_parameter: &TokenStream,
 ) -> TokenStream {
     let Declaration { ecs, name, context, where_clause, steps, .. } = declaration;
-    let (parameters, context) = match context {
+    let predicates = where_clause.as_ref().map(|clause| &clause.predicates);
+    let (parameters, context, context_in_steps, alias) = match context {
         Some(context) => {
             let context = rename_lifetime(quote!(#context), &format_ident!("_"), "__context");
-            (quote!('__context, #world_parameter), context)
+            // An expression would infer lifetimes anew, so the steps name the context through this.
+            // It is spelt in a `where` clause, which has the clearest error for an elided one.
+            let marker = quote!(::core::marker::PhantomData);
+            let alias = quote! {
+                trait __Declared<'__context, __W> {
+                    type Context: ?::core::marker::Sized;
+                }
+
+                impl<'__context, #world_parameter __C: ?::core::marker::Sized> __Declared<'__context, #world> for #name
+                where
+                    __Private::IfValid<true>: __Private::Gate<#marker<#context>, Type = #marker<__C>>,
+                    #predicates
+                {
+                    type Context = __C;
+                }
+            };
+            let in_steps = quote!(<Self as __Declared<'__context, #world>>::Context);
+            (quote!('__context, #world_parameter), context, in_steps, Some(alias))
         }
-        None => (quote!(#world_parameter __Context: ?::core::marker::Sized), quote!(__Context)),
+        None => {
+            let parameters = quote!(#world_parameter __Context: ?::core::marker::Sized);
+            (parameters, quote!(__Context), quote!(__Context), None)
+        }
     };
-    let scope = Scope { ecs, world: world.clone(), context: context.clone() };
-    let predicates = where_clause.as_ref().map(|clause| &clause.predicates);
+    let scope = Scope { ecs, world: world.clone(), context: context_in_steps };
     let (described, calls) = (scope.describe(steps, false), scope.run(steps));
     quote! {
         use #ecs::__private as __Private;
 
-        unsafe impl<#parameters> #ecs::SystemSet<#world, #context> for #name
-        where
-            // The steps would infer an elided lifetime anew, even as `'static`. Here it is an error.
-            ::core::marker::PhantomData<#context>: ::core::marker::Sized,
-            #predicates
-        {
+        #alias
+
+        unsafe impl<#parameters> #ecs::SystemSet<#world, #context> for #name where #predicates {
             const STEPS: &'static [#ecs::__private::Step] = #described;
 
             fn run_steps(

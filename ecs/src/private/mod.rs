@@ -7,7 +7,9 @@ mod stand_in;
 mod tables;
 
 pub use ecs_derive::{group, schedule, systems, world};
-pub use stand_in::{DefaultRequirement, DefaultResource, Gate, IfValid, Listed, NotComponent};
+pub use stand_in::{
+    DefaultRequirement, DefaultResource, Gate, IfValid, Listed, NotComponent, Same,
+};
 pub use tables::{Joined, sum_of_first};
 
 pub use crate::__if_serde as if_serde;

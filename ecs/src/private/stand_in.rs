@@ -33,6 +33,9 @@ impl<T: Component> Listed<T> {
     }
 }
 
+/// `T`, in which a `dyn` is `'static` by default, as it is in a field.
+pub type Same<T> = T;
+
 /// Holds a constant that checks the fields of a derived struct.
 pub struct IfValid<const CHECK: bool>;
 

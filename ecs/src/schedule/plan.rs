@@ -20,7 +20,7 @@ use crate::world::World;
 /// # Safety
 ///
 /// Only those macros may implement this trait: `run_steps` makes exactly the calls that `STEPS`
-/// describes, and the steps are the same for every `C`.
+/// describes, and for every `C` the steps have the same access and state.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a set of systems for the world `{W}` and this context",
     label = "cannot run here",
@@ -57,6 +57,12 @@ pub unsafe trait Planned: Sized + 'static {
     #[doc(hidden)]
     const GRAPH: Graph<'static>;
 
+    /// `NODES`, with the functions that a system which is generic over its context has for `C`.
+    #[doc(hidden)]
+    fn nodes_for<C: ?Sized>() -> &'static [Node]
+    where
+        Self: SystemSet<Self::World, C>;
+
     #[doc(hidden)]
     fn state(&self) -> &ScheduleState<Self>;
 
@@ -90,7 +96,8 @@ impl<S: Planned> ScheduleState<S> {
     where
         S: SystemSet<S::World, C>,
     {
-        // SAFETY: the schedule was checked for this world and this context.
+        self.0.nodes = S::nodes_for::<C>();
+        // SAFETY: the schedule was checked for this world, and the nodes are this context's.
         unsafe {
             Executor::new(
                 &mut self.0,

@@ -6,6 +6,7 @@
 // The fixtures: every kind of storage, in worlds of every shape, by every entry point.
 mod arenas;
 mod checks;
+mod contexts;
 mod entries;
 mod kinds;
 mod matrix;
