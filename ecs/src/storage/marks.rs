@@ -1,7 +1,10 @@
 //! When each value of a block was added and last changed.
 
+#[cfg(any(test, not(target_has_atomic = "64")))]
+use core::sync::atomic::AtomicU32;
 #[cfg(target_has_atomic = "64")]
-use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use core::sync::atomic::AtomicU64;
+use core::sync::atomic::Ordering::Relaxed;
 
 use crate::bits::Ones;
 use crate::entity::BLOCK;
@@ -74,4 +77,42 @@ impl Word {
 }
 
 #[cfg(not(target_has_atomic = "64"))]
-type Word = core::cell::Cell<u64>;
+type Word = Halves;
+
+/// A `Word` where atomics have 32 bits. A race may tear it, which costs a mark too.
+#[cfg(any(test, not(target_has_atomic = "64")))]
+struct Halves([AtomicU32; 2]);
+
+#[cfg(any(test, not(target_has_atomic = "64")))]
+impl Halves {
+    #[inline(always)]
+    fn get(&self) -> u64 {
+        u64::from(self.0[1].load(Relaxed)) << 32 | u64::from(self.0[0].load(Relaxed))
+    }
+
+    #[inline(always)]
+    fn set(&self, value: u64) {
+        self.0[0].store(value as u32, Relaxed);
+        self.0[1].store((value >> 32) as u32, Relaxed);
+    }
+}
+
+/// On every target, so that no `Cell` can stand in for an atomic.
+const _: () = {
+    const fn may_race<T: Sync>() {}
+    may_race::<Marks>();
+};
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn halves_hold_all_64_bits() {
+        let word = Halves(Default::default());
+        for value in [1, 1 << 32, 0x0123_4567_89ab_cdef, !0, 0] {
+            word.set(value);
+            assert_eq!(word.get(), value);
+        }
+    }
+}
