@@ -1,5 +1,6 @@
 //! Threads, from rayon's current pool. Nothing here can change a result.
 
+mod busy;
 #[expect(unsafe_code)]
 mod fork;
 #[expect(unsafe_code)]

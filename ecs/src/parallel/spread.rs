@@ -1,9 +1,12 @@
 //! Spreading batches of blocks over the pool.
 
+use core::iter;
 use core::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
+use super::busy::{is_busy, while_busy};
 use crate::entity::BLOCK;
 use crate::schedule::{Batches, Split, Spread};
 
@@ -26,9 +29,25 @@ impl Spread for Pool {
     }
 
     fn run(count: usize, batch: &(dyn Fn(usize) + Sync)) {
-        if count == 1 {
-            return batch(0);
+        if count <= 1 {
+            return (0..count).for_each(batch);
         }
-        (0..count).into_par_iter().with_max_len(1).for_each(batch);
+        // Working from opposite ends, threads tend to keep their blocks from one frame to the next.
+        let left = Mutex::new(0..count);
+        let drain = |take: fn(&mut Range<usize>) -> Option<usize>| {
+            let next = || take(&mut left.lock().unwrap_or_else(PoisonError::into_inner));
+            while_busy(|| iter::from_fn(next).for_each(batch));
+        };
+        let recruit = |helpers: usize| {
+            let offers = (0..helpers).into_par_iter().with_max_len(1);
+            offers.filter(|_| !is_busy()).for_each(|_| drain(Range::next_back));
+        };
+        let threads = rayon::current_num_threads().min(count);
+        if rayon::current_thread_index().is_some() {
+            while_busy(|| rayon::join(|| drain(Range::next), || recruit(threads - 1)));
+        } else {
+            recruit(threads);
+            drain(Range::next);
+        }
     }
 }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use rayon::Scope;
 
+use super::busy::{is_busy, while_busy};
 use super::spread::Pool;
 use super::tracker::Tracker;
 use crate::guard::Guard;
@@ -56,6 +57,10 @@ impl<'a, 'r> Stretch<'a, 'r> {
     /// Joins in once some node takes about a microsecond. Shorter ones are over sooner on one
     /// thread than two can share the tracker.
     fn help<'s>(&'s self, scope: &Scope<'s>) {
+        if is_busy() {
+            self.lock().idle_threads += 1;
+            return;
+        }
         let mut seen = None;
         while seen.replace(self.started.load(Relaxed)) != seen {
             spin_a_microsecond();
@@ -123,7 +128,7 @@ impl<'a, 'r> Stretch<'a, 'r> {
         });
         // SAFETY: every node that conflicts with this one is over or waits for it, and a stretch
         // has no barriers.
-        let verdict = unsafe { self.executor.get().run::<Pool>(node) };
+        let verdict = while_busy(|| unsafe { self.executor.get().run::<Pool>(node) });
         on_panic.dismiss();
         verdict
     }

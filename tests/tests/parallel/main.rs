@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod fusion;
+mod locks;
 mod loops;
 mod mermaid;
 mod overlap;
