@@ -38,82 +38,54 @@ extern crate self as ecs;
 #[cfg(feature = "std")]
 extern crate std;
 
-#[expect(unsafe_code)]
-mod abilities;
 mod access;
-mod bits;
-mod child_of;
-#[expect(unsafe_code)]
 mod component;
 #[cfg(feature = "serde")]
 pub mod data;
-mod debug;
-mod diagnose;
 mod entity;
 mod error;
-#[expect(unsafe_code)]
-mod group;
-mod guard;
 pub mod inspect;
 mod macros;
-mod name;
 #[cfg(feature = "parallel")]
 mod parallel;
-#[expect(unsafe_code)]
-mod param;
 mod query;
-mod rewindable;
 pub mod rollback;
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
 pub mod save;
 mod schedule;
-#[expect(unsafe_code)]
 mod schema;
-mod signature;
 mod storage;
-mod store;
 mod system;
 #[cfg(any(feature = "xml", feature = "json", feature = "ron"))]
 pub mod template;
-mod tuples;
+mod util;
 #[cfg(feature = "serde")]
 pub mod value;
-#[expect(unsafe_code)]
-mod width;
 mod world;
 
 #[doc(hidden)]
 #[path = "private/mod.rs"]
 pub mod __private;
-#[doc(hidden)]
-#[path = "testing.rs"]
-pub mod __testing;
 
-pub use child_of::ChildOf;
-pub use component::{Component, Indexed, Relation};
+pub use component::{ChildOf, Component, Indexed, Name, Relation};
 pub use ecs_derive::{Bundle, Component, QueryData, SystemParam};
 pub use entity::Entity;
 pub use error::{Error, Rejected};
-pub use group::Includes;
-pub use name::Name;
 #[cfg(feature = "parallel")]
 pub use parallel::{Fork, ParQuery, ParallelSchedule};
-pub use param::{SystemParam, SystemParamIn};
 pub use query::{
     Added, Changed, IncludeDisabled, Mut, Or, Query, QueryData, QueryFilter, QueryIter,
-    ReadOnlyQueryData, Rest, SliceData, Slices, With, Without,
+    ReadOnlyQueryData, Rest, SliceData, Slices, SystemParam, SystemParamIn, With, Without,
 };
 pub use rollback::{Rewind, Rollback, Snapshot};
 pub use schedule::{Planned, Schedule, SystemError, SystemInfo, SystemSet};
-pub use schema::{EventIn, In, ResourceIn, Schema};
-pub use signature::Signature;
+pub use schema::{EventIn, In, Includes, ResourceIn, Schema, Signature};
 pub use storage::{Capacity, LookupIter, RelatedIter, Tick};
-pub use store::{Bundle, ColumnStats, EntityBuilder, Spawned};
 pub use system::{
     Commands, EventReader, EventWriter, Exclusive, Hooks, Local, Lookup, ParCommands, Related,
     RemovedComponents, Res, ResMut, RunContext, ViewMut,
 };
-pub use world::World;
+pub use world::{Bundle, ColumnStats, EntityBuilder, Spawned, World};
 #[cfg(feature = "serde")]
 pub use {data::Data, ecs_derive::Data};
 

@@ -2,7 +2,7 @@
 
 use super::DataWorld;
 use super::names::Names;
-use crate::diagnose::refuse;
+use crate::schema::refuse;
 
 /// Refuses a world in which two components, or two resources, answer to one name, or in which
 /// a component is data but cannot be read.

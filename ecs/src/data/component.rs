@@ -2,8 +2,7 @@
 
 use std::vec::Vec;
 
-use super::names;
-use super::{ComponentVisitor, Data, DataWorld, with_component};
+use super::{ComponentVisitor, Data, DataWorld, names, with_component};
 use crate::inspect::{AnyComponent, handle_traits};
 use crate::value::{Value, ValueError, read};
 use crate::{Entity, EntityBuilder, In, World};

@@ -16,7 +16,7 @@ use std::time::{Duration, SystemTime};
 use std::vec::Vec;
 
 use crate::Entity;
-use crate::tuples::for_tuples;
+use crate::util::tuples::for_tuples;
 
 /// A type whose [`Entity`] handles can be found and replaced. [`#[derive(Data)]`](macro@crate::Data)
 /// implements it.

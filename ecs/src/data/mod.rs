@@ -48,7 +48,8 @@ mod version;
 
 use std::vec::Vec;
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::{Entity, In, World};
 

@@ -1,9 +1,9 @@
 //! Reads components however they are stored.
 
 use super::Data;
-use crate::abilities::with_value;
 use crate::component::{Component, Form};
-use crate::store::Store;
+use crate::schema::with_value;
+use crate::world::Store;
 use crate::{Entity, In, World};
 
 /// A reference to scattered fields needs a copy, which only `Copy` makes harmless.
@@ -37,7 +37,7 @@ pub(crate) fn try_each_in_block<W: World, T: Data + In<W>, E>(
 ) -> Result<(), (usize, E)> {
     const { assert!(is_readable::<T>()) };
     let entry = Store::of(world).core().columns[T::INDEX].entry(block);
-    for slot in crate::bits::Ones(slots & entry.mask) {
+    for slot in crate::util::bits::Ones(slots & entry.mask) {
         // SAFETY: the slot is present, the world stays borrowed, and an `soa` component is `Copy`.
         unsafe { with_value(entry, slot, &mut read) }.map_err(|error| (slot, error))?;
     }

@@ -5,10 +5,8 @@
 
 use super::Data;
 use super::names::Names;
-use crate::group::{Group, Includes};
-use crate::schema::{EventIn, In, ResourceIn};
-use crate::store::Store;
-use crate::world::World;
+use crate::schema::{EventIn, Group, In, Includes, ResourceIn};
+use crate::world::{Store, World};
 
 /// A world whose [`Data`] can be reached by name. With the `serde` feature, `world!` implements it
 /// for every world. It is for bounds, and is not to be implemented by hand.

@@ -5,7 +5,7 @@ use uuid::Uuid;
 
 use super::probe::{DataProbe, IsCopy, Prototype};
 use super::{Data, EntityFields};
-use crate::rewindable::{Bitwise, Digest, Rollback};
+use crate::rollback::value::{Bitwise, Digest, Rollback};
 use crate::{Component, Entity, In, World};
 
 /// Identifies an entity across files and machines. Its name in files is `Uuid`.

@@ -6,8 +6,7 @@ use core::marker::PhantomData;
 use super::handle_traits;
 use crate::entity::Entity;
 use crate::storage::{Column, RelatedIter};
-use crate::store::Store;
-use crate::world::World;
+use crate::world::{Store, World};
 
 /// One of the components of `W`, whatever traits it has.
 pub struct AnyComponent<W> {

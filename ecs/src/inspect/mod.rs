@@ -25,10 +25,9 @@ mod handle;
 mod next_step;
 mod resource;
 
-use crate::bits::Ones;
 use crate::entity::{BLOCK, Entity};
-use crate::store::Store;
-use crate::world::World;
+use crate::util::bits::Ones;
+use crate::world::{Store, World};
 
 pub use component::AnyComponent;
 pub(crate) use handle::handle_traits;

@@ -6,7 +6,7 @@
 
 use core::cell::Cell;
 
-use crate::guard::Guard;
+use crate::util::guard::Guard;
 
 std::thread_local! {
     static IS_BUSY: Cell<bool> = const { Cell::new(false) };

@@ -2,15 +2,13 @@
 
 mod busy;
 #[expect(unsafe_code)]
-mod fork;
-#[expect(unsafe_code)]
 mod query;
 mod schedule;
-mod spread;
 #[expect(unsafe_code)]
-mod stretch;
+mod segment;
+mod spread;
 mod tracker;
 
-pub use fork::Fork;
+pub use query::Fork;
 pub use query::ParQuery;
 pub use schedule::ParallelSchedule;

@@ -1,7 +1,7 @@
 //! The methods that run a schedule on threads.
 
+use super::segment::Stretch;
 use super::spread::Pool;
-use super::stretch::Stretch;
 use super::tracker::Tracker;
 use crate::schedule::{Executor, Graph, RunOutput, Schedule, SystemError, SystemSet};
 

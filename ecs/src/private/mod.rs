@@ -5,6 +5,7 @@
 
 mod stand_in;
 mod tables;
+pub mod testing;
 
 pub use ecs_derive::{group, schedule, systems, world};
 pub use stand_in::{
@@ -13,21 +14,21 @@ pub use stand_in::{
 pub use tables::{Joined, sum_of_first};
 
 pub use crate::__if_serde as if_serde;
-pub use crate::abilities::{Abilities, Lacks, Probe};
 pub use crate::access::Access;
 pub use crate::component::{Field, Form};
-pub use crate::diagnose::check_hooks;
-pub use crate::group::{Group, GroupIn, OptionIn};
-pub use crate::param::{Batching, BlockOf, Constant, Env, State, fetch_once};
+pub use crate::query::{Batching, BlockOf, Constant, Env, State, fetch_once};
 pub use crate::query::{Read, Write, assert_read_only, field, read_access, write_access};
 pub use crate::schedule::{
     Failure, Graph, GraphBuilder, Node, RunOutput, Runner, ScheduleState, Split, Step, check_block,
     check_step, edge_bound, flatten, key_count, may_fail, node_count, system, system_count,
     system_infos,
 };
+pub use crate::schema::check_hooks;
+pub use crate::schema::{Abilities, Lacks, Probe};
+pub use crate::schema::{Group, GroupIn, OptionIn};
 pub use crate::schema::{Hooked, Place, Wired};
+pub use crate::schema::{Narrowest, Width, signature_bytes};
 pub use crate::storage::{
     Channel, Column, ComponentInfo, Core, Entry, SharedInfo, Wiring, WorldInfo,
 };
-pub use crate::store::{Requires, Sink, Store, Supply, signature_of};
-pub use crate::width::{Narrowest, Width, signature_bytes};
+pub use crate::world::{Requires, Sink, Store, Supply, signature_of};

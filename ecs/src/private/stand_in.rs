@@ -3,8 +3,7 @@
 
 use core::marker::PhantomData;
 
-use crate::component::Component;
-use crate::name::Name;
+use crate::component::{Component, Name};
 use crate::schema::Wired;
 use crate::storage::ComponentInfo;
 

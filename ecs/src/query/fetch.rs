@@ -5,12 +5,12 @@ use core::marker::PhantomData;
 use core::ptr;
 
 use super::filter::IncludeDisabled;
+use super::param::{Env, Fetch};
 use crate::component::Component;
 use crate::entity::{BLOCK, Entity};
-use crate::param::{Env, Fetch};
 use crate::schema::In;
 use crate::storage::{Column, ColumnView, EntityView, Entry, Marks, Placement, WrittenView};
-use crate::tuples::for_tuples;
+use crate::util::tuples::for_tuples;
 
 /// Reads a column.
 pub struct Read<T> {
@@ -217,7 +217,7 @@ unsafe impl<T: Component, const MARKS: bool> Fetch for Write<T, MARKS> {
 /// The component has an `F` at `offset`, and these slots of `entry` are present.
 #[inline(always)]
 pub unsafe fn field<F>(entry: Entry, offset: usize, slot: usize, len: usize) -> *mut [F] {
-    debug_assert!(!entry.mask >> slot & crate::bits::lowest(len) == 0);
+    debug_assert!(!entry.mask >> slot & crate::util::bits::lowest(len) == 0);
     // SAFETY: the field's array lies where its struct, scaled by 64, has the field.
     ptr::slice_from_raw_parts_mut(
         unsafe { entry.data.add(offset * BLOCK).cast::<F>().add(slot) },

@@ -1,4 +1,4 @@
-//! Stepping through a query, one entity or one run of slots at a time.
+//! Deciding which slots match, 64 at a time.
 
 use core::fmt;
 use core::iter::FusedIterator;
@@ -6,12 +6,214 @@ use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::ops::Range;
 
-use super::kernel::fold_matches;
-use super::matcher::{BlockCursor, Matcher};
+use super::param::{BlockOf, Fetch, SystemParam};
+use super::prefetch::Scout;
 use super::terms::SliceData;
-use crate::bits::lowest;
-use crate::diagnose::check_call;
-use crate::param::{BlockOf, Fetch, SystemParam};
+use crate::entity::{BLOCK, Entity};
+use crate::schema::check_call;
+use crate::storage::EntityView;
+use crate::util::bits::lowest;
+
+/// Every block that a world has.
+pub(crate) const ALL_BLOCKS: Range<usize> = 0..usize::MAX;
+
+/// A fetch, narrowed to live and enabled entities.
+///
+/// Its methods are safe to call for as long as the fetch's access is granted, which is what
+/// [`new`](Self::new) asks for. Making items from the blocks is the caller's to justify.
+#[derive(Clone, Copy)]
+pub(crate) struct Matcher<F> {
+    pub(crate) fetch: F,
+    pub(crate) entities: EntityView,
+}
+
+/// A position in a walk over candidate blocks.
+#[derive(Clone, Copy)]
+pub(crate) struct BlockCursor {
+    /// The candidates that are left in the current tile.
+    pending: u64,
+    /// Whether every block of the current tile is a candidate.
+    pub(super) is_unbroken: bool,
+    tile_start: usize,
+    /// The blocks after the current tile.
+    next: usize,
+    end: usize,
+}
+
+impl<F: Fetch> Matcher<F> {
+    /// # Safety
+    ///
+    /// Both are of one world, and the matcher is used only while the fetch's access is granted.
+    #[inline(always)]
+    pub(crate) unsafe fn new(fetch: F, entities: EntityView) -> Self {
+        Self { fetch, entities }
+    }
+
+    #[inline(always)]
+    pub(crate) fn cursor(&self, blocks: Range<usize>) -> BlockCursor {
+        let end = if blocks.end < self.entities.blocks { blocks.end } else { self.entities.blocks };
+        BlockCursor { pending: 0, is_unbroken: false, tile_start: 0, next: blocks.start, end }
+    }
+
+    /// The next block with matches: its number, its mask and its pointers.
+    #[inline(always)]
+    pub(crate) fn next_block(&self, cursor: &mut BlockCursor) -> Option<(usize, u64, F::Block)> {
+        loop {
+            while cursor.pending == 0 {
+                if cursor.next >= cursor.end {
+                    return None;
+                }
+                let tile = cursor.next / BLOCK;
+                cursor.tile_start = tile * BLOCK;
+                let in_range =
+                    !lowest(cursor.next % BLOCK) & lowest(cursor.end - cursor.tile_start);
+                // SAFETY: `new` has the promise.
+                cursor.pending = unsafe { self.fetch.candidates(tile) } & in_range;
+                cursor.is_unbroken = cursor.pending == in_range;
+                cursor.next = cursor.tile_start + BLOCK;
+            }
+            let number = cursor.tile_start + cursor.pending.trailing_zeros() as usize;
+            cursor.pending &= cursor.pending - 1;
+            // SAFETY: a cursor ends where the world's blocks do.
+            let (mask, block) = unsafe { self.open(number, true) };
+            if mask != 0 {
+                // SAFETY: `new` has the promise.
+                unsafe { self.fetch.enter(number) };
+                return Some((number, mask, block));
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The world has this block, and if `is_candidate` then so have the fetch's candidates.
+    #[inline(always)]
+    unsafe fn open(&self, number: usize, is_candidate: bool) -> (u64, F::Block) {
+        debug_assert!(number < self.entities.blocks);
+        // SAFETY: the caller's promise, and that of `new`.
+        unsafe {
+            let (mut mask, block) = self.fetch.open(number, is_candidate);
+            if !F::NARROWS {
+                mask &= *self.entities.alive.add(number);
+            }
+            if !F::SEES_DISABLED && !self.entities.disabled.is_null() {
+                mask &= !*self.entities.disabled.add(number);
+            }
+            (mask, block)
+        }
+    }
+
+    /// The entity's block, if the entity is alive and matches.
+    #[inline(always)]
+    pub(crate) fn find(&self, entity: Entity) -> Option<F::Block> {
+        if entity.block() >= self.entities.blocks {
+            return None;
+        }
+        // SAFETY: the block exists, and has a generation for each slot.
+        let (generation, (mask, block)) = unsafe {
+            (
+                *self.entities.generations.add(entity.index() as usize),
+                self.open(entity.block(), false),
+            )
+        };
+        if generation != entity.generation() || mask & entity.bit() == 0 {
+            return None;
+        }
+        // SAFETY: `new` has the promise.
+        unsafe { self.fetch.enter(entity.block()) };
+        Some(block)
+    }
+
+    /// The number of matches from `cursor` on.
+    pub(crate) fn count(&self, mut cursor: BlockCursor) -> usize {
+        let mut count = 0;
+        while let Some((_, mask, _)) = self.next_block(&mut cursor) {
+            count += mask.count_ones() as usize;
+        }
+        count
+    }
+}
+
+/// Folds `step` over the block and slot of each match from `cursor` on, in slot order.
+///
+/// The loop is compiled twice on x86-64. Both do the same operations in the same order, and Rust
+/// never fuses floating-point operations, so they give the same bits.
+///
+/// # Safety
+///
+/// No item of these matches is live, and no other thread visits their blocks to write.
+#[inline(always)]
+pub(crate) unsafe fn fold_matches<F: Fetch, A>(
+    matcher: Matcher<F>,
+    cursor: BlockCursor,
+    init: A,
+    step: impl FnMut(A, F::Block, usize) -> A,
+) -> A {
+    if cfg!(all(feature = "std", target_arch = "x86_64", not(target_feature = "avx2")))
+        && matcher.entities.avx2
+    {
+        // SAFETY: the caller's promise, and the flag is set only if the processor has the features.
+        return unsafe { fold_avx2(matcher, cursor, init, step) };
+    }
+    // SAFETY: the caller's promise.
+    unsafe { fold(matcher, cursor, init, step) }
+}
+
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,bmi1,bmi2,popcnt"))]
+#[inline]
+unsafe fn fold_avx2<F: Fetch, A>(
+    matcher: Matcher<F>,
+    cursor: BlockCursor,
+    init: A,
+    step: impl FnMut(A, F::Block, usize) -> A,
+) -> A {
+    // SAFETY: the caller's promise.
+    unsafe { fold(matcher, cursor, init, step) }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+unsafe fn fold<F: Fetch, A>(
+    matcher: Matcher<F>,
+    mut cursor: BlockCursor,
+    mut state: A,
+    mut step: impl FnMut(A, F::Block, usize) -> A,
+) -> A {
+    let mut scout = Scout::new(&matcher, cursor);
+    while let Some((_, mut mask, block)) = matcher.next_block(&mut cursor) {
+        scout.keep_ahead(&matcher, cursor, mask);
+        // SAFETY: the mask is the block's and is not empty, and the rest is the caller's promise.
+        unsafe { F::visit(block, mask) };
+        // A full block is a run too, but its constant length lets the loop be unrolled.
+        if mask == !0 {
+            let mut slot = 0;
+            while slot < BLOCK {
+                state = step(state, block, slot);
+                slot += 1;
+            }
+        } else if is_long_run(mask) {
+            let mut slot = mask.trailing_zeros() as usize;
+            let end = BLOCK - mask.leading_zeros() as usize;
+            while slot < end {
+                state = step(state, block, slot);
+                slot += 1;
+            }
+        } else {
+            while mask != 0 {
+                state = step(state, block, mask.trailing_zeros() as usize);
+                mask &= mask - 1;
+            }
+        }
+    }
+    state
+}
+
+/// Whether the slots are consecutive and enough to vectorise, as in the last block of a kind.
+#[inline(always)]
+fn is_long_run(mask: u64) -> bool {
+    const SHORTEST: u32 = 16;
+    let run = mask >> mask.trailing_zeros();
+    run & run.wrapping_add(1) == 0 && run >> (SHORTEST - 1) != 0
+}
 
 /// The items of a query, in slot order.
 ///

@@ -1,19 +1,18 @@
 //! Finding and visiting the entities that have some components.
+//!
+//! Terms, filters and system parameters share one trait, in [`param`]. Each of the [`terms`] has a
+//! [`fetch`], which gives the matching slots of a block. [`iter`] walks those for a [`Query`].
 
 #[expect(unsafe_code)]
 mod fetch;
 mod filter;
 #[expect(unsafe_code)]
-mod handle;
-#[expect(unsafe_code)]
 mod iter;
 #[expect(unsafe_code)]
-mod kernel;
+mod param;
+mod prefetch;
 #[expect(unsafe_code)]
-mod matcher;
-mod rest;
-mod scout;
-mod slices;
+mod query;
 #[expect(unsafe_code)]
 mod terms;
 mod tracked;
@@ -21,13 +20,12 @@ mod tracked;
 pub(crate) use fetch::Handles;
 pub use fetch::{Read, Write, field};
 pub use filter::{Added, Changed, IncludeDisabled, Or, With, Without};
-pub use handle::Query;
 pub use iter::QueryIter;
-pub(crate) use iter::visit;
-pub(crate) use kernel::fold_matches;
-pub(crate) use matcher::{ALL_BLOCKS, Matcher};
-pub use rest::Rest;
-pub use slices::Slices;
+pub(crate) use iter::{ALL_BLOCKS, Matcher, fold_matches, visit};
+pub use param::{
+    Batching, BlockOf, Constant, Env, Fetch, State, SystemParam, SystemParamIn, fetch_once,
+};
+pub use query::{Query, Rest, Slices};
 pub use terms::{QueryData, QueryFilter, ReadOnlyQueryData, SliceData};
 pub use terms::{assert_read_only, read_access, write_access};
 pub use tracked::Mut;

@@ -4,15 +4,15 @@ use super::fetch::{
     AnyOf, Except, HandleBlock, Handles, Masks, Optional, Read, Recent, Write, WriteBlock, field,
 };
 use super::filter::{Added, Changed, IncludeDisabled, Or, With, Without};
+use super::param::{BlockOf, Env, Fetch, SystemParam, SystemParamIn};
 use super::tracked::Mut;
 use crate::access::{Access, Mode, Use};
-use crate::bits::lowest;
 use crate::component::{Component, Misuse, Need};
 use crate::entity::Entity;
-use crate::param::{BlockOf, Env, Fetch, SystemParam, SystemParamIn};
 use crate::schema::In;
 use crate::storage::Entry;
-use crate::tuples::{first_some, for_tuples};
+use crate::util::bits::lowest;
+use crate::util::tuples::{first_some, for_tuples};
 
 /// What a [`Query`](crate::Query) yields for each entity: `&T`, `&mut T`, [`Mut<T>`], [`Entity`],
 /// an `Option` or a tuple of these, or a struct with

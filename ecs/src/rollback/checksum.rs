@@ -4,11 +4,11 @@ use core::iter;
 
 use super::members::{self, ColumnRow, WorldMembers};
 use super::part::Part;
-use crate::bits::Ones;
 use crate::entity::BLOCK;
-use crate::rewindable::{Digest, Rollback, Scope};
+use crate::rollback::value::{Digest, Rollback, Scope};
 use crate::storage::{Channel, Column, Core};
-use crate::store::Store;
+use crate::util::bits::Ones;
+use crate::world::Store;
 
 pub(super) fn parts<W: WorldMembers>(
     world: &W,

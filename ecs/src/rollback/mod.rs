@@ -41,9 +41,8 @@ mod members;
 mod part;
 mod rewind;
 #[expect(unsafe_code)]
-mod schedules;
-#[expect(unsafe_code)]
 mod snapshot;
+pub(crate) mod value;
 
 pub use ecs_derive::Rollback;
 pub use error::RollbackError;
@@ -51,15 +50,13 @@ pub use part::Part;
 pub use rewind::Rewind;
 pub use snapshot::Snapshot;
 
-pub use crate::rewindable::{
-    Bitwise, Digest, LocalPolicy, Restored, Rollback, Skipped, Undeclared,
-};
+pub use value::{Bitwise, Digest, LocalPolicy, Restored, Rollback, Skipped, Undeclared};
 
 /// What macro output refers to. Not a part of the public interface.
 #[doc(hidden)]
 pub mod __private {
+    pub use super::members::check_locals;
     pub use super::members::{ColumnRow, GroupMembers, Members, SharedRow, WorldMembers, copiers};
-    pub use super::schedules::check_locals;
-    pub use crate::rewindable::Contents;
+    pub use super::value::Contents;
     pub use crate::storage::Copier;
 }

@@ -5,7 +5,7 @@ use super::error::RollbackError;
 use super::members::WorldMembers;
 use super::part::Part;
 use super::snapshot::Snapshot;
-use crate::rewindable::{Digest, Rollback, Scope};
+use crate::rollback::value::{Digest, Rollback, Scope};
 
 /// The methods of every [`world!`](crate::world!) that is marked `#[rollback]`.
 ///

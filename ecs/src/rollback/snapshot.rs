@@ -7,10 +7,10 @@ use core::marker::PhantomData;
 
 use super::error::RollbackError;
 use super::members::{self, WorldMembers};
-use crate::rewindable::{AnyRollback, Rollback};
+use crate::rollback::value::{AnyRollback, Rollback};
 use crate::schema::Columns;
 use crate::storage::Replica;
-use crate::store::Store;
+use crate::world::Store;
 
 /// One moment of a world `W` and its schedules `S`, filled by
 /// [`Rewind::snapshot`](super::Rewind::snapshot).

@@ -13,9 +13,9 @@ use super::sections::{Column, Sections};
 use crate::access::{Access, Mode, Use};
 use crate::data::DataWorld;
 use crate::entity::BLOCK;
-use crate::guard::Guard;
 use crate::storage::{AllocatorImage, Core, Run};
-use crate::store::Store;
+use crate::util::guard::Guard;
+use crate::world::Store;
 use crate::{Entity, World};
 
 impl<W: DataWorld> Contents<W> {

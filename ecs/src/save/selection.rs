@@ -13,7 +13,7 @@ use crate::data::{
 };
 use crate::entity::BLOCK;
 use crate::storage::{AllocatorImage, Run};
-use crate::store::Store;
+use crate::world::Store;
 use crate::{Entity, In, ResourceIn, World};
 
 /// What the caller left out.

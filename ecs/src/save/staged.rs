@@ -6,7 +6,7 @@ use std::vec::Vec;
 use crate::data::__private::Source;
 use crate::data::{ComponentVisitor, Data, ResourceVisitor};
 use crate::storage::Run;
-use crate::store::Store;
+use crate::world::Store;
 use crate::{Entity, In, ResourceIn, World};
 
 /// The values of one component.

@@ -1,9 +1,9 @@
 //! The rules that a schedule's steps must keep, enforced in const code.
 
-use super::routine::Routine;
+use super::plan::Routine;
 use super::step::{Action, Step};
 use crate::access::{Access, Mode, Traits, Use, clash_between};
-use crate::diagnose::{check_access, refuse, spell};
+use crate::schema::{check_access, refuse, spell};
 use crate::storage::WorldInfo;
 use crate::system::Returns;
 

@@ -3,19 +3,15 @@
 mod batches;
 mod check;
 mod error;
-#[expect(unsafe_code)]
-mod executor;
 mod graph;
 mod mermaid;
-mod methods;
 mod node;
 mod outcome;
 #[expect(unsafe_code)]
 mod plan;
 #[expect(unsafe_code)]
-mod routine;
-#[expect(unsafe_code)]
-mod runner;
+mod run;
+mod schedule;
 mod state;
 mod step;
 mod system_info;
@@ -25,15 +21,15 @@ pub use batches::Split;
 pub(crate) use batches::{Batches, Spread};
 pub use check::{check_block, check_step};
 pub use error::SystemError;
-#[cfg(feature = "parallel")]
-pub(crate) use executor::{Executor, Shared};
 pub use graph::{Graph, GraphBuilder, edge_bound, key_count};
-pub use methods::Schedule;
 pub use node::{Node, flatten, may_fail, node_count};
 pub use outcome::{Failure, RunOutput};
+pub use plan::system;
 pub use plan::{Planned, ScheduleState, SystemSet};
-pub use routine::system;
-pub use runner::Runner;
+pub use run::Runner;
+#[cfg(feature = "parallel")]
+pub(crate) use run::{Executor, Shared};
+pub use schedule::Schedule;
 pub(crate) use state::Progress;
 pub(crate) use step::Action;
 pub use step::Step;

@@ -1,7 +1,7 @@
 //! A schedule as it was written: a tree of steps.
 
 use super::batches::Split;
-use super::routine::{BatchFn, Routine, Runnable};
+use super::plan::{BatchFn, Routine, Runnable};
 
 /// What a step does.
 #[derive(Clone, Copy)]

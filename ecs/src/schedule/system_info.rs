@@ -6,8 +6,7 @@ use core::marker::PhantomData;
 use super::node::Node;
 use super::step::Action;
 use crate::access::{Access, Presence, Traits};
-use crate::schema::Schema;
-use crate::signature::Signature;
+use crate::schema::{Schema, Signature};
 
 /// One system of a schedule for `W`, as listed in the schedule's `SYSTEMS` constant.
 ///

@@ -1,6 +1,6 @@
 //! The limits of a world that allocates up front.
 
-use super::slots::MAX_SLOTS;
+use super::entities::MAX_SLOTS;
 
 /// The sizes of a world that allocates up front, for `with_fixed_capacity`.
 ///
@@ -20,9 +20,9 @@ use super::slots::MAX_SLOTS;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Capacity {
-    pub(super) entities: usize,
-    pub(super) command_bytes: usize,
-    pub(super) events: usize,
+    pub(crate) entities: usize,
+    pub(crate) command_bytes: usize,
+    pub(crate) events: usize,
 }
 
 impl Capacity {

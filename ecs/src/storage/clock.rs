@@ -23,6 +23,6 @@ pub(crate) struct Clock {
 }
 
 impl Clock {
-    pub(super) const START: Self =
+    pub(crate) const START: Self =
         Self { tick: 1, frame: 0, running_at: None, events_per_frame: None };
 }

@@ -3,10 +3,8 @@
 use alloc::boxed::Box;
 use core::any::Any;
 
-use super::column::Destructor;
-use super::index::{Index, ValueIndex, typed};
-use super::placement::Placement;
-use super::raw::{Hook, Supplier};
+use super::column::{Destructor, Placement};
+use super::reactions::{Hook, Index, Supplier, ValueIndex, typed};
 use crate::access::{Mode, Use};
 use crate::component::{Component, Indexed, Relation};
 use crate::entity::Entity;
@@ -69,7 +67,7 @@ pub struct ComponentInfo {
     pub(crate) thread_safe: bool,
     pub(crate) names_entity: bool,
     pub(crate) placement: Placement,
-    pub(super) destructor: Option<Destructor>,
+    pub(crate) destructor: Option<Destructor>,
     pub(crate) wiring: Option<&'static Wiring>,
 }
 

@@ -1,53 +1,36 @@
-//! The type-erased half of a world: slots, columns and buffers.
+//! The type-erased half of a world. Nothing here is generic over a world, so it is compiled once
+//! however many components there are.
 //!
-//! Nothing here is generic over a world, so it is compiled once however many components there
-//! are. `docs/architecture.md` lists the invariants.
+//! A [`Core`] holds the [`entities`], a [`column`] for each component, and the [`buffers`] of
+//! commands and events. [`reactions`] does what else an edit causes. [`snapshot`] copies a core for
+//! rollback, and `export` turns one into plain data for saves, and back.
 
-mod batches;
+mod buffers;
 mod capacity;
-mod channel;
 mod clock;
 mod column;
 mod core;
-mod edit;
 mod entities;
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
-mod image;
-mod index;
+mod export;
 mod info;
-mod kinds;
-mod link;
-mod marks;
+#[expect(unsafe_code)]
 mod memory;
-mod mirror;
-mod pending;
-mod placement;
-#[expect(unsafe_code)]
-mod queue;
-#[expect(unsafe_code)]
-mod raw;
-mod relations;
-mod slots;
-mod written;
+mod reactions;
+mod snapshot;
 
 pub use self::core::Core;
+pub use buffers::Channel;
+pub(crate) use buffers::{Outbox, Queue};
 pub use capacity::Capacity;
-pub use channel::Channel;
-pub(crate) use channel::Outbox;
 pub(crate) use clock::Clock;
 pub use clock::Tick;
 pub use column::{Column, Copier, Entry};
-pub(crate) use column::{ColumnView, Edit, WrittenView};
+pub(crate) use column::{ColumnView, Edit, Marks, Placement, WrittenView};
 pub(crate) use entities::{Entities, EntityView};
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
-pub(crate) use image::{AllocatorImage, BlockImage, Run};
-pub use index::LookupIter;
-pub(crate) use index::ValueIndex;
+pub(crate) use export::{AllocatorImage, BlockImage, Run};
 pub use info::{ComponentInfo, SharedInfo, Wiring, WorldInfo};
-pub(crate) use marks::Marks;
-pub(crate) use mirror::Replica;
-pub(crate) use placement::Placement;
-pub(crate) use queue::Queue;
-pub use raw::RawWorld;
-pub(crate) use raw::{Hook, HookCall};
-pub use relations::RelatedIter;
+pub(crate) use reactions::{Hook, HookCall, ValueIndex};
+pub use reactions::{LookupIter, RawWorld, RelatedIter};
+pub(crate) use snapshot::Replica;

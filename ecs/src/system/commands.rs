@@ -2,12 +2,11 @@
 
 use core::fmt;
 
-use super::loans::{Ids, Recorder};
-use crate::diagnose::check_bundle;
+use super::params::{Ids, Recorder};
 use crate::entity::Entity;
 use crate::error::{Error, Rejected};
-use crate::schema::Schema;
-use crate::store::{Bundle, Store, full};
+use crate::schema::{Schema, check_bundle};
+use crate::world::{Bundle, Store, full};
 
 /// Queues changes to the world `W`, and hands out the ids of entities that it will spawn.
 ///

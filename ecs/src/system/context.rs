@@ -3,7 +3,7 @@
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
-use super::loans::Lent;
+use super::params::Lent;
 
 /// What the caller lends to one run of a schedule that is declared `with T`: a renderer, say.
 ///

@@ -1,7 +1,7 @@
 //! Which functions are systems.
 
-use crate::param::SystemParam;
-use crate::tuples::for_tuples;
+use crate::query::SystemParam;
+use crate::util::tuples::for_tuples;
 
 /// Finds a function's parameters. It asks nothing of them, so that a mistake is reported against
 /// the parameter and not against the function.

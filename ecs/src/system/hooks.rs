@@ -2,7 +2,7 @@
 
 use crate::component::Component;
 use crate::entity::Entity;
-use crate::param::SystemParam;
+use crate::query::SystemParam;
 use crate::schema::Hooked;
 
 /// What happens when a component marked `#[component(hooks)]` comes, is replaced, or goes.

@@ -4,7 +4,7 @@ use core::fmt;
 use core::marker::PhantomData;
 use core::ops::{Deref, DerefMut};
 
-use crate::rewindable::Undeclared;
+use crate::rollback::value::Undeclared;
 
 /// A `T` that one system keeps from run to run. It starts as `T::default()`.
 ///

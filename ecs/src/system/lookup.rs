@@ -3,7 +3,7 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use super::loans::Links;
+use super::params::Links;
 use crate::component::Indexed;
 use crate::entity::Entity;
 use crate::storage::{LookupIter, RelatedIter, ValueIndex};

@@ -3,7 +3,7 @@
 use core::ops::Range;
 use core::ptr::NonNull;
 
-use crate::param::Env;
+use crate::query::Env;
 use crate::storage::{Core, Queue, RawWorld};
 
 /// A run of numbered steps on a world.

@@ -6,12 +6,13 @@ use core::ptr::NonNull;
 
 use crate::access::{Access, Mode};
 use crate::component::{Component, Need};
-use crate::diagnose::require;
 use crate::entity::Entity;
 use crate::error::{Error, Rejected};
-use crate::param::{Constant, Env, SystemParam, SystemParamIn};
-use crate::query::{ALL_BLOCKS, Handles, IncludeDisabled, Matcher, QueryIter, Read, Write, visit};
-use crate::schema::In;
+use crate::query::{
+    ALL_BLOCKS, Constant, Env, Handles, IncludeDisabled, Matcher, QueryIter, Read, SystemParam,
+    SystemParamIn, Write, visit,
+};
+use crate::schema::{In, require};
 use crate::storage::{Clock, Column, Edit, Entities};
 
 /// All of one component, with insertion and removal that take effect at once, even while other

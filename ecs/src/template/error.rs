@@ -1,9 +1,8 @@
 //! Why templates did not load.
 
-use std::fmt;
 use std::string::ToString;
-use std::vec;
 use std::vec::Vec;
+use std::{fmt, vec};
 
 use crate::value::ValueError;
 

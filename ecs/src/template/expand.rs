@@ -1,10 +1,9 @@
 //! Fields that the game fills in each time it spawns.
 
 use std::borrow::ToOwned;
-use std::fmt;
-use std::format;
 use std::string::String;
 use std::vec::Vec;
+use std::{fmt, format};
 
 use crate::value::{Kind, Syntax, TEXT_KEY, Value, ValueError, names};
 

@@ -7,7 +7,8 @@ use std::vec::Vec;
 
 use super::expand::{Field, Layer};
 use crate::data::{ComponentData, ComponentVisitor, Data, DataWorld};
-use crate::value::read::{self, view::View};
+use crate::value::read::view::View;
+use crate::value::read::{self};
 use crate::value::{Value, ValueError};
 use crate::{EntityBuilder, In};
 

@@ -2,10 +2,9 @@
 
 use std::borrow::ToOwned;
 use std::boxed::Box;
-use std::fmt;
-use std::format;
 use std::path::{Path, PathBuf};
 use std::string::{String, ToString};
+use std::{fmt, format};
 
 use super::{Excerpt, Origin, TEXT_KEY, Value, names, one_line};
 

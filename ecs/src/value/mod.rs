@@ -31,7 +31,8 @@ use std::sync::Arc;
 use std::vec;
 use std::vec::Vec;
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::Entity;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::num::NonZeroU32;
 
-use ecs::__testing::set_generation;
+use ecs::__private::testing::set_generation;
 use ecs::{Error, prelude::*};
 use ecs_tests::{Ledger, Token};
 

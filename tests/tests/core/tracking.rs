@@ -1,6 +1,6 @@
 //! `Added`, `Changed` and `RemovedComponents`.
 
-use ecs::__testing::skip_ticks;
+use ecs::__private::testing::skip_ticks;
 use ecs::prelude::*;
 
 #[derive(Component)]

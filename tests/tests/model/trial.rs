@@ -1,6 +1,6 @@
 //! Applies each operation to a world and to the model, and compares what they return.
 
-use ecs::__testing::skip_ticks;
+use ecs::__private::testing::skip_ticks;
 use ecs::{Error, SystemSet, prelude::*};
 use ecs_tests::Ledger;
 

@@ -59,7 +59,7 @@ fn each_kind_of_write_is_copied_and_undone() {
         |air, _| Fused::new().run_parallel(air),
         |air, _| air.clear(),
         |air, _| load_another_world(air),
-        |air, entity| _ = ecs::__testing::set_generation(air, entity, NonZeroU32::MAX),
+        |air, entity| _ = ecs::__private::testing::set_generation(air, entity, NonZeroU32::MAX),
     ];
     let view = |air: &Air| -> Vec<_> {
         air.query_ref::<Entity>().iter().map(|e| format!("{:?}", air.debug(e))).collect()
@@ -86,7 +86,7 @@ fn each_kind_of_write_is_copied_and_undone() {
 fn a_retired_slot_comes_back_and_retires_again() {
     let (mut air, mut snapshot) = (Air::new(), Snapshot::new());
     let young = air.spawn(Heat(1));
-    let old = ecs::__testing::set_generation(&mut air, young, NonZeroU32::MAX);
+    let old = ecs::__private::testing::set_generation(&mut air, young, NonZeroU32::MAX);
     air.snapshot(&(), &mut snapshot).unwrap();
     for _ in 0..2 {
         air.despawn(old).unwrap();

@@ -87,7 +87,7 @@ pub fn museum() -> Museum {
     let [worn, first, second, third, fourth] = [(); 5].map(|()| museum.spawn(()));
     let pebbles: Vec<_> = (0..65).map(|_| museum.spawn(Pebble)).collect();
     museum.despawn(pebbles[64]).unwrap();
-    let worn = ecs::__testing::set_generation(&mut museum, worn, NonZeroU32::MAX);
+    let worn = ecs::__private::testing::set_generation(&mut museum, worn, NonZeroU32::MAX);
     museum.despawn(worn).unwrap();
 
     let scalars = Scalars {

@@ -148,7 +148,7 @@ fn marks_keep_their_order_across_every_narrower_width_of_tick() {
     for limit in [u64::from(u32::MAX) / 2, u64::from(u32::MAX), u64::MAX / 2] {
         let (mut game, mut snapshot) = (Game::new(), Snapshot::new());
         let all: Vec<_> = game.spawn_batch((0..8).map(|_| Game::plain())).collect();
-        ecs::__testing::skip_ticks(&mut game, limit - 4);
+        ecs::__private::testing::skip_ticks(&mut game, limit - 4);
         let mut ticks = Vec::new();
         for &entity in &all {
             ticks.push(game.checkpoint());

@@ -6,10 +6,10 @@ mod write;
 
 use std::string::String;
 
+use super::adapt::{Dialect, Watch};
+
 pub(super) use read::read;
 pub(super) use write::write;
-
-use super::adapt::{Dialect, Watch};
 
 struct Postcard;
 

@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Postcard, explain, shape};
 use crate::Entity;
-use crate::bits::Ones;
 use crate::data::__private::Source;
 use crate::data::DataWorld;
 use crate::save::MAGIC;
@@ -22,6 +21,7 @@ use crate::save::rules::{Rules, check_version};
 use crate::save::sections::{Column, Sections};
 use crate::save::staged::Stage;
 use crate::storage::{AllocatorImage, BlockImage, Run};
+use crate::util::bits::Ones;
 use crate::value::Excerpt;
 
 type Result<T, E = LoadErrorKind> = std::result::Result<T, E>;

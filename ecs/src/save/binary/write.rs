@@ -9,13 +9,13 @@ use serde::Serialize;
 use serde::de::DeserializeSeed;
 
 use super::{Postcard, explain, shape};
-use crate::bits::Ones;
 use crate::data::{ComponentVisitor, Data, DataWorld, ResourceVisitor};
 use crate::save::adapt::Watch;
 use crate::save::error::SaveError;
 use crate::save::selection::{Selection, for_each_value};
 use crate::save::{FORMAT_VERSION, MAGIC};
 use crate::storage::Run;
+use crate::util::bits::Ones;
 use crate::{In, ResourceIn, World};
 
 pub(in crate::save) fn write<W: DataWorld>(

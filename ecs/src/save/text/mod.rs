@@ -11,10 +11,10 @@ use std::vec::Vec;
 use serde::Serialize;
 use serde::de::DeserializeSeed;
 
+use super::adapt::Dialect;
+
 pub(super) use read::read;
 pub(super) use write::write;
-
-use super::adapt::Dialect;
 
 /// The value of the field `format`.
 const FORMAT_NAME: &str = "ecs-save";

@@ -1,10 +1,9 @@
 //! Reads a text save in one pass, whatever the order of its fields.
 
-use std::fmt;
 use std::marker::PhantomData;
 use std::string::String;
-use std::vec;
 use std::vec::Vec;
+use std::{fmt, vec};
 
 use serde::de::{
     DeserializeOwned, DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, Visitor,

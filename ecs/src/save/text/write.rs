@@ -8,7 +8,6 @@ use std::string::String;
 use std::vec::Vec;
 
 use super::{FORMAT_NAME, Notation, VERSION_MARK};
-use crate::bits::Ones;
 use crate::data::{ComponentVisitor, Data, DataWorld, ResourceVisitor};
 use crate::entity::BLOCK;
 use crate::save::FORMAT_VERSION;
@@ -17,6 +16,7 @@ use crate::save::error::SaveError;
 use crate::save::roster::Roster;
 use crate::save::selection::{Selection, for_each_value};
 use crate::storage::Run;
+use crate::util::bits::Ones;
 use crate::{In, ResourceIn, World};
 
 const MAP: [&str; 2] = ["{", "}"];

@@ -2,13 +2,13 @@
 
 use core::ptr;
 
-use crate::bits::{Ones, lowest};
+use super::layout::Placement;
 use crate::entity::BLOCK;
 use crate::storage::memory::{Carver, Table};
-use crate::storage::placement::Placement;
+use crate::util::bits::{Ones, lowest};
 
 /// A column's tables. They reach as far as the last block that ever had values.
-pub(super) struct Directory {
+pub(crate) struct Directory {
     masks: Table<u64>,
     /// As long as `masks`, but empty for a tag, whose blocks have no memory.
     addresses: Table<*mut u8>,
@@ -18,41 +18,41 @@ pub(super) struct Directory {
 }
 
 impl Directory {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { masks: Table::new(), addresses: Table::new(), summary: Table::new(), open_blocks: 0 }
     }
 
-    pub(super) fn fix(&mut self, placement: &Placement, blocks: usize, carver: &mut Carver) {
+    pub(crate) fn fix(&mut self, placement: &Placement, blocks: usize, carver: &mut Carver) {
         self.masks.fix(blocks, carver);
         self.addresses.fix(if placement.has_memory() { blocks } else { 0 }, carver);
         self.summary.fix(blocks.div_ceil(BLOCK), carver);
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.masks.bytes() + self.addresses.bytes() + self.summary.bytes()
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.open_blocks == 0
     }
 
     #[inline(always)]
-    pub(super) fn masks(&self) -> &[u64] {
+    pub(crate) fn masks(&self) -> &[u64] {
         &self.masks
     }
 
     /// The first mask, address and summary word.
     #[inline(always)]
-    pub(super) fn rows(&self) -> (*mut u64, *mut *mut u8, *mut u64) {
+    pub(crate) fn rows(&self) -> (*mut u64, *mut *mut u8, *mut u64) {
         (self.masks.rows(), self.addresses.rows(), self.summary.rows())
     }
 
-    pub(super) fn is_open(&self, block: usize) -> bool {
+    pub(crate) fn is_open(&self, block: usize) -> bool {
         self.summary.get(block / BLOCK).is_some_and(|tile| tile >> (block % BLOCK) & 1 != 0)
     }
 
     /// The first block from `start` on that has values.
-    pub(super) fn next_occupied(&self, start: usize) -> Option<usize> {
+    pub(crate) fn next_occupied(&self, start: usize) -> Option<usize> {
         (start / BLOCK..self.summary.len()).find_map(|tile| {
             let skipped = lowest(start.saturating_sub(tile * BLOCK));
             Some(tile * BLOCK + Ones(self.summary[tile] & !skipped).next()?)
@@ -61,7 +61,7 @@ impl Directory {
 
     /// Enters the memory of an empty block. Its mask must be set next.
     #[inline]
-    pub(super) fn open(&mut self, placement: &Placement, block: usize, data: *mut u8) {
+    pub(crate) fn open(&mut self, placement: &Placement, block: usize, data: *mut u8) {
         self.summary.grow(block / BLOCK + 1, || 0);
         if placement.has_memory() {
             self.addresses.grow(block + 1, ptr::null_mut);
@@ -74,7 +74,7 @@ impl Directory {
 
     /// Empties an open block, and returns its memory if it has any.
     #[inline]
-    pub(super) fn close(&mut self, block: usize) -> Option<*mut u8> {
+    pub(crate) fn close(&mut self, block: usize) -> Option<*mut u8> {
         debug_assert!(self.is_open(block));
         self.masks[block] = 0;
         self.open_blocks -= 1;

@@ -12,7 +12,7 @@ use crate::storage::memory::{Carver, Region, Table, array_of, dangling};
 ///
 /// It only computes addresses. They are valid if every call gives it the same layout, padded to its
 /// alignment, and each piece is given back at most once.
-pub(super) struct Pool {
+pub(crate) struct Pool {
     /// Kept apart from the pieces, whose memory has often left the cache.
     returned: Table<*mut u8>,
     /// The unused end of the newest slab.
@@ -31,17 +31,17 @@ enum Memory {
 }
 
 impl Pool {
-    pub(super) const fn new() -> Self {
+    pub(crate) const fn new() -> Self {
         let memory = Memory::Slabs(Vec::new());
         Self { returned: Table::new(), fresh: ptr::null_mut(), fresh_count: 0, memory, bytes: 0 }
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.bytes
     }
 
     /// Whether adjoining pieces, `bytes` in all, are in one allocation.
-    pub(super) fn is_one_slab(&self, start: *mut u8, bytes: usize) -> bool {
+    pub(crate) fn is_one_slab(&self, start: *mut u8, bytes: usize) -> bool {
         let Memory::Slabs(slabs) = &self.memory else { return true };
         bytes == 0
             || slabs.iter().any(|slab| {
@@ -51,7 +51,7 @@ impl Pool {
     }
 
     /// Gives a pool that was never used `count` pieces from the carver's region, and no more.
-    pub(super) fn fix(&mut self, piece: Layout, count: usize, carver: &mut Carver) {
+    pub(crate) fn fix(&mut self, piece: Layout, count: usize, carver: &mut Carver) {
         assert!(self.bytes == 0);
         let layout = array_of(piece, count);
         if let Some((start, _region)) = carver.cut(layout) {
@@ -62,7 +62,7 @@ impl Pool {
     }
 
     #[inline(always)]
-    pub(super) fn take(&mut self, piece: Layout) -> *mut u8 {
+    pub(crate) fn take(&mut self, piece: Layout) -> *mut u8 {
         if piece.size() == 0 {
             return dangling(piece).as_ptr();
         }
@@ -80,13 +80,13 @@ impl Pool {
 
     /// Takes back a piece that is not empty.
     #[inline(always)]
-    pub(super) fn give_back(&mut self, memory: *mut u8) {
+    pub(crate) fn give_back(&mut self, memory: *mut u8) {
         self.returned.push(memory);
     }
 
     /// If the pool has run dry, makes its next slab hold about `count` pieces.
     #[inline]
-    pub(super) fn expect(&mut self, piece: Layout, count: usize) {
+    pub(crate) fn expect(&mut self, piece: Layout, count: usize) {
         let is_dry = piece.size() != 0 && self.returned.is_empty() && self.fresh_count == 0;
         if is_dry && matches!(self.memory, Memory::Slabs(_)) {
             self.add_slab(piece, count);

@@ -5,9 +5,8 @@
 
 use std::borrow::ToOwned;
 use std::boxed::Box;
-use std::fmt;
-use std::format;
 use std::vec::Vec;
+use std::{fmt, format};
 
 use ron::error::SpannedError;
 use ron::value::RawValue;

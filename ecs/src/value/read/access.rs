@@ -1,8 +1,7 @@
 //! Hands serde the items of a list, the entries of a map and the contents of a variant.
 
 use std::vec;
-use std::vec::IntoIter;
-use std::vec::Vec;
+use std::vec::{IntoIter, Vec};
 
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{self, DeserializeSeed, Deserializer, Error as _, Visitor};

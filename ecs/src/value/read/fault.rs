@@ -1,10 +1,9 @@
 //! The error of one pass. It keeps what serde said in a form that the next pass can learn from.
 
 use std::borrow::ToOwned;
-use std::fmt;
-use std::format;
 use std::string::{String, ToString};
 use std::vec::Vec;
+use std::{fmt, format};
 
 use serde::de::{self, Expected, Unexpected};
 

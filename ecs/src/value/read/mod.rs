@@ -23,13 +23,14 @@ use std::marker::PhantomData;
 use std::string::String;
 use std::vec::Vec;
 
-use serde::{Serialize, de::DeserializeOwned};
-
-use super::{Value, ValueError};
 use buffered::{Offer, Reading};
 use fault::{Fault, Problem};
 use reader::Reader;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use view::{View, ViewId};
+
+use super::{Value, ValueError};
 
 /// What earlier passes found out. It holds for as long as the layers stay where they are.
 #[derive(Clone, Default)]

@@ -3,10 +3,9 @@
 use std::borrow::ToOwned;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::format;
 use std::string::String;
-use std::vec;
 use std::vec::Vec;
+use std::{format, vec};
 
 use crate::Entity;
 use crate::value::{Excerpt, Kind, Syntax, TEXT_KEY, Value};

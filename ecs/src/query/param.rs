@@ -1,0 +1,357 @@
+//! The one trait behind system parameters, query terms and filters.
+
+use core::ptr::NonNull;
+
+use crate::access::Access;
+use crate::rollback::value::Contents;
+use crate::storage::{Clock, Column, Core, EntityView, Queue};
+use crate::util::tuples::for_tuples;
+
+/// Something that a system can take. [`#[derive(SystemParam)]`](macro@crate::SystemParam) bundles
+/// several into a struct, and so does a tuple. Either holds more than 16 by nesting.
+///
+/// A system that takes a query term or a filter directly, such as `&mut Position`, is called once
+/// for each entity that matches. Any other is called once.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// // A system can be generic, and its types need not be `Send`.
+/// fn census<T: Component>(all: Query<&T>, mut total: ResMut<Total>) {
+///     total.0 += all.count();
+/// }
+///
+/// #[derive(Component)]
+/// struct Texture(std::rc::Rc<[u8]>);
+/// #[derive(Default)]
+/// struct Total(usize);
+///
+/// world! { struct Game { components: [Texture, Name], resources: [Total] } }
+/// schedule! { struct Frame for Game { census::<Texture>, census::<Name> } }
+///
+/// let mut game = Game::new();
+/// game.spawn((Texture([0].into()), Name::new("wall")));
+/// Frame::new().run(&mut game);
+/// assert_eq!(game.resource::<Total>().0, 2);
+/// ```
+///
+/// # Safety
+///
+/// Only this crate and its derives may implement this trait.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is neither a system parameter nor a query term",
+    label = "cannot be fetched from a world",
+    note = "components are taken as `&T` or `&mut T`, and resources as `Res<T>` or `ResMut<T>`"
+)]
+pub unsafe trait SystemParam {
+    /// This type, borrowing from the world for `'w`.
+    type Item<'w>;
+
+    /// What the system keeps for it from run to run.
+    #[doc(hidden)]
+    type State: State;
+
+    #[doc(hidden)]
+    type Fetch: Fetch;
+
+    /// # Safety
+    ///
+    /// `slot` is in the mask that came with `block`. For `'w`, the declared access holds and no
+    /// other item aliases this one.
+    #[doc(hidden)]
+    unsafe fn item<'w>(block: BlockOf<Self>, slot: usize) -> Self::Item<'w>;
+}
+
+/// What `P` needs to make the items of one block.
+pub type BlockOf<P> = <<P as SystemParam>::Fetch as Fetch>::Block;
+
+/// A parameter that the world `W`, run with a context `C`, can supply.
+///
+/// # Safety
+///
+/// Only this crate and its derives may implement this trait: `ACCESS` must cover all that the
+/// items reach.
+#[diagnostic::on_unimplemented(
+    message = "the world `{W}` cannot supply `{Self}`",
+    label = "cannot be fetched from `{W}`",
+    note = "components are taken as `&T` or `&mut T`, and resources as `Res<T>` or `ResMut<T>`",
+    note = "each must be listed in the `world!` that declares `{W}`"
+)]
+pub unsafe trait SystemParamIn<W, C: ?Sized = ()>: SystemParam {
+    #[doc(hidden)]
+    const ACCESS: Access;
+
+    /// # Safety
+    ///
+    /// `env` is of a `W` and a `C`, and `ACCESS` is granted while the result is used. `state` is
+    /// valid for as long.
+    #[doc(hidden)]
+    unsafe fn fetch(env: &Env, state: *mut Self::State) -> Self::Fetch;
+
+    /// Splits or merges the buffers that the batches of a parallel system write to.
+    ///
+    /// # Safety
+    ///
+    /// As for `fetch`, and no item is live.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn batch(_env: &Env, _phase: Batching) {}
+}
+
+/// Fetches parameters that are the same for every entity.
+///
+/// # Safety
+///
+/// As for [`SystemParamIn::fetch`], and `P` has no per-entity terms.
+#[inline(always)]
+pub unsafe fn fetch_once<W, C: ?Sized, P: SystemParamIn<W, C>>(
+    env: &Env,
+    state: *mut P::State,
+) -> BlockOf<P> {
+    // SAFETY: the caller's promise. Such fetches do not look at the block's number.
+    unsafe { P::fetch(env, state).open(0, false).1 }
+}
+
+/// The start or the end of a parallel loop.
+#[derive(Clone, Copy)]
+pub enum Batching {
+    /// Before so many batches.
+    Fork(usize),
+    /// After all of them.
+    Join,
+}
+
+/// A parameter's pointers into a world, and how it selects entities.
+///
+/// Its auto traits speak for the values behind it: `Send` if items may be made on another thread,
+/// `Sync` if read-only items may be.
+///
+/// # Safety
+///
+/// `candidates` has the bit of every block whose mask is not empty, and if `NARROWS` then masks
+/// have only live slots. Callers, in turn, use a fetch only while its access is granted, and only
+/// for blocks that exist.
+pub unsafe trait Fetch: Copy {
+    /// The pointers for one block.
+    type Block: Copy;
+
+    /// Whether every match has some component, and so is alive.
+    const NARROWS: bool = false;
+
+    /// Whether disabled entities match too.
+    const SEES_DISABLED: bool = false;
+
+    /// Which of the 64 blocks of `tile` may have matches.
+    ///
+    /// # Safety
+    ///
+    /// See the trait.
+    #[inline(always)]
+    unsafe fn candidates(&self, _tile: usize) -> u64 {
+        !0
+    }
+
+    /// The matching slots of a block.
+    ///
+    /// # Safety
+    ///
+    /// See the trait. If `is_candidate`, then `candidates` has the block, which saves checks.
+    unsafe fn open(&self, block: usize, is_candidate: bool) -> (u64, Self::Block);
+
+    /// Records that items may be made in a block that has matches.
+    ///
+    /// # Safety
+    ///
+    /// See the trait.
+    #[inline(always)]
+    unsafe fn enter(&self, _block: usize) {}
+
+    /// Asks the processor for the values of a block that is visited soon.
+    #[inline(always)]
+    fn prefetch(_block: Self::Block) {}
+
+    /// Records that items are made for `slots`.
+    ///
+    /// # Safety
+    ///
+    /// `slots` is a non-empty part of the block's mask, and no other thread visits the block.
+    #[inline(always)]
+    unsafe fn visit(_block: Self::Block, _slots: u64) {}
+}
+
+/// The fetch of a parameter that is the same for every entity.
+#[derive(Clone, Copy)]
+pub struct Constant<T>(pub T);
+
+// SAFETY: it rules nothing out, and does not claim to narrow.
+unsafe impl<T: Copy> Fetch for Constant<T> {
+    type Block = T;
+
+    #[inline(always)]
+    unsafe fn open(&self, _block: usize, _: bool) -> (u64, T) {
+        (!0, self.0)
+    }
+}
+
+/// What a parameter keeps between runs.
+///
+/// # Safety
+///
+/// `CONTENTS` describes this type.
+pub unsafe trait State: Send + 'static {
+    /// What of it is rolled back.
+    const CONTENTS: Contents;
+
+    /// The state before the first run.
+    fn new() -> Self;
+}
+
+/// Where one run of a system finds what it asks for.
+#[derive(Clone, Copy)]
+pub struct Env {
+    pub(crate) core: NonNull<Core>,
+    pub(crate) shared: NonNull<u8>,
+    /// The system's command queue.
+    pub(crate) queue: *mut Queue,
+    /// Points at a `&mut C`.
+    pub(crate) context: *mut u8,
+    /// What the system's writes are marked with.
+    pub(crate) tick: u64,
+    /// Changes up to this tick are old news to it.
+    pub(crate) since: u64,
+    /// Which batch of a parallel system this is.
+    pub(crate) batch: Option<usize>,
+}
+
+/// These borrow single fields, never the whole core, since other systems hold the rest.
+impl Env {
+    /// For use outside any system.
+    #[inline(always)]
+    pub(crate) fn new(core: NonNull<Core>, shared: NonNull<u8>, tick: u64) -> Self {
+        let (queue, context) = (core::ptr::null_mut(), core::ptr::null_mut());
+        Self { core, shared, queue, context, tick, since: 0, batch: None }
+    }
+
+    /// # Safety
+    ///
+    /// The world is live and has this component.
+    #[inline(always)]
+    pub(crate) unsafe fn column(&self, component: usize) -> *mut Column {
+        // SAFETY: the caller's promise.
+        unsafe { (&raw mut (*self.core.as_ptr()).columns).cast::<Column>().add(component) }
+    }
+
+    /// # Safety
+    ///
+    /// The world is live, and nothing holds it exclusively.
+    #[inline(always)]
+    pub(crate) unsafe fn entities(&self) -> EntityView {
+        // SAFETY: the caller's promise. Only exclusive access changes the entities.
+        unsafe { (*self.core.as_ptr()).entities.view() }
+    }
+
+    /// The world's clock, at this system's tick.
+    ///
+    /// # Safety
+    ///
+    /// As for [`entities`](Self::entities).
+    #[inline(always)]
+    pub(crate) unsafe fn clock(&self) -> Clock {
+        // SAFETY: the caller's promise. Only exclusive access changes the clock.
+        Clock { tick: self.tick, ..unsafe { (*self.core.as_ptr()).clock } }
+    }
+
+    /// # Safety
+    ///
+    /// The world is live, and `offset` is that of one of its resources or channels.
+    #[inline(always)]
+    pub(crate) unsafe fn shared<T>(&self, offset: usize) -> NonNull<T> {
+        // SAFETY: the caller's promise.
+        unsafe { self.shared.add(offset).cast() }
+    }
+}
+
+macro_rules! tuple {
+    ($($name:ident $field:tt)*) => {
+        #[allow(unused_variables, unused_unsafe, clippy::unused_unit, reason = "the empty tuple")]
+        const _: () = {
+            // SAFETY: each member is described at its offset.
+            unsafe impl<$($name: State),*> State for ($($name,)*) {
+                const CONTENTS: Contents =
+                    Contents::Parts(&[$((core::mem::offset_of!(Self, $field), $name::CONTENTS)),*]);
+
+                fn new() -> Self {
+                    ($($name::new(),)*)
+                }
+            }
+
+            // SAFETY: a match is a match of every member, so each member's promises carry over.
+            unsafe impl<$($name: Fetch),*> Fetch for ($($name,)*) {
+                type Block = ($($name::Block,)*);
+                const NARROWS: bool = false $(|| $name::NARROWS)*;
+                const SEES_DISABLED: bool = false $(|| $name::SEES_DISABLED)*;
+
+                #[inline(always)]
+                unsafe fn candidates(&self, tile: usize) -> u64 {
+                    // SAFETY: the caller's promise holds for each member.
+                    unsafe { !0 $(& self.$field.candidates(tile))* }
+                }
+
+                #[inline(always)]
+                unsafe fn open(&self, block: usize, is_candidate: bool) -> (u64, Self::Block) {
+                    // SAFETY: as above.
+                    let opened = unsafe { ($(self.$field.open(block, is_candidate),)*) };
+                    (!0 $(& opened.$field.0)*, ($(opened.$field.1,)*))
+                }
+
+                #[inline(always)]
+                fn prefetch(block: Self::Block) {
+                    $($name::prefetch(block.$field);)*
+                }
+
+                #[inline(always)]
+                unsafe fn enter(&self, block: usize) {
+                    // SAFETY: as above.
+                    unsafe { $(self.$field.enter(block);)* }
+                }
+
+                #[inline(always)]
+                unsafe fn visit(block: Self::Block, slots: u64) {
+                    // SAFETY: as above.
+                    unsafe { $($name::visit(block.$field, slots);)* }
+                }
+            }
+
+            // SAFETY: each member gets its own part of the block.
+            unsafe impl<$($name: SystemParam),*> SystemParam for ($($name,)*) {
+                type Item<'w> = ($($name::Item<'w>,)*);
+                type State = ($($name::State,)*);
+                type Fetch = ($($name::Fetch,)*);
+
+                #[inline(always)]
+                unsafe fn item<'w>(block: BlockOf<Self>, slot: usize) -> Self::Item<'w> {
+                    // SAFETY: the caller's promise holds for each member.
+                    unsafe { ($($name::item(block.$field, slot),)*) }
+                }
+            }
+
+            // SAFETY: the access is that of all members.
+            unsafe impl<W, C: ?Sized, $($name: SystemParamIn<W, C>),*> SystemParamIn<W, C> for ($($name,)*) {
+                const ACCESS: Access = Access::all(&[$($name::ACCESS),*]);
+
+                #[inline]
+                unsafe fn fetch(env: &Env, state: *mut Self::State) -> Self::Fetch {
+                    // SAFETY: the caller's promise holds for each member.
+                    unsafe { ($($name::fetch(env, &raw mut (*state).$field),)*) }
+                }
+
+                unsafe fn batch(env: &Env, phase: Batching) {
+                    // SAFETY: as above.
+                    unsafe { $($name::batch(env, phase);)* }
+                }
+            }
+        };
+    };
+}
+
+for_tuples!(tuple);

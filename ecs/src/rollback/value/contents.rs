@@ -1,0 +1,82 @@
+//! What of a system's state is rolled back.
+
+use super::erased::Cast;
+use super::rollback::Rollback;
+
+/// Marks a `Local<T, Restored>` as a part of the simulation, which snapshots and checksums cover.
+#[derive(Clone, Copy, Debug)]
+pub enum Restored {}
+
+/// Marks a `Local<T, Skipped>` as scratch space, which a restore leaves alone.
+#[derive(Clone, Copy, Debug)]
+pub enum Skipped {}
+
+/// Marks a plain `Local<T>`, which a `#[rollback]` schedule refuses.
+#[derive(Clone, Copy, Debug)]
+pub enum Undeclared {}
+
+/// What rollback does with a [`Local`](crate::Local): [`Restored`], [`Skipped`] or [`Undeclared`].
+///
+/// # Safety
+///
+/// Only this crate may implement this trait.
+#[diagnostic::on_unimplemented(
+    message = "a `Local` of `{T}` cannot be `{Self}`",
+    note = "the second parameter of `Local` is `Skipped`, or `Restored` if `{T}` implements `Rollback`"
+)]
+pub unsafe trait LocalPolicy<T>: 'static {
+    #[doc(hidden)]
+    const CONTENTS: Contents;
+}
+
+// SAFETY: it describes a `T`.
+unsafe impl<T: Rollback + 'static> LocalPolicy<T> for Restored {
+    const CONTENTS: Contents = Contents::value::<T>();
+}
+
+// SAFETY: it leads to no value.
+unsafe impl<T> LocalPolicy<T> for Skipped {
+    const CONTENTS: Contents = Contents::Parts(&[]);
+}
+
+// SAFETY: it leads to no value.
+unsafe impl<T> LocalPolicy<T> for Undeclared {
+    const CONTENTS: Contents = Contents::Undeclared;
+}
+
+/// Where a system's state has values to roll back. It is data rather than methods, so that
+/// systems compile no code for it.
+#[derive(Clone, Copy)]
+pub enum Contents {
+    /// The state is such a value.
+    Value(Cast),
+    /// It has these parts, at these offsets.
+    Parts(&'static [(usize, Contents)]),
+    /// It is a plain `Local`.
+    Undeclared,
+}
+
+impl Contents {
+    pub(crate) const fn value<T: Rollback + 'static>() -> Self {
+        Self::Value(Cast::to::<T>())
+    }
+
+    pub(crate) const fn is_declared(self) -> bool {
+        let Self::Parts(mut parts) = self else { return matches!(self, Self::Value(_)) };
+        while let [(_, part), rest @ ..] = parts
+            && part.is_declared()
+        {
+            parts = rest;
+        }
+        parts.is_empty()
+    }
+
+    /// Calls `visit` with the offset and the type of each value.
+    pub(crate) fn for_each(self, start: usize, visit: &mut dyn FnMut(usize, Cast)) {
+        match self {
+            Self::Value(cast) => visit(start, cast),
+            Self::Parts(parts) => parts.iter().for_each(|(at, p)| p.for_each(start + at, visit)),
+            Self::Undeclared => {}
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The hash behind checksums.
+
+use core::fmt;
+
+use super::rollback::Rollback;
+use crate::storage::{Column, Copier};
+
+/// Hashes a sequence of 64-bit words, with the same result on every platform.
+///
+/// Each step is a bijection, so sequences that differ in one word never collide. It is no defence
+/// against someone who looks for collisions. It is not a `Hasher`, since what `Hash` writes depends
+/// on byte order, pointer width and the compiler's version. Compare only hashes that one version of
+/// this crate has made.
+pub struct Digest<'w> {
+    state: u64,
+    /// Where a schedule looks up which changes its systems have yet to see.
+    pub(crate) world: Scope<'w>,
+}
+
+/// The columns of the world that is being summed, and which of them are rolled back.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Scope<'w> {
+    pub(crate) columns: &'w [Column],
+    pub(crate) copiers: &'w [Option<Copier>],
+    pub(crate) tick: u64,
+}
+
+impl<'w> Digest<'w> {
+    /// The hash of one value, which tells in which entity two columns differ.
+    pub fn of<T: Rollback>(value: &T) -> u64 {
+        Digest::new(Scope::default()).apart(|digest| value.digest(digest))
+    }
+
+    /// Adds a word.
+    #[inline]
+    pub fn write_u64(&mut self, word: u64) {
+        let mixed = (self.state ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let mixed = (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93);
+        self.state = mixed ^ mixed >> 29;
+    }
+
+    /// Adds bytes and their count.
+    pub fn write_bytes(&mut self, bytes: &[u8]) {
+        self.write_u64(bytes.len() as u64);
+        let (words, rest) = bytes.as_chunks();
+        words.iter().for_each(|&word| self.write_u64(u64::from_le_bytes(word)));
+        self.write_u64(rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
+    }
+
+    /// Adds items in order, and their count.
+    pub fn write_sequence<'a, T: Rollback + 'a>(
+        &mut self,
+        items: impl IntoIterator<Item = &'a T, IntoIter: ExactSizeIterator>,
+    ) {
+        let items = items.into_iter();
+        self.write_u64(items.len() as u64);
+        items.for_each(|item| item.digest(self));
+    }
+
+    /// Adds items so that their order does not matter.
+    #[inline]
+    pub fn write_unordered<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        add: impl Fn(T, &mut Self),
+    ) {
+        let hashes = items.into_iter().map(|item| self.apart(|digest| add(item, digest)));
+        self.write_u64(hashes.fold(0, u64::wrapping_add));
+    }
+
+    #[inline]
+    pub(crate) fn new(world: Scope<'w>) -> Self {
+        Self { state: 0x243f_6a88_85a3_08d3, world }
+    }
+
+    /// The hash of what `add` feeds to a new digest.
+    #[inline]
+    pub(crate) fn apart(&self, add: impl FnOnce(&mut Self)) -> u64 {
+        let mut digest = Self::new(self.world);
+        add(&mut digest);
+        digest.state
+    }
+}
+
+impl fmt::Debug for Digest<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Digest({:#018x})", self.state)
+    }
+}

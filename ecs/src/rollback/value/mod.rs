@@ -1,0 +1,19 @@
+//! Values that can be copied and hashed: the part of [`rollback`](crate::rollback) that knows of no
+//! world or schedule, and that system parameters build on.
+
+#[expect(unsafe_code)]
+mod bitwise;
+mod collections;
+#[expect(unsafe_code)]
+mod contents;
+mod digest;
+mod erased;
+mod primitives;
+mod rollback;
+
+pub use bitwise::Bitwise;
+pub use contents::{Contents, LocalPolicy, Restored, Skipped, Undeclared};
+pub use digest::Digest;
+pub(crate) use digest::Scope;
+pub(crate) use erased::{AnyRollback, Cast};
+pub use rollback::Rollback;

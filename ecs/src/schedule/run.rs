@@ -1,0 +1,315 @@
+//! Running one node of a schedule.
+
+use core::marker::PhantomData;
+use core::ops::Range;
+use core::ptr::{self, NonNull};
+use core::time::Duration;
+
+use super::batches::{Batches, OneThread, Split, Spread};
+use super::error::SystemError;
+use super::node::Node;
+use super::outcome::Outcome;
+use super::plan::Runnable;
+use super::state::{NodeState, Progress, Stopwatch};
+use super::step::Action;
+use crate::access::Traits;
+use crate::query::{ALL_BLOCKS, Batching, Env};
+use crate::storage::RawWorld;
+use crate::system::Session;
+
+/// Blocks that fused systems finish before going on. 4,096 entities of a few components each stay
+/// in a core's own cache. Smaller tiles cut memory into streams too short to be prefetched.
+const TILE: usize = 64;
+
+/// A value whose use from several threads is justified where it is wrapped.
+pub(crate) struct Shared<T>(T);
+
+// SAFETY: `new` has the promise.
+unsafe impl<T> Sync for Shared<T> {}
+
+impl<T> Shared<T> {
+    /// # Safety
+    ///
+    /// What is done with `value` through the wrapper is sound from any thread.
+    pub(crate) unsafe fn new(value: T) -> Self {
+        Self(value)
+    }
+
+    pub(crate) fn get(&self) -> &T {
+        &self.0
+    }
+}
+
+/// A schedule and a world, borrowed for one run.
+pub(crate) struct Executor<'r> {
+    pub(crate) session: Session<'r>,
+    pub(crate) nodes: &'static [Node],
+    states: *mut NodeState,
+    stopwatch: Option<Stopwatch>,
+    borrow: PhantomData<&'r mut Progress>,
+}
+
+impl<'r> Executor<'r> {
+    /// Starts where `progress` had got to.
+    ///
+    /// # Safety
+    ///
+    /// The schedule was checked for this world, and `context` points at a `&mut` of its context.
+    #[inline]
+    pub(crate) unsafe fn new(
+        progress: &'r mut Progress,
+        world: RawWorld<'r>,
+        context: *mut u8,
+    ) -> Self {
+        let Progress { nodes, lane_count, stopwatch, .. } = *progress;
+        let steps = core::mem::take(&mut progress.next)..nodes.len();
+        if stopwatch.is_some() && steps.start == 0 {
+            progress.states.iter_mut().for_each(|state| state.time = Duration::ZERO);
+        }
+        let session = Session::new(world, steps, lane_count, context);
+        Self {
+            session,
+            nodes,
+            states: progress.states.as_mut_ptr(),
+            stopwatch,
+            borrow: PhantomData,
+        }
+    }
+
+    /// What the system at `node` runs with.
+    ///
+    /// # Safety
+    ///
+    /// `node` exists. Other threads use it only if it has no state, and do not [`end`](Self::end) it.
+    #[inline(always)]
+    pub(super) unsafe fn prepare(&self, node: usize) -> (Env, *mut u8) {
+        debug_assert!(node < self.nodes.len());
+        // SAFETY: the caller's promise. The state is borrowed exclusively only if there is one.
+        unsafe {
+            let state = self.states.add(node);
+            let env =
+                self.session.env(node, self.nodes.get_unchecked(node).lane, (*state).last_run);
+            match (*state).params {
+                Some(ref mut params) => (env, ptr::from_mut(&mut **params).cast()),
+                None => (env, NonNull::dangling().as_ptr()),
+            }
+        }
+    }
+
+    /// Records that the system at `node` has run.
+    ///
+    /// # Safety
+    ///
+    /// `node` exists, and no other thread is using it.
+    #[inline(always)]
+    pub(super) unsafe fn end(&self, node: usize) {
+        // SAFETY: the caller's promise.
+        unsafe { (*self.states.add(node)).last_run = self.session.tick(node) };
+    }
+
+    /// Runs a node, but not those inside it unless they are fused. Says whether they should run.
+    ///
+    /// # Safety
+    ///
+    /// Nothing that conflicts with the node runs meanwhile, and it is not a barrier unless called
+    /// by [`run_alone`](Self::run_alone).
+    pub(crate) unsafe fn run<S: Spread>(&self, node: usize) -> Result<bool, SystemError> {
+        let step = self.nodes[node].step;
+        let mut outcome = Ok(true);
+        let mut work = || match step.action {
+            // SAFETY: the caller's promise, and the schedule was checked.
+            Action::Fuse => unsafe {
+                self.run_tiled::<S>(node + 1..self.nodes[node].end, step.split)
+            },
+            // SAFETY: as above.
+            Action::System(_) if step.split.is_some() => unsafe {
+                self.run_tiled::<S>(node..node + 1, step.split)
+            },
+            // SAFETY: as above.
+            Action::System(routine) | Action::Condition(routine) => unsafe {
+                let (env, state) = self.prepare(node);
+                outcome = (routine.run)(&env, state, ALL_BLOCKS);
+                self.end(node);
+            },
+            Action::Group | Action::Flush => {}
+        };
+        match self.stopwatch {
+            // SAFETY: the node is this thread's.
+            Some(stopwatch) => unsafe { (*self.states.add(node)).time = stopwatch(&mut work) },
+            None => work(),
+        }
+        self.blame(node, outcome)
+    }
+
+    /// Runs any node, as [`run`](Self::run) does, while nothing else runs.
+    pub(crate) fn run_alone<S: Spread>(&mut self, node: usize) -> Result<bool, SystemError> {
+        let is_barrier = self.nodes[node].is_barrier();
+        if is_barrier {
+            self.session.flush(node);
+        }
+        // SAFETY: `self` is exclusive.
+        let verdict = unsafe { self.run::<S>(node) };
+        if is_barrier {
+            self.session.resume(node);
+        }
+        verdict
+    }
+
+    /// The node to run after `node`, given its verdict.
+    #[inline]
+    pub(crate) fn successor(&self, node: usize, verdict: bool) -> usize {
+        let Node { step, end, .. } = self.nodes[node];
+        if verdict && !matches!(step.action, Action::Fuse) { node + 1 } else { end }
+    }
+
+    #[inline(always)]
+    pub(super) fn blame(&self, node: usize, outcome: Outcome) -> Result<bool, SystemError> {
+        outcome.map_err(|error| SystemError { system: self.nodes[node].step.name, error })
+    }
+
+    /// Runs per-entity systems that cannot fail, over one range of blocks at a time.
+    ///
+    /// # Safety
+    ///
+    /// As for [`run`](Self::run). The systems were checked to be fit for fusing, and if there is a
+    /// `split`, for running in parallel.
+    unsafe fn run_tiled<S: Spread>(&self, members: Range<usize>, split: Option<Split>) {
+        // SAFETY: only exclusive access changes the entities.
+        let entities = unsafe { &(*self.session.core().as_ptr()).entities };
+        let (entities, blocks) = (entities.len(), entities.block_count());
+        let run_blocks = |blocks: Range<usize>, batch| {
+            let size = if members.len() == 1 { blocks.len().max(1) } else { TILE };
+            let tiles = Batches { blocks, size };
+            for tile in 0..tiles.count() {
+                for node in members.clone() {
+                    if let Some(routine) = self.nodes[node].step.routine() {
+                        // SAFETY: the caller's promise, and no other batch has these blocks.
+                        let outcome = unsafe {
+                            let (env, state) = self.prepare(node);
+                            (routine.run)(&Env { batch, ..env }, state, tiles.get(tile))
+                        };
+                        debug_assert!(outcome.is_ok());
+                    }
+                }
+            }
+        };
+        let batch_phase = |phase| {
+            for node in members.clone() {
+                // SAFETY: the caller's promise, and no batch is running.
+                self.nodes[node]
+                    .step
+                    .batch
+                    .inspect(|batch| unsafe { batch(&self.prepare(node).0, phase) });
+            }
+        };
+        match split {
+            Some(split) => {
+                let batches = S::plan(split, entities, 0..blocks);
+                batch_phase(Batching::Fork(batches.count()));
+                // SAFETY: the systems were checked, and each batch has its own blocks and buffers.
+                let run_batch =
+                    unsafe { Shared::new(|batch| run_blocks(batches.get(batch), Some(batch))) };
+                S::run(batches.count(), &|batch| run_batch.get()(batch));
+                batch_phase(Batching::Join);
+            }
+            None => run_blocks(0..blocks, None),
+        }
+        for node in members {
+            // SAFETY: the batches are over.
+            unsafe { self.end(node) };
+        }
+    }
+}
+
+/// What the code that `schedule!` generates calls, once for each of its steps in order.
+///
+/// Only implementations of the unsafe `SystemSet` are ever handed one, and they promise that
+/// their calls match their steps.
+pub struct Runner<'r> {
+    executor: Executor<'r>,
+    next: usize,
+}
+
+impl<'r> Runner<'r> {
+    #[inline]
+    pub(super) fn new(executor: Executor<'r>) -> Self {
+        Self { next: executor.session.steps.start, executor }
+    }
+
+    /// Calls the next system directly.
+    #[inline]
+    pub fn system<S: Runnable>(&mut self, _system: S) -> Result<bool, SystemError> {
+        let node = self.next;
+        self.next += 1;
+        if const { S::ROUTINE.access.has(Traits::EXCLUSIVE) } {
+            self.executor.session.flush(node);
+        }
+        // SAFETY: `S` is the checked system of this node, and nothing else is running.
+        let outcome = unsafe {
+            let (env, state) = self.executor.prepare(node);
+            let outcome = S::run(&env, state, ALL_BLOCKS);
+            if const { S::ROUTINE.access.has(Traits::READS_MARKS) } {
+                self.executor.end(node);
+            }
+            outcome
+        };
+        if const { S::ROUTINE.access.has(Traits::EXCLUSIVE) } {
+            self.executor.session.resume(node);
+        }
+        self.executor.blame(node, outcome)
+    }
+
+    /// Calls the next system, a condition. If it says no, skips the steps inside it.
+    #[inline]
+    pub fn condition<S: Runnable>(&mut self, system: S) -> Result<bool, SystemError> {
+        let node = self.next;
+        let verdict = self.system(system)?;
+        self.next = self.executor.successor(node, verdict);
+        Ok(verdict)
+    }
+
+    /// Enters a group.
+    #[inline]
+    pub fn enter(&mut self) {
+        self.next += 1;
+    }
+
+    /// Runs the next node from its description: a flush, a `fuse` or a parallel system.
+    pub fn step(&mut self) -> Result<(), SystemError> {
+        let verdict = self.executor.run_alone::<OneThread>(self.next)?;
+        self.next = self.executor.successor(self.next, verdict);
+        Ok(())
+    }
+
+    /// Runs all remaining nodes from their descriptions.
+    pub(super) fn step_to_end(&mut self) -> Result<(), SystemError> {
+        while self.next < self.executor.nodes.len() {
+            self.step()?;
+        }
+        Ok(())
+    }
+
+    /// Runs the next node that does something, and returns its name and where to go on.
+    pub(super) fn step_and_pause(mut self) -> Result<Option<(&'static str, usize)>, SystemError> {
+        let nodes = self.executor.nodes;
+        while nodes.get(self.next).is_some_and(|node| matches!(node.step.action, Action::Group)) {
+            self.enter();
+        }
+        let Some(node) = nodes.get(self.next) else {
+            self.finish();
+            return Ok(None);
+        };
+        if let Err(error) = self.step() {
+            self.finish();
+            return Err(error);
+        }
+        self.executor.session.pause(self.next);
+        Ok(Some((node.step.name, self.next)))
+    }
+
+    /// Applies the run's commands.
+    #[inline]
+    pub(super) fn finish(self) {
+        self.executor.session.finish();
+    }
+}

@@ -1,0 +1,110 @@
+//! The methods that every schedule has.
+
+use alloc::string::String;
+use core::time::Duration;
+
+use super::error::SystemError;
+use super::mermaid;
+use super::node::Node;
+use super::outcome::RunOutput;
+use super::plan::{Planned, SystemSet};
+use super::run::Runner;
+use super::step::Action;
+use crate::schema::Schema;
+
+/// The methods of every struct that [`schedule!`](crate::schedule!) declares.
+pub trait Schedule: Planned {
+    /// Runs the systems in written order on this thread, then applies their commands.
+    ///
+    /// If a system returns an error, the later ones do not run, and the commands so far are
+    /// applied. If one panics, the commands that are still queued are dropped, and the world and
+    /// the schedule stay usable.
+    #[inline]
+    fn run(&mut self, world: &mut Self::World) -> Self::Output
+    where
+        Self: SystemSet<Self::World>,
+    {
+        self.run_with(world, &mut ())
+    }
+
+    /// Like [`run`](Self::run), and lends `context` to the systems that take a
+    /// [`RunContext`](crate::RunContext).
+    fn run_with<C: ?Sized>(&mut self, world: &mut Self::World, mut context: &mut C) -> Self::Output
+    where
+        Self: SystemSet<Self::World, C>,
+    {
+        let state = self.state_mut();
+        let is_plain = state.0.next == 0 && state.0.stopwatch.is_none();
+        let mut runner = Runner::new(state.executor(world, &mut context));
+        let result = if is_plain { Self::run_steps(&mut runner) } else { runner.step_to_end() };
+        runner.finish();
+        Self::Failure::output(result)
+    }
+
+    /// Runs only the next system, condition, `fuse` or `flush`, and returns its name. After the
+    /// last, one more call applies the commands and returns `None`. A [`run`](Self::run) in
+    /// between finishes the frame. Running anything else on the world in between applies the
+    /// commands that are queued so far.
+    ///
+    /// # Errors
+    ///
+    /// The system's error, which ends the frame as it does in `run`.
+    fn step(&mut self, world: &mut Self::World) -> Result<Option<&'static str>, SystemError>
+    where
+        Self: SystemSet<Self::World>,
+    {
+        self.step_with(world, &mut ())
+    }
+
+    /// Like [`step`](Self::step), with a context.
+    ///
+    /// # Errors
+    ///
+    /// As for `step`.
+    fn step_with<C: ?Sized>(
+        &mut self,
+        world: &mut Self::World,
+        mut context: &mut C,
+    ) -> Result<Option<&'static str>, SystemError>
+    where
+        Self: SystemSet<Self::World, C>,
+    {
+        let state = self.state_mut();
+        let paused = Runner::new(state.executor(world, &mut context)).step_and_pause()?;
+        Ok(paused.map(|(name, next)| {
+            state.0.next = next;
+            name
+        }))
+    }
+
+    /// Whether runs measure each system, for [`timings`](Self::timings). They do not at first.
+    /// This needs the feature `std`.
+    #[cfg(feature = "std")]
+    fn set_timed(&mut self, timed: bool) {
+        fn stopwatch(work: &mut dyn FnMut()) -> Duration {
+            let start = std::time::Instant::now();
+            work();
+            start.elapsed()
+        }
+        self.state_mut().0.stopwatch = if timed { Some(stopwatch) } else { None };
+    }
+
+    /// Each system, condition and `fuse` in written order, with its time in the last timed run.
+    fn timings(&self) -> impl Iterator<Item = (&'static str, Duration)> {
+        let progress = &self.state().0;
+        let is_fuse = |node: &Node| matches!(node.step.action, Action::Fuse);
+        let is_fused =
+            move |node: &Node| node.parent.is_some_and(|parent| is_fuse(&progress.nodes[parent]));
+        let timed = progress.nodes.iter().zip(&progress.states);
+        timed
+            .filter(move |(node, _)| {
+                (node.step.routine().is_some() || is_fuse(node)) && !is_fused(node)
+            })
+            .map(|(node, state)| (node.step.name, state.time))
+    }
+
+    /// What must wait for what in a parallel run, and why, as a Mermaid flowchart.
+    fn mermaid(&self) -> String {
+        mermaid::draw(Self::NODES, Self::GRAPH, Self::World::INFO)
+    }
+}

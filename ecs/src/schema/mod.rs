@@ -1,0 +1,19 @@
+//! What `world!` and `group!` declare, and the errors that const code raises about it.
+
+mod compile_errors;
+#[expect(unsafe_code)]
+mod probe;
+#[expect(unsafe_code)]
+mod schema;
+#[expect(unsafe_code)]
+mod signature;
+
+pub use compile_errors::check_hooks;
+pub(crate) use compile_errors::{check_access, check_bundle, check_call, refuse, require, spell};
+pub(crate) use probe::with_value;
+pub use probe::{Abilities, Lacks, Probe};
+pub use schema::{
+    Columns, EventIn, Group, GroupIn, Hooked, In, Includes, OptionIn, Place, ResourceIn, Schema,
+    Wired,
+};
+pub use signature::{Narrowest, Signature, Width, signature_bytes};

@@ -1,0 +1,239 @@
+//! The traits through which `world!` says what a world holds, and where.
+//!
+//! Macros implement them in the user's crate, so they cannot be sealed. They are `unsafe` instead.
+
+use alloc::boxed::Box;
+use core::array;
+
+use super::probe::Abilities;
+use super::signature::Bits;
+use crate::component::Component;
+use crate::storage::{Column, ComponentInfo, Core, SharedInfo, Wiring, WorldInfo};
+use crate::world::World;
+
+/// The shape of a world, implemented by [`world!`](crate::world!). Its methods are in
+/// [`World`](crate::World), which is the bound to write in generic code.
+///
+/// # Safety
+///
+/// Only `world!` may implement this trait, whose hidden items can change in any release. The type
+/// is a transparent wrapper of its storage, and those items agree with its [`In`], [`ResourceIn`]
+/// and [`EventIn`] implementations.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a world",
+    label = "not a world",
+    note = "declare worlds with `world! {{ .. }}`"
+)]
+pub unsafe trait Schema: Sized + 'static {
+    /// The number of component types.
+    const COMPONENT_COUNT: usize;
+
+    /// The integer or array inside this world's [`Signature`](crate::Signature).
+    type Bits: Bits;
+
+    /// `[Column; COMPONENT_COUNT]`.
+    #[doc(hidden)]
+    type Columns: Columns;
+
+    /// A struct of the resources and event channels.
+    #[doc(hidden)]
+    type Shared;
+
+    /// A struct of the components. It is never built, but lends the world its auto traits.
+    #[doc(hidden)]
+    type Components;
+
+    #[doc(hidden)]
+    const INFO: &'static WorldInfo;
+
+    /// By component. Apart from `INFO`, so that only programs that use it compile it.
+    #[doc(hidden)]
+    const ABILITIES: &'static [Abilities];
+}
+
+/// A component of the world `W`.
+///
+/// A library states that it needs a component from elsewhere with `where Position: In<W>`.
+///
+/// # Safety
+///
+/// Only `world!` and `group!` may implement this trait: storage takes the column at `INDEX` for
+/// one of this type.
+#[diagnostic::on_unimplemented(
+    message = "the world `{W}` has no component `{Self}`",
+    label = "needs the component `{Self}`",
+    note = "list `{Self}` under `components` in the `world!` that declares `{W}`",
+    note = "`&T` and `&mut T` ask for a component: a resource is `Res<T>`, and the whole world `Exclusive<{W}>`"
+)]
+pub unsafe trait In<W>: Component {
+    /// The component's column, and its bit in a signature.
+    const INDEX: usize;
+}
+
+/// A resource of the world `W`. Generic code states that it needs one with
+/// `where Gravity: ResourceIn<W>`.
+///
+/// # Safety
+///
+/// Only `world!` and `group!` may implement this trait, whose hidden items can change in any
+/// release.
+#[diagnostic::on_unimplemented(
+    message = "the world `{W}` has no resource `{Self}`",
+    label = "needs the resource `{Self}`",
+    note = "list `{Self}` under `resources` in the `world!` that declares `{W}`"
+)]
+pub unsafe trait ResourceIn<W>: Sized + 'static {
+    #[doc(hidden)]
+    const PLACE: Place;
+}
+
+/// An event type of the world `W`. Generic code states that it needs one with
+/// `where Hit: EventIn<W>`.
+///
+/// # Safety
+///
+/// Only `world!` and `group!` may implement this trait, whose hidden items can change in any
+/// release.
+#[diagnostic::on_unimplemented(
+    message = "the world `{W}` has no event `{Self}`",
+    label = "needs the event `{Self}`",
+    note = "list `{Self}` under `events` in the `world!` that declares `{W}`"
+)]
+pub unsafe trait EventIn<W>: Sized + 'static {
+    #[doc(hidden)]
+    const PLACE: Place;
+}
+
+/// Where a resource or an event channel is.
+#[derive(Clone, Copy)]
+pub struct Place {
+    /// Its row in the world's table.
+    pub index: usize,
+    /// Its offset in the world's `Shared`.
+    pub offset: usize,
+}
+
+/// The hooks, requirements, index and relation of a component in the world `W`.
+///
+/// # Safety
+///
+/// Only `#[derive(Component)]` may implement this trait.
+#[diagnostic::on_unimplemented(
+    message = "the world `{W}` cannot run the hooks of `{Self}`",
+    note = "write `impl Hooks for {Self}`, with a `Param` that `{W}` can supply"
+)]
+pub unsafe trait Wired<W> {
+    /// `None` for a plain component.
+    const WIRING: Option<&'static Wiring>;
+}
+
+// SAFETY: it asks for nothing to be done.
+unsafe impl<W> Wired<W> for () {
+    const WIRING: Option<&'static Wiring> = None;
+}
+
+/// A component marked `#[component(hooks)]`. Without the mark its hooks would never be called.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has hooks but is not marked, so they would never run",
+    label = "not marked",
+    note = "add `#[component(hooks)]` to `{Self}`"
+)]
+pub trait Hooked {}
+
+/// The array of a world's columns.
+pub trait Columns {
+    /// Empty columns, which have allocated nothing.
+    fn new(world: &'static WorldInfo) -> Self;
+
+    /// An empty core with such columns, for a snapshot.
+    fn boxed_core(world: &'static WorldInfo) -> Box<Core>;
+}
+
+impl<const N: usize> Columns for [Column; N] {
+    fn new(world: &'static WorldInfo) -> Self {
+        array::from_fn(|index| Column::new(index, world))
+    }
+
+    fn boxed_core(world: &'static WorldInfo) -> Box<Core> {
+        Box::new(Core::new(world, Self::new(world)))
+    }
+}
+
+/// A world that includes the group `G`. This is the bound that a library's systems need.
+///
+/// # Safety
+///
+/// Only `world!` may implement this trait, whose hidden items can change in any release.
+#[diagnostic::on_unimplemented(
+    message = "the world `{Self}` does not include the group `{G}`",
+    label = "needs the group `{G}`",
+    note = "list `{G}` under `groups` in the `world!` that declares `{Self}`",
+    note = "in `systems!` or generic code, write `where {Self}: Includes<{G}>`"
+)]
+pub unsafe trait Includes<G>: World {
+    /// The index of the group's first component.
+    #[doc(hidden)]
+    const FIRST_COMPONENT: usize;
+
+    /// The index of the group's first resource or event, and the offset of its `Shared`.
+    #[doc(hidden)]
+    const FIRST_SHARED: Place;
+}
+
+/// What a group is in any world.
+///
+/// # Safety
+///
+/// Only `group!` may implement this trait.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a group",
+    label = "not a group",
+    note = "declare groups with `group! {{ .. }}`"
+)]
+pub unsafe trait Group: 'static {
+    /// As in `Schema`.
+    type Shared;
+    /// As in `Schema`.
+    type Components;
+    /// As in `Schema`.
+    const COMPONENT_COUNT: usize;
+    /// The group's rows of `WorldInfo::shared`.
+    const SHARED: &'static [SharedInfo];
+    /// As in `Schema`.
+    const ABILITIES: &'static [Abilities];
+
+    /// Builds the resources and event channels.
+    fn shared() -> Self::Shared;
+}
+
+/// A group whose hooks and requirements the world `W` can meet.
+///
+/// # Safety
+///
+/// Only `group!` may implement this trait.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a group",
+    label = "not a group",
+    note = "declare groups with `group! {{ .. }}`"
+)]
+pub unsafe trait GroupIn<W>: Group {
+    /// The group's rows of `WorldInfo::components`.
+    const COMPONENTS: &'static [ComponentInfo];
+}
+
+/// Stands in for `Option<Self>: ResourceIn<W>`, which the orphan rule forbids a group to write.
+///
+/// # Safety
+///
+/// Only `group!` may implement this trait.
+pub unsafe trait OptionIn<W>: Sized + 'static {
+    /// Where the `Option` is.
+    const PLACE: Place;
+}
+
+// SAFETY: `group!` gave the place of this very type.
+#[doc(hidden)]
+#[diagnostic::do_not_recommend]
+unsafe impl<W, T: OptionIn<W>> ResourceIn<W> for Option<T> {
+    const PLACE: Place = T::PLACE;
+}

@@ -1,0 +1,427 @@
+//! One block of a column. Every access to a slot goes through here, and a debug build checks it,
+//! since a sanitizer cannot see inside a block.
+
+use core::mem::MaybeUninit;
+use core::ptr;
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::change_ticks::Marks;
+use super::layout::Placement;
+use crate::component::{Component, Form};
+use crate::entity::BLOCK;
+use crate::storage::memory::dangling;
+
+/// One block of a column.
+///
+/// Its unsafe methods need the column's own `Placement`, and the block to be as the entry found it.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    /// The slots that hold a value.
+    pub(crate) mask: u64,
+    /// The block's memory. It has some exactly while it is open.
+    pub(crate) data: *mut u8,
+    pub(crate) origin: Origin,
+}
+
+/// Which component's column something came from. Only a debug build remembers.
+#[derive(Clone, Copy)]
+pub(crate) struct Origin(#[cfg(debug_assertions)] &'static Placement);
+
+impl Origin {
+    #[inline(always)]
+    pub(crate) fn new(_placement: &'static Placement) -> Self {
+        Self(
+            #[cfg(debug_assertions)]
+            _placement,
+        )
+    }
+
+    #[inline(always)]
+    pub(crate) fn debug_check(self, _placement: &Placement) {
+        #[cfg(debug_assertions)]
+        assert!(self.0.type_id == _placement.type_id, "the column is of another component");
+    }
+}
+
+impl Entry {
+    /// In a debug build, asserts that this is a block of `T` in which `slots` hold values.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn debug_check<T: Component>(self, slots: u64) {
+        if cfg!(debug_assertions) {
+            self.check(&const { Placement::of::<T>() }, slots, true);
+        }
+    }
+
+    #[inline(always)]
+    fn debug_check_slot(self, placement: &Placement, slot: usize, is_present: bool) {
+        if cfg!(debug_assertions) {
+            assert!(slot < BLOCK, "the slot is outside its block");
+            self.check(placement, 1 << slot, is_present);
+        }
+    }
+
+    fn check(self, placement: &Placement, slots: u64, are_present: bool) {
+        self.origin.debug_check(placement);
+        if are_present {
+            assert!(slots & !self.mask == 0, "a slot is used that holds no value");
+        } else {
+            assert!(slots & self.mask == 0, "a slot is filled that holds a value");
+        }
+        let is_aligned = self.data.addr() & (placement.block.align() - 1) == 0;
+        assert!(slots == 0 || !self.data.is_null() && is_aligned, "the block has no memory");
+    }
+
+    /// Asks the processor for the start of a block of `T`. Its own prefetcher finds the rest.
+    #[inline(always)]
+    pub(crate) fn prefetch<T: Component>(self) {
+        const MOST_LINES: usize = 16;
+        // A block has as many cache lines as a value has bytes. Of fields, few may be wanted.
+        let lines = const { if matches!(T::FORM, Form::Dense) { size_of::<T>() } else { 0 } };
+        prefetch(self.data, lines.min(MOST_LINES));
+    }
+
+    /// The address of a value that is stored in one piece.
+    ///
+    /// # Safety
+    ///
+    /// This is an entry of `T`'s column, and `slot` holds a value.
+    #[inline(always)]
+    pub(crate) unsafe fn value<T: Component>(self, slot: usize) -> *mut T {
+        #[cfg(debug_assertions)]
+        self.check_whole(&const { Placement::of::<T>() }, slot);
+        // SAFETY: the caller's promise.
+        unsafe { self.value_in_loop(slot) }
+    }
+
+    /// Like [`value`](Self::value), for a block that [`debug_check`](Self::debug_check) has passed.
+    /// It asserts only the slot, since the rest would halve the speed of a debug build's loops.
+    ///
+    /// # Safety
+    ///
+    /// As for `value`.
+    #[inline(always)]
+    pub(crate) unsafe fn value_in_loop<T: Component>(self, slot: usize) -> *mut T {
+        debug_assert!(self.mask >> slot & 1 != 0, "a slot is used that holds no value");
+        // SAFETY: the caller's promise.
+        unsafe {
+            let value = if const { matches!(Placement::of::<T>().form, Form::Sparse) } {
+                *self.data.cast::<*mut T>().add(slot)
+            } else {
+                self.data.cast::<T>().add(slot)
+            };
+            // Spares `for` loops a check of whether the item is `None`.
+            #[cfg(not(debug_assertions))]
+            core::hint::assert_unchecked(!value.is_null());
+            value
+        }
+    }
+
+    /// Like [`value`](Self::value), for erased code.
+    ///
+    /// # Safety
+    ///
+    /// `slot` holds a value, which is stored in one piece.
+    #[inline(always)]
+    pub(crate) unsafe fn address(self, placement: &Placement, slot: usize) -> *mut u8 {
+        #[cfg(debug_assertions)]
+        self.check_whole(placement, slot);
+        // SAFETY: the caller's promise.
+        unsafe { self.locate(placement, slot) }
+    }
+
+    #[cfg(debug_assertions)]
+    fn check_whole(self, placement: &Placement, slot: usize) {
+        self.debug_check_slot(placement, slot, true);
+        assert!(!matches!(placement.form, Form::Fields(_)), "the value is stored field by field");
+    }
+
+    /// Copies the bytes of `value` into the slot.
+    ///
+    /// # Safety
+    ///
+    /// The block is open. The slot is empty, and if sparse has been given memory. `value` is a
+    /// value's worth of memory outside it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) unsafe fn write(self, placement: &Placement, slot: usize, value: *const u8) {
+        self.debug_check_slot(placement, slot, false);
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.pieces(placement, slot, |piece, at, size| {
+                piece.copy_from_nonoverlapping(value.add(at), size)
+            });
+        }
+    }
+
+    /// Copies the bytes of the slot into `value`.
+    ///
+    /// # Safety
+    ///
+    /// The slot holds a value, and `value` is a value's worth of memory outside it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) unsafe fn read(self, placement: &Placement, slot: usize, value: *mut u8) {
+        self.debug_check_slot(placement, slot, true);
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.pieces(placement, slot, |piece, at, size| {
+                piece.copy_to_nonoverlapping(value.add(at), size)
+            });
+        }
+    }
+
+    /// Exchanges the bytes of the slot and of `value`.
+    ///
+    /// # Safety
+    ///
+    /// As for [`read`](Self::read).
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) unsafe fn swap(self, placement: &Placement, slot: usize, value: *mut u8) {
+        self.debug_check_slot(placement, slot, true);
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.pieces(placement, slot, |piece, at, size| {
+                let (piece, value) = (piece.cast::<MaybeUninit<u8>>(), value.add(at).cast());
+                ptr::swap_nonoverlapping(piece, value, size);
+            });
+        }
+    }
+
+    /// The block's marks, if the component is tracked.
+    ///
+    /// # Safety
+    ///
+    /// The block has values.
+    #[inline(always)]
+    pub(crate) unsafe fn marks(self, placement: &Placement) -> Option<*mut Marks> {
+        if cfg!(debug_assertions) {
+            assert!(self.mask != 0, "the block is closed");
+            self.check(placement, self.mask, true);
+        }
+        // SAFETY: the offset lies within the block.
+        Some(unsafe { self.data.add(placement.marks_offset?) }.cast())
+    }
+
+    /// Calls `visit` with the address, the offset in the value and the size of each stored piece.
+    ///
+    /// # Safety
+    ///
+    /// The slot has memory.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    unsafe fn pieces(
+        self,
+        placement: &Placement,
+        slot: usize,
+        visit: impl Fn(*mut u8, usize, usize),
+    ) {
+        if let Form::Fields(fields) = placement.form {
+            for field in fields {
+                // SAFETY: the field's array lies where its struct, scaled by 64, has the field.
+                let piece = unsafe { self.data.add(field.offset * BLOCK + slot * field.size) };
+                visit(piece, field.offset, field.size);
+            }
+        } else {
+            // SAFETY: the caller's promise.
+            visit(unsafe { self.locate(placement, slot) }, 0, placement.value.size());
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The slot has memory, in one piece.
+    #[inline(always)]
+    unsafe fn locate(self, placement: &Placement, slot: usize) -> *mut u8 {
+        // SAFETY: the caller's promise.
+        unsafe {
+            match placement.form {
+                Form::Sparse => *self.data.cast::<*mut u8>().add(slot),
+                _ => self.data.add(slot * placement.value.size()),
+            }
+        }
+    }
+}
+
+/// A column's tables as a query holds them. Valid until something is inserted into the column.
+#[derive(Clone, Copy)]
+pub(crate) struct ColumnView {
+    pub(super) masks: *const u64,
+    pub(super) addresses: *const *mut u8,
+    pub(super) summary: *const u64,
+    pub(super) blocks: usize,
+    pub(super) origin: Origin,
+}
+
+// SAFETY: a view only reads masks and addresses. Its users answer for the values.
+unsafe impl Send for ColumnView {}
+// SAFETY: as above.
+unsafe impl Sync for ColumnView {}
+
+impl ColumnView {
+    /// # Safety
+    ///
+    /// The view is still valid, and if `is_open` then the block is, which saves a check.
+    #[inline(always)]
+    pub(crate) unsafe fn mask(&self, block: usize, is_open: bool) -> u64 {
+        // SAFETY: the view is valid, and the block is in range.
+        unsafe {
+            #[cfg(debug_assertions)]
+            self.check(block, is_open);
+            if is_open || block < self.blocks { *self.masks.add(block) } else { 0 }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`mask`](Self::mask), and `placement` is the column's.
+    #[inline(always)]
+    pub(crate) unsafe fn entry(&self, placement: &Placement, block: usize, is_open: bool) -> Entry {
+        let origin = self.origin;
+        origin.debug_check(placement);
+        // SAFETY: the view is valid, and the block is in range.
+        unsafe {
+            #[cfg(debug_assertions)]
+            self.check(block, is_open);
+            if !is_open && block >= self.blocks {
+                return Entry { mask: 0, data: ptr::null_mut(), origin };
+            }
+            let data = if placement.has_memory() {
+                *self.addresses.add(block)
+            } else {
+                dangling(placement.block).as_ptr()
+            };
+            Entry { mask: *self.masks.add(block), data, origin }
+        }
+    }
+
+    /// Which of the 64 blocks of `tile` have values.
+    ///
+    /// # Safety
+    ///
+    /// The view is still valid.
+    #[inline(always)]
+    pub(crate) unsafe fn summary(&self, tile: usize) -> u64 {
+        // SAFETY: every mask has a summary bit.
+        if tile * BLOCK < self.blocks { unsafe { *self.summary.add(tile) } } else { 0 }
+    }
+
+    /// Asserts that the block is open if it is said to be, or if it has values.
+    ///
+    /// # Safety
+    ///
+    /// The view is still valid.
+    #[cfg(debug_assertions)]
+    unsafe fn check(&self, block: usize, is_open: bool) {
+        // SAFETY: the caller's promise, and the block is in range.
+        unsafe {
+            if is_open || block < self.blocks && *self.masks.add(block) != 0 {
+                assert!(block < self.blocks, "the block is outside its column");
+                assert!(
+                    self.summary(block / BLOCK) >> (block % BLOCK) & 1 != 0,
+                    "the block is closed"
+                );
+            }
+        }
+    }
+}
+
+/// The flags of written blocks as a query holds them. Valid for as long as a [`ColumnView`].
+#[derive(Clone, Copy)]
+pub(crate) struct WrittenView {
+    pub(super) flags: *const AtomicBool,
+    pub(super) len: usize,
+}
+
+// SAFETY: it leads only to atomics.
+unsafe impl Send for WrittenView {}
+// SAFETY: as above.
+unsafe impl Sync for WrittenView {}
+
+impl WrittenView {
+    /// # Safety
+    ///
+    /// The view is still valid.
+    #[inline(always)]
+    pub(crate) unsafe fn touch(self, block: usize) {
+        if block < self.len {
+            // SAFETY: the block is in range.
+            unsafe { (*self.flags.add(block)).store(true, Relaxed) };
+        }
+    }
+}
+
+/// Drops the value in a slot of one component's column, which must hold one that is not used again.
+#[derive(Clone, Copy)]
+pub(crate) struct Destructor(pub(crate) unsafe fn(Entry, slot: usize));
+
+impl Destructor {
+    pub(crate) const fn of<T: Component>() -> Option<Self> {
+        unsafe fn drop_slot<T: Component>(entry: Entry, slot: usize) {
+            // SAFETY: the caller gives up the `T` in this slot.
+            unsafe {
+                if const { matches!(T::FORM, Form::Fields(_)) } {
+                    let mut value = MaybeUninit::<T>::uninit();
+                    entry.read(&const { Placement::of::<T>() }, slot, value.as_mut_ptr().cast());
+                    value.assume_init_drop();
+                } else {
+                    entry.value::<T>(slot).drop_in_place();
+                }
+            }
+        }
+        if core::mem::needs_drop::<T>() { Some(Self(drop_slot::<T>)) } else { None }
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn prefetch(start: *const u8, lines: usize) {
+    #[cfg(target_arch = "x86_64")]
+    for line in 0..lines {
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+
+        use super::layout::CACHE_LINE;
+        // SAFETY: every x86-64 processor has the instruction, and it accepts any address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(line * CACHE_LINE).cast()) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (start, lines);
+}
+
+#[cfg(all(test, debug_assertions))]
+mod tests {
+    use super::*;
+    use crate::{ChildOf, Name};
+
+    const NAME: &Placement = &Placement::of::<Name>();
+
+    /// A block of names whose first slot alone is present. The checks never read its memory.
+    fn names(address: usize) -> Entry {
+        Entry { mask: 1, data: ptr::without_provenance_mut(address), origin: Origin::new(NAME) }
+    }
+
+    #[test]
+    #[should_panic = "holds no value"]
+    fn an_empty_slot_cannot_be_read() {
+        names(64).debug_check::<Name>(0b11);
+    }
+
+    #[test]
+    #[should_panic = "is filled that holds a value"]
+    fn a_full_slot_cannot_be_filled() {
+        names(64).debug_check_slot(NAME, 0, false);
+    }
+
+    #[test]
+    #[should_panic = "outside its block"]
+    fn a_block_has_64_slots() {
+        names(64).debug_check_slot(NAME, BLOCK, false);
+    }
+
+    #[test]
+    #[should_panic = "another component"]
+    fn a_column_has_one_type() {
+        names(64).debug_check::<ChildOf>(1);
+    }
+
+    #[test]
+    #[should_panic = "has no memory"]
+    fn a_block_must_have_memory() {
+        names(0).debug_check_slot(NAME, 1, false);
+    }
+}

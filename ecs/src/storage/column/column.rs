@@ -1,0 +1,665 @@
+//! The values of one component, addressed by slot.
+
+use alloc::boxed::Box;
+use core::any::{Any, TypeId};
+use core::mem::{ManuallyDrop, MaybeUninit};
+use core::ptr;
+
+use super::block::{ColumnView, Entry, Origin, WrittenView};
+use super::change_ticks::Marks;
+use super::directory::Directory;
+use super::dirty_blocks::{Differences, Written};
+use super::layout::Placement;
+use super::pool::Pool;
+use crate::component::{Component, Form, Indexed};
+use crate::entity::{BLOCK, Entity};
+use crate::storage::buffers::Channel;
+use crate::storage::clock::Clock;
+use crate::storage::entities::Entities;
+use crate::storage::info::{ComponentInfo, WorldInfo};
+use crate::storage::memory::Carver;
+use crate::storage::reactions::{Index, Relations, ValueIndex};
+use crate::util::bits::Ones;
+use crate::util::guard::{Guard, finish_despite_panic, run_destructor};
+
+/// What a column needs from its world to insert or remove a value.
+#[derive(Clone, Copy)]
+pub(crate) struct Edit<'w> {
+    pub(crate) entities: &'w Entities,
+    pub(crate) clock: &'w Clock,
+}
+
+/// The parts that only some columns need.
+pub(super) struct Extras {
+    sparse_values: Pool,
+    pub(super) removals: Channel<Entity>,
+    pub(super) relations: Relations,
+    pub(super) index: Option<Box<dyn Index>>,
+}
+
+/// A type-erased column. Only live entities have values in it, and a value never moves.
+///
+/// Methods that take a `Placement` must be given the column's own.
+pub struct Column {
+    pub(super) directory: Directory,
+    pub(super) blocks: Pool,
+    pub(super) written: Written,
+    pub(super) extras: Option<Box<Extras>>,
+    pub(super) info: &'static ComponentInfo,
+    component: usize,
+    /// Whether removing a value is no more than clearing its bit.
+    is_inert: bool,
+    /// Whether it has been empty since the last [`sweep`](Self::sweep).
+    is_idle: bool,
+}
+
+impl Column {
+    pub(crate) fn new(component: usize, world: &'static WorldInfo) -> Self {
+        let (info, written) = (&world.components[component], Written::new(world.rollback));
+        let is_inert = info.destructor.is_none()
+            && info.placement.marks_offset.is_none()
+            && !matches!(info.placement.form, Form::Sparse);
+        let (directory, blocks) = (Directory::new(), Pool::new());
+        Self { directory, blocks, written, extras: None, info, component, is_inert, is_idle: false }
+    }
+
+    /// Gives a column that was never used room for a value in every slot, from the carver's region.
+    pub(crate) fn fix(&mut self, slots: usize, clock: &Clock, carver: &mut Carver) {
+        let (placement, blocks) = (&self.info.placement, slots.div_ceil(BLOCK));
+        self.directory.fix(placement, blocks, carver);
+        self.written.fix(blocks, carver);
+        self.blocks.fix(placement.block, blocks, carver);
+        if let Form::Sparse = placement.form {
+            self.extras_mut().sparse_values.fix(placement.value, slots, carver);
+        }
+        if self.info.relation().is_some() {
+            self.extras_mut().relations.fix(slots, carver);
+        }
+        if placement.marks_offset.is_some() {
+            self.extras_mut().removals.outbox(clock);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn info(&self) -> &'static ComponentInfo {
+        self.info
+    }
+
+    /// Records that the block's mask or values may have changed.
+    #[inline(always)]
+    pub(crate) fn touch(&self, block: usize) {
+        self.written.touch(block);
+    }
+
+    #[inline(always)]
+    pub(crate) fn mask(&self, block: usize) -> u64 {
+        self.directory.masks().get(block).copied().unwrap_or(0)
+    }
+
+    /// Whether the entity's slot has a value. The generation is not looked at.
+    #[inline(always)]
+    pub(crate) fn has(&self, entity: Entity) -> bool {
+        self.mask(entity.block()) & entity.bit() != 0
+    }
+
+    /// The blocks that have values, in order.
+    pub(crate) fn occupied_blocks(&self) -> impl Iterator<Item = usize> {
+        let masks = self.directory.masks().iter().enumerate();
+        masks.filter(|&(_, &mask)| mask != 0).map(|(block, _)| block)
+    }
+
+    /// The number of values.
+    pub(crate) fn len(&self) -> usize {
+        self.directory.masks().iter().map(|mask| mask.count_ones() as usize).sum()
+    }
+
+    /// The memory held for values, masks and links.
+    pub(crate) fn bytes(&self) -> usize {
+        let extras =
+            self.extras.as_ref().map_or(0, |e| e.sparse_values.bytes() + e.relations.bytes());
+        self.directory.bytes() + self.blocks.bytes() + extras
+    }
+
+    pub(super) fn extras_mut(&mut self) -> &mut Extras {
+        let new_index = self.info.wiring.and_then(|wiring| wiring.new_index);
+        self.extras.get_or_insert_with(|| {
+            Box::new(Extras {
+                sparse_values: Pool::new(),
+                removals: Channel::new(Channel::<Entity>::DEFAULT_KEEP),
+                relations: Relations::new(),
+                index: new_index.map(|new_index| new_index()),
+            })
+        })
+    }
+
+    pub(crate) fn removals(&self) -> Option<&Channel<Entity>> {
+        Some(&self.extras.as_ref()?.removals)
+    }
+
+    pub(crate) fn relations(&self) -> Option<&Relations> {
+        Some(&self.extras.as_ref()?.relations)
+    }
+
+    /// Moves `value` in, and returns the value that it replaces.
+    ///
+    /// # Safety
+    ///
+    /// This is `T`'s column, and `entity` is alive.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) unsafe fn insert<T: Component>(
+        &mut self,
+        entity: Entity,
+        value: T,
+        edit: Edit<'_>,
+    ) -> Option<T> {
+        let mut value = MaybeUninit::new(value);
+        // SAFETY: the caller's promise. After a replacement `value` holds the old value.
+        unsafe {
+            let replaced =
+                self.put(&const { Placement::of::<T>() }, entity, value.as_mut_ptr().cast(), edit);
+            if replaced { Some(value.assume_init()) } else { None }
+        }
+    }
+
+    /// Moves a value of this component into a live entity, and drops the one that it replaces.
+    pub(crate) fn insert_boxed(&mut self, entity: Entity, value: Box<dyn Any>, edit: Edit<'_>) {
+        let placement = &self.info.placement;
+        assert!((*value).type_id() == placement.type_id && edit.entities.contains(entity));
+        let value = Box::into_raw(value);
+        // SAFETY: both were just checked. Afterwards the box holds the old value, or none.
+        unsafe {
+            if self.put(placement, entity, value.cast(), edit) {
+                drop(Box::from_raw(value));
+            } else {
+                drop(Box::from_raw(value as *mut ManuallyDrop<dyn Any>));
+            }
+        }
+    }
+
+    /// Moves the next `values` into `slots` of a block, whose entities are alive and lack a `T`.
+    #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
+    #[inline]
+    pub(crate) fn insert_run<T: Component>(
+        &mut self,
+        block: usize,
+        slots: u64,
+        values: &mut alloc::vec::IntoIter<T>,
+        edit: Edit<'_>,
+    ) {
+        let vacant = edit.entities.alive(block) & !self.mask(block);
+        assert!(self.is_of::<T>() && slots != 0 && slots & !vacant == 0);
+        assert!(slots.count_ones() as usize <= values.len());
+        let placement = &const { Placement::of::<T>() };
+        // SAFETY: the slots are alive and vacant, and there is a value for each of them.
+        unsafe {
+            let entry = self.open(placement, block, edit.entities);
+            if slots == !0 && matches!(placement.form, Form::Dense) {
+                entry.data.cast::<T>().copy_from_nonoverlapping(values.as_slice().as_ptr(), BLOCK);
+                values.take(BLOCK).for_each(core::mem::forget);
+            } else {
+                for (slot, value) in Ones(slots).zip(values) {
+                    let value = ManuallyDrop::new(value);
+                    self.fill(placement, entry, slot, (&raw const value).cast());
+                }
+            }
+            self.commit(placement, block, slots, edit.clock.tick);
+        }
+    }
+
+    /// Moves the slot's value out.
+    ///
+    /// # Safety
+    ///
+    /// This is `T`'s column.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) unsafe fn remove<T: Component>(
+        &mut self,
+        entity: Entity,
+        clock: &Clock,
+    ) -> Option<T> {
+        let placement = &const { Placement::of::<T>() };
+        // SAFETY: the caller's promise.
+        let entry = unsafe { self.view().entry(placement, entity.block(), false) };
+        if entry.mask & entity.bit() == 0 {
+            return None;
+        }
+        let mut value = MaybeUninit::<T>::uninit();
+        // SAFETY: the slot has a `T`, which `vacate` forgets.
+        unsafe {
+            entry.read(placement, entity.slot(), value.as_mut_ptr().cast());
+            self.vacate(placement, entity, clock);
+            Some(value.assume_init())
+        }
+    }
+
+    /// Moves the bytes of `value` in. If the slot had a value, leaves that in `value` and returns
+    /// true.
+    ///
+    /// # Safety
+    ///
+    /// `entity` is alive, and `value` points at a value of this component.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    unsafe fn put(
+        &mut self,
+        placement: &Placement,
+        entity: Entity,
+        value: *mut u8,
+        edit: Edit<'_>,
+    ) -> bool {
+        debug_assert!(edit.entities.contains(entity));
+        let (block, slot) = (entity.block(), entity.slot());
+        // SAFETY: `open` gives the block memory, and a slot has a value exactly if its bit is set.
+        unsafe {
+            let entry = self.open(placement, block, edit.entities);
+            if entry.mask & entity.bit() != 0 {
+                self.touch(block);
+                entry.swap(placement, slot, value);
+                if let Some(marks) = entry.marks(placement) {
+                    (*marks).changed.mark(entity.bit(), edit.clock.tick);
+                }
+                return true;
+            }
+            self.fill(placement, entry, slot, value);
+            self.commit(placement, block, entity.bit(), edit.clock.tick);
+        }
+        false
+    }
+
+    /// Prepares for `blocks` more blocks to be opened.
+    pub(crate) fn expect(&mut self, blocks: usize) {
+        self.blocks.expect(self.info.placement.block, blocks);
+    }
+
+    /// Gives the block memory if it has none.
+    ///
+    /// # Safety
+    ///
+    /// A value is committed to the block before the column is used in any other way.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) unsafe fn open(
+        &mut self,
+        placement: &Placement,
+        block: usize,
+        entities: &Entities,
+    ) -> Entry {
+        // SAFETY: the placement is the column's.
+        let entry = unsafe { self.view().entry(placement, block, false) };
+        if entry.mask != 0 {
+            return entry;
+        }
+        Entry { mask: 0, data: self.allocate(block, entities), ..entry }
+    }
+
+    fn allocate(&mut self, block: usize, entities: &Entities) -> *mut u8 {
+        let placement = &self.info.placement;
+        if self.directory.masks().is_empty() {
+            entities.note_new_column();
+        }
+        self.is_idle = false;
+        self.written.cover(block + 1);
+        entities.note_component(block, self.component);
+        let data = self.blocks.take(placement.block);
+        if let Some(offset) = placement.marks_offset {
+            // SAFETY: the pool always gets this layout, and all-zero marks are valid.
+            unsafe { data.add(offset).cast::<Marks>().write_bytes(0, 1) };
+        }
+        self.directory.open(placement, block, data);
+        data
+    }
+
+    /// Moves the bytes of `value` into an empty slot, which stays absent until it is committed.
+    ///
+    /// # Safety
+    ///
+    /// `entry` is of an open block, and `value` points at a value of this component.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) unsafe fn fill(
+        &mut self,
+        placement: &Placement,
+        entry: Entry,
+        slot: usize,
+        value: *const u8,
+    ) {
+        // SAFETY: the caller's promise, and the pool always gets this layout.
+        unsafe {
+            if let Form::Sparse = placement.form {
+                let packed = self.extras_mut().sparse_values.take(placement.value);
+                debug_assert!(slot < BLOCK);
+                entry.data.cast::<*mut u8>().add(slot).write(packed);
+            }
+            entry.write(placement, slot, value);
+        }
+    }
+
+    /// Makes filled slots present.
+    ///
+    /// # Safety
+    ///
+    /// `slots` of the open `block` have been filled, and belong to live entities.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) unsafe fn commit(
+        &mut self,
+        placement: &Placement,
+        block: usize,
+        slots: u64,
+        tick: u64,
+    ) {
+        debug_assert!(self.mask(block) & slots == 0 && slots != 0);
+        self.touch(block);
+        // SAFETY: an open block has an entry and memory.
+        unsafe {
+            *self.mask_mut(block) |= slots;
+            if let Some(marks) = self.view().entry(placement, block, true).marks(placement) {
+                (*marks).added.mark(slots, tick);
+                (*marks).changed.mark(slots, tick);
+            }
+        }
+    }
+
+    /// Makes the slot absent without dropping its value.
+    ///
+    /// # Safety
+    ///
+    /// The slot is present.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) unsafe fn vacate(&mut self, placement: &Placement, entity: Entity, clock: &Clock) {
+        // SAFETY: a present slot has an entry, and memory from the pools.
+        unsafe {
+            if let Form::Sparse = placement.form {
+                let packed = self.entry(entity.block()).address(placement, entity.slot());
+                self.extras_mut().sparse_values.give_back(packed);
+            }
+            self.clear_bit(entity);
+        }
+        if placement.marks_offset.is_some() {
+            self.extras_mut().removals.outbox(clock).events.push_back(entity);
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The slot is present.
+    #[inline(always)]
+    unsafe fn clear_bit(&mut self, entity: Entity) {
+        debug_assert!(self.has(entity));
+        let block = entity.block();
+        self.touch(block);
+        // SAFETY: a present slot has an entry, a summary bit, and memory from the pool.
+        unsafe {
+            let mask = self.mask_mut(block);
+            *mask &= !entity.bit();
+            if *mask == 0 {
+                self.close(block);
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The block is open. If its mask ends up empty, it is [closed](Self::close) next.
+    #[inline(always)]
+    pub(crate) unsafe fn mask_mut(&mut self, block: usize) -> &mut u64 {
+        debug_assert!(self.directory.is_open(block));
+        // SAFETY: an open block has a mask.
+        unsafe { &mut *self.directory.rows().0.add(block) }
+    }
+
+    /// Empties an open block without dropping anything.
+    #[inline]
+    pub(crate) fn close(&mut self, block: usize) {
+        if let Some(data) = self.directory.close(block) {
+            self.blocks.give_back(data);
+        }
+    }
+
+    /// Drops the slot's value, if it has one. The slot is absent afterwards even if that panics.
+    #[inline]
+    pub(crate) fn discard(&mut self, entity: Entity, clock: &Clock) {
+        if self.has(entity) {
+            // SAFETY: the slot is present.
+            unsafe {
+                if self.is_inert {
+                    self.clear_bit(entity)
+                } else {
+                    self.drop_and_vacate(entity, clock)
+                }
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The slot is present.
+    unsafe fn drop_and_vacate(&mut self, entity: Entity, clock: &Clock) {
+        let (info, entry) = (self.info, self.entry(entity.block()));
+        // SAFETY: the slot is vacated right after its value is dropped.
+        unsafe {
+            let _vacate = Guard::new(self, |column| column.vacate(&info.placement, entity, clock));
+            drop_slot(info, entry, entity.slot());
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.directory.is_empty()
+    }
+
+    /// Frees the memory of a column that has stayed empty since the last call.
+    pub(crate) fn sweep(&mut self) {
+        if self.is_idle {
+            (self.directory, self.blocks) = (Directory::new(), Pool::new());
+            if let Some(extras) = &mut self.extras {
+                extras.sparse_values = Pool::new();
+            }
+        }
+        self.is_idle = self.is_empty();
+    }
+
+    /// Drops every value.
+    pub(crate) fn clear(&mut self, edit: Edit<'_>) {
+        finish_despite_panic(self, |column| {
+            let mut start = 0;
+            while let Some(block) = column.directory.next_occupied(start) {
+                for slot in Ones(column.mask(block)) {
+                    column.discard(edit.entities.handle(block * BLOCK + slot), edit.clock);
+                }
+                start = block + 1;
+            }
+        });
+    }
+
+    #[inline(always)]
+    pub(crate) fn view(&self) -> ColumnView {
+        let (masks, addresses, summary) = self.directory.rows();
+        let (blocks, origin) = (self.directory.masks().len(), Origin::new(&self.info.placement));
+        ColumnView { masks, addresses, summary, blocks, origin }
+    }
+
+    #[inline(always)]
+    pub(crate) fn written(&self) -> WrittenView {
+        let flags = self.written.flags();
+        WrittenView { flags: flags.rows(), len: flags.len() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn entry(&self, block: usize) -> Entry {
+        // SAFETY: the tables cannot move while `self` is borrowed.
+        unsafe { self.view().entry(&self.info.placement, block, false) }
+    }
+
+    /// Whether this is `T`'s column.
+    #[inline]
+    pub(crate) fn is_of<T: 'static>(&self) -> bool {
+        self.info.placement.type_id == TypeId::of::<T>()
+    }
+
+    /// The block in which `entity` has a value, unless the handle is stale.
+    ///
+    /// # Safety
+    ///
+    /// This is `T`'s column.
+    #[inline(always)]
+    pub(crate) unsafe fn find<T: Component>(
+        &self,
+        entity: Entity,
+        entities: &Entities,
+    ) -> Option<Entry> {
+        // SAFETY: the caller's promise.
+        let entry =
+            unsafe { self.view().entry(&const { Placement::of::<T>() }, entity.block(), false) };
+        if entry.mask & entity.bit() != 0 && entities.is_current(entity) {
+            Some(entry)
+        } else {
+            None
+        }
+    }
+
+    /// The slot's value, which must be a `T` in one piece. The generation is not looked at.
+    pub(crate) fn get<T: Component>(&self, entity: Entity) -> Option<&T> {
+        assert!(self.is_of::<T>());
+        // SAFETY: the slot holds a `T`, and `self` stays borrowed.
+        self.address(entity).map(|value| unsafe { &*value.cast() })
+    }
+
+    /// The slot's value, if the component is indexed or a relation.
+    pub(crate) fn erased(&self, entity: Entity) -> Option<&dyn Any> {
+        // SAFETY: the slot holds a value of that type, and `self` stays borrowed.
+        self.erased_address(entity).map(|value| unsafe { &*value })
+    }
+
+    /// The index, if there is one, beside the slot's value.
+    pub(crate) fn index_and_value(
+        &mut self,
+        entity: Entity,
+    ) -> Option<(&mut dyn Index, Option<&dyn Any>)> {
+        self.info.wiring?.new_index?;
+        // SAFETY: as in `erased`. Values lie apart from the index.
+        let value = self.erased_address(entity).map(|value| unsafe { &*value });
+        Some((self.extras_mut().index.as_deref_mut()?, value))
+    }
+
+    fn erased_address(&self, entity: Entity) -> Option<*const dyn Any> {
+        Some(self.info.wiring?.as_any?(self.address(entity)?))
+    }
+
+    /// The address of the slot's value, which must be stored in one piece.
+    pub(crate) fn address(&self, entity: Entity) -> Option<*const u8> {
+        let (placement, entry) = (&self.info.placement, self.entry(entity.block()));
+        assert!(!matches!(placement.form, Form::Fields(_)));
+        // SAFETY: the slot has a value.
+        self.has(entity).then(|| unsafe { entry.address(placement, entity.slot()) }.cast_const())
+    }
+
+    /// The block's values that were added, and that were changed, after `tick`.
+    pub(crate) fn news(&self, block: usize, tick: u64) -> Option<[u64; 2]> {
+        let entry = Some(self.entry(block)).filter(|entry| entry.mask != 0)?;
+        // SAFETY: the block has values, and `self` stays borrowed.
+        let marks = unsafe { &*entry.marks(&self.info.placement)? };
+        Some([&marks.added, &marks.changed].map(|stamps| stamps.since(tick) & entry.mask))
+    }
+
+    /// # Safety
+    ///
+    /// This is `T`'s column.
+    pub(crate) unsafe fn index<T: Indexed>(&self) -> Option<&ValueIndex<T>> {
+        debug_assert!(self.is_of::<T>());
+        let index: &dyn Index = self.extras.as_ref()?.index.as_deref()?;
+        // SAFETY: the derive wires an indexed `T` to a `ValueIndex<T>`.
+        Some(unsafe { &*ptr::from_ref(index).cast() })
+    }
+
+    /// Files the entity under the value that it is about to have, if the component is indexed.
+    pub(crate) fn reindex(&mut self, entity: Entity, new: Option<&dyn Any>) {
+        if let Some((index, old)) = self.index_and_value(entity) {
+            index.update(entity, old, new);
+        }
+    }
+
+    /// Points the entity at the target that it is about to have, if the component is a relation.
+    pub(crate) fn relink(&mut self, entity: Entity, target: Option<Entity>) {
+        if self.info.relation().is_some() {
+            let relations = &mut self.extras_mut().relations;
+            match target {
+                Some(target) => relations.link(entity, target),
+                None => relations.unlink(entity),
+            }
+        }
+    }
+
+    /// Brings the index, if there is one, in line with the values of `source`. Both are sealed.
+    pub(crate) fn reindex_to(&mut self, source: &Self, ours: &Entities, theirs: &Entities) {
+        if self.info.wiring.is_none_or(|wiring| wiring.new_index.is_none()) {
+            return;
+        }
+        let mut differences = Differences::new(&self.written, &source.written);
+        while let Some(block) = differences.next(&self.written, &source.written) {
+            let (old_mask, new_mask) = (self.mask(block), source.mask(block));
+            for slot in Ones(old_mask | new_mask) {
+                let [was, is] = [(old_mask, ours), (new_mask, theirs)].map(|(mask, entities)| {
+                    (mask >> slot & 1 != 0).then(|| entities.handle(block * BLOCK + slot))
+                });
+                let Some(place) = was.or(is) else { continue };
+                let Some((index, old)) = self.index_and_value(place) else { return };
+                let new = source.erased(place);
+                if was == is {
+                    index.update(place, old, new);
+                } else {
+                    was.inspect(|&entity| index.update(entity, old, None));
+                    is.inspect(|&entity| index.update(entity, None, new));
+                }
+            }
+        }
+    }
+
+    /// Removes, in the ordinary way but for hooks, the values outside each block's `survivors`.
+    /// The column is no relation.
+    pub(crate) fn keep_survivors(
+        &mut self,
+        entities: &Entities,
+        clock: &Clock,
+        survivors: impl Fn(usize) -> u64,
+    ) {
+        let mut start = 0;
+        while let Some(block) = self.directory.next_occupied(start) {
+            start = block + 1;
+            for slot in Ones(self.mask(block) & !survivors(block)) {
+                let entity = entities.handle(block * BLOCK + slot);
+                self.reindex(entity, None);
+                self.discard(entity, clock);
+            }
+        }
+    }
+}
+
+/// # Safety
+///
+/// The slot of this block of `info`'s component holds a value, which is not used again.
+#[inline]
+pub(crate) unsafe fn drop_slot(info: &ComponentInfo, entry: Entry, slot: usize) {
+    if let Some(destructor) = info.destructor {
+        // SAFETY: the caller's promise.
+        run_destructor(move || unsafe { destructor.0(entry, slot) });
+    }
+}
+
+impl Drop for Column {
+    fn drop(&mut self) {
+        let info = self.info;
+        if info.destructor.is_none() {
+            return;
+        }
+        finish_despite_panic(self, |column| {
+            for block in 0..column.directory.masks().len() {
+                let entry = column.entry(block);
+                for slot in Ones(entry.mask) {
+                    // SAFETY: the slot had a value, and leaves the mask first. Nothing reads the
+                    // summary again.
+                    unsafe {
+                        *column.mask_mut(block) &= !(1 << slot);
+                        drop_slot(info, entry, slot);
+                    }
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,50 @@
+//! Where a component's values lie within a block.
+
+use core::alloc::Layout;
+use core::any::TypeId;
+
+use super::change_ticks::Marks;
+use crate::component::{Component, Form};
+use crate::entity::BLOCK;
+
+pub(crate) const CACHE_LINE: usize = 64;
+
+/// A component's memory layout.
+///
+/// Typed code passes it as a constant, so the branches on it fold away. Erased code reads it from
+/// the world's table. Either way the same functions run.
+#[derive(Clone, Copy)]
+pub(crate) struct Placement {
+    /// For assertions only: no column is ever found by it.
+    pub(crate) type_id: TypeId,
+    pub(crate) form: Form,
+    pub(crate) value: Layout,
+    /// The values or the pointers to them, then the marks. Empty for an untracked tag.
+    pub(crate) block: Layout,
+    pub(crate) marks_offset: Option<usize>,
+}
+
+impl Placement {
+    pub(crate) const fn of<T: Component>() -> Self {
+        Self::new(TypeId::of::<T>(), Layout::new::<T>(), T::FORM, T::TRACKED)
+    }
+
+    const fn new(type_id: TypeId, value: Layout, form: Form, tracked: bool) -> Self {
+        let form = if value.size() == 0 { Form::Dense } else { form };
+        let row = if matches!(form, Form::Sparse) { Layout::new::<*mut u8>() } else { value };
+        let rows = row.size().saturating_mul(BLOCK);
+        let marks = if tracked { size_of::<Marks>() } else { 0 };
+        let align = if row.align() > CACHE_LINE { row.align() } else { CACHE_LINE };
+        let Ok(block) = Layout::from_size_align(rows.saturating_add(marks), align) else {
+            panic!("the component is too large")
+        };
+        let marks_offset = if tracked { Some(rows) } else { None };
+        Self { type_id, form, value, block: block.pad_to_align(), marks_offset }
+    }
+
+    /// False for a tag that is not tracked.
+    #[inline(always)]
+    pub(crate) const fn has_memory(&self) -> bool {
+        self.block.size() != 0
+    }
+}

@@ -1,0 +1,27 @@
+//! The values of one component.
+//!
+//! A [`Column`] finds each [`block`] of 64 slots through its [`directory`], and takes their memory
+//! from a [`pool`]. The [`layout`] says where values and [`change_ticks`] lie in a block.
+//! [`dirty_blocks`] records writes, so that a [`snapshot`] copies only what differs.
+
+#[expect(unsafe_code)]
+mod block;
+mod change_ticks;
+#[expect(unsafe_code)]
+mod column;
+mod directory;
+mod dirty_blocks;
+mod layout;
+mod pool;
+#[expect(unsafe_code)]
+mod snapshot;
+
+pub(super) use block::Destructor;
+pub use block::Entry;
+pub(crate) use block::{ColumnView, WrittenView};
+pub(crate) use change_ticks::Marks;
+pub use column::Column;
+pub(crate) use column::Edit;
+pub(super) use dirty_blocks::{Differences, Written};
+pub(crate) use layout::Placement;
+pub use snapshot::Copier;

@@ -1,0 +1,245 @@
+//! Making a column equal to another, for rollback. No hook runs, and no removal is announced.
+
+use core::any::TypeId;
+use core::num::NonZeroU32;
+use core::ops::Range;
+use core::ptr;
+
+use super::block::Entry;
+use super::column::{Column, drop_slot};
+use super::dirty_blocks::Differences;
+use super::layout::Placement;
+use crate::component::Form;
+use crate::entity::{BLOCK, Entity};
+use crate::storage::clock::Clock;
+use crate::storage::entities::Entities;
+use crate::storage::reactions::Relations;
+use crate::util::bits::Ones;
+use crate::util::guard::Guard;
+
+/// Makes a copy of `source`, and gives it up to `sink`.
+type Duplicate = unsafe fn(source: *const u8, sink: &mut dyn FnMut(*const u8));
+type Assign = unsafe fn(target: *mut u8, source: *const u8);
+
+/// How the values of one component are copied.
+#[derive(Clone, Copy)]
+pub struct Copier {
+    type_id: TypeId,
+    is_bitwise: bool,
+    duplicate: Duplicate,
+    assign: Assign,
+}
+
+impl Copier {
+    /// # Safety
+    ///
+    /// The functions work on `T`s. If `is_bitwise`, a `T` needs no drop and may be copied as bytes,
+    /// which must be so if it is stored field by field.
+    pub(crate) const unsafe fn new<T: 'static>(
+        is_bitwise: bool,
+        duplicate: Duplicate,
+        assign: Assign,
+    ) -> Self {
+        Self { type_id: TypeId::of::<T>(), is_bitwise, duplicate, assign }
+    }
+}
+
+impl Column {
+    pub(crate) fn seal(&mut self) {
+        self.written.seal();
+    }
+
+    /// Copies the blocks that differ, with the links and removals. The index is left as it is.
+    ///
+    /// Both columns are sealed, and `entities` are those of `source`. After a panic the column must
+    /// be [purged](Self::purge).
+    pub(crate) fn mirror(
+        &mut self,
+        source: &Self,
+        copier: &Copier,
+        entities: &Entities,
+        clock: &Clock,
+    ) {
+        let mut differences = Differences::new(&self.written, &source.written);
+        if differences.is_empty(&self.written, &source.written) {
+            return;
+        }
+        let types = [self.info.placement.type_id, source.info.placement.type_id];
+        assert!(types == [copier.type_id; 2]);
+        if self.blocks.bytes() == 0 {
+            let blocks = source.occupied_blocks().count();
+            if blocks != 0 {
+                self.expect(blocks);
+            }
+        }
+        // SAFETY: the columns and the copier are of one component.
+        unsafe {
+            if copier.is_bitwise && !matches!(self.info.placement.form, Form::Sparse) {
+                self.copy_blocks(differences, source, entities);
+            } else {
+                while let Some(block) = differences.next(&self.written, &source.written) {
+                    self.copy_values(block, source.entry(block), copier, entities, clock);
+                }
+            }
+        }
+        self.copy_extras(source);
+        self.written.adopt(&source.written);
+    }
+
+    /// Copies whole blocks, and at once where they adjoin in the memory of both columns.
+    ///
+    /// # Safety
+    ///
+    /// Both columns are of one component. The blocks hold their values, whose bytes may be copied.
+    #[inline(never)]
+    unsafe fn copy_blocks(&mut self, mut blocks: Differences, source: &Self, entities: &Entities) {
+        // Held in locals, these are not loaded again for each block.
+        let (placement, mut our_view, their_view) =
+            (self.info.placement, self.view(), source.view());
+        let size = placement.block.size();
+        let (mut run, mut ends) = (0..0, (ptr::null_mut(), ptr::null_mut()));
+        // SAFETY: the caller's promise. Every block that has memory joins a run, which is copied,
+        // and the view is renewed whenever the tables may have moved.
+        unsafe {
+            while let Some(block) = blocks.next(&self.written, &source.written) {
+                let mut ours = our_view.entry(&placement, block, false);
+                let theirs = their_view.entry(&placement, block, false);
+                if ours.mask != theirs.mask {
+                    ours = self.set_mask(block, theirs.mask, entities);
+                    our_view = self.view();
+                }
+                if theirs.mask == 0 {
+                    continue;
+                }
+                if run.end != block || ends != (ours.data, theirs.data) {
+                    self.copy_run(run, source);
+                    run = block..block;
+                }
+                run.end += 1;
+                ends = (ours.data.wrapping_add(size), theirs.data.wrapping_add(size));
+            }
+            self.copy_run(run, source);
+        }
+    }
+
+    /// Gives a block another mask, and memory exactly if that is not empty.
+    ///
+    /// # Safety
+    ///
+    /// The mask differs. The block holds its values, which need no drop, and is filled next.
+    #[inline(never)]
+    unsafe fn set_mask(&mut self, block: usize, mask: u64, entities: &Entities) -> Entry {
+        let placement = &self.info.placement;
+        // SAFETY: an open block has memory of this layout.
+        unsafe {
+            let entry = self.open(placement, block, entities);
+            if mask == 0 {
+                self.close(block);
+            } else {
+                *self.mask_mut(block) = mask;
+            }
+            Entry { mask, ..entry }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// In both columns, which are of one component, these blocks have memory and adjoin.
+    #[inline(never)]
+    unsafe fn copy_run(&mut self, run: Range<usize>, source: &Self) {
+        /// For fewer blocks, one copy does not repay the search for their slabs.
+        const LONG_RUN: usize = 16;
+        debug_assert!(run.clone().all(|b| self.mask(b) != 0 && self.mask(b) == source.mask(b)));
+        let size = self.info.placement.block.size();
+        // SAFETY: the caller's promise, and no copy leaves its allocation.
+        let copy = |block, bytes| unsafe {
+            self.entry(block).data.copy_from_nonoverlapping(source.entry(block).data, bytes);
+        };
+        let is_whole = |c: &Self| c.blocks.is_one_slab(c.entry(run.start).data, size * run.len());
+        if run.len() >= LONG_RUN && is_whole(self) && is_whole(source) {
+            copy(run.start, size * run.len());
+        } else {
+            run.for_each(|block| copy(block, size));
+        }
+    }
+
+    /// # Safety
+    ///
+    /// `source` and `copier` are of this component, whose values are stored in one piece.
+    unsafe fn copy_values(
+        &mut self,
+        block: usize,
+        source: Entry,
+        copier: &Copier,
+        entities: &Entities,
+        clock: &Clock,
+    ) {
+        let (placement, before) = (&self.info.placement, self.entry(block));
+        self.touch(block);
+        // SAFETY: each step reads and writes only slots that the masks say are present, or fills
+        // and commits an absent one without running user code in between.
+        unsafe {
+            for slot in Ones(before.mask & source.mask) {
+                let value = source.address(placement, slot);
+                (copier.assign)(before.address(placement, slot), value);
+            }
+            self.evict(block, before.mask & !source.mask, clock);
+            for slot in Ones(source.mask & !before.mask) {
+                (copier.duplicate)(source.address(placement, slot), &mut |value| {
+                    let entry = self.open(placement, block, entities);
+                    self.fill(placement, entry, slot, value);
+                    self.commit(placement, block, 1 << slot, clock.tick);
+                });
+            }
+            if source.mask != 0
+                && let Some(marks) = source.marks(placement)
+                && let Some(ours) = self.entry(block).marks(placement)
+            {
+                ours.copy_from_nonoverlapping(marks, 1);
+            }
+        }
+    }
+
+    /// Drops the values in `slots`, whose entities may be gone already.
+    ///
+    /// # Safety
+    ///
+    /// The slots are present.
+    unsafe fn evict(&mut self, block: usize, slots: u64, clock: &Clock) {
+        let (info, entry) = (self.info, self.entry(block));
+        let unannounced = Placement { marks_offset: None, ..info.placement };
+        for slot in Ones(slots) {
+            let place = Entity::new((block * BLOCK + slot) as u32, NonZeroU32::MIN);
+            // SAFETY: the slot is present, and is vacated right after its value is dropped.
+            unsafe {
+                let _vacate = Guard::new(&mut *self, |c| c.vacate(&unannounced, place, clock));
+                drop_slot(info, entry, slot);
+            }
+        }
+    }
+
+    /// Links and removals change only together with some block, so they need no version.
+    fn copy_extras(&mut self, source: &Self) {
+        if self.extras.is_none() && source.extras.is_none() {
+            return;
+        }
+        let extras = self.extras_mut();
+        extras.relations.copy_from(source.relations().unwrap_or(&Relations::new()));
+        match source.removals() {
+            Some(removals) => extras.removals.copy_from(removals, Clone::clone_from),
+            None => extras.removals.reset(),
+        }
+    }
+
+    /// Drops every value, link and index entry without looking at the entities.
+    pub(crate) fn purge(&mut self, clock: &Clock) {
+        for block in 0..self.directory.masks().len() {
+            // SAFETY: these are the present slots.
+            unsafe { self.evict(block, self.mask(block), clock) };
+        }
+        if let Some(extras) = &mut self.extras {
+            extras.relations.copy_from(&Relations::new());
+            extras.index = self.info.wiring.and_then(|wiring| wiring.new_index).map(|new| new());
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! The slot allocator, which keeps entities of one kind together.
+
+#[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
+use {alloc::vec::Vec, core::iter, core::mem};
+
+use super::open_blocks::Kinds;
+use super::opt_index::Link;
+use crate::entity::BLOCK;
+#[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
+use crate::storage::export::{AllocatorImage, BlockImage};
+use crate::storage::memory::{Carver, Table};
+use crate::util::bits::lowest;
+
+/// The last block is left out, so that `u32::MAX` is never a slot.
+pub(crate) const MAX_SLOTS: usize = u32::MAX as usize - (BLOCK - 1);
+
+#[derive(Clone, Copy)]
+struct Block {
+    free: u64,
+    kind: u64,
+    /// Slots that are alive or reserved. The rest are free or retired.
+    taken: u32,
+    previous: Link,
+    next: Link,
+}
+
+/// Hands out slots. No query reads it, so a slot can be reserved while queries are live.
+///
+/// A block with free slots is on one list: its kind's if any slot is taken, else the spare list.
+pub(crate) struct Slots {
+    blocks: Table<Block>,
+    kinds: Kinds,
+    spare: Link,
+    limit: usize,
+}
+
+impl Slots {
+    pub(crate) fn new() -> Self {
+        Self { blocks: Table::new(), kinds: Kinds::default(), spare: Link::NONE, limit: MAX_SLOTS }
+    }
+
+    pub(crate) fn fix(&mut self, slots: usize, carver: &mut Carver) {
+        self.limit = slots;
+        self.kinds.reserve(slots.div_ceil(BLOCK));
+        self.blocks.fix(slots.div_ceil(BLOCK), carver);
+    }
+
+    /// The most slots that there can be.
+    pub(crate) fn limit(&self) -> usize {
+        self.limit
+    }
+
+    pub(crate) fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    pub(crate) fn free(&self, block: usize) -> u64 {
+        self.blocks[block].free
+    }
+
+    /// Takes the next slot for an entity of this kind.
+    #[inline(always)]
+    pub(crate) fn take(&mut self, kind: u64) -> Option<u32> {
+        let (block, free) = self.open(kind)?;
+        self.claim(block, free & free.wrapping_neg(), 1);
+        Some((block * BLOCK) as u32 + free.trailing_zeros())
+    }
+
+    /// The block that this kind fills next, and its free slots. Some must then be claimed.
+    #[inline(always)]
+    pub(crate) fn open(&mut self, kind: u64) -> Option<(usize, u64)> {
+        let block = match self.kinds.head(kind).get() {
+            Some(block) => block,
+            None => self.adopt(kind)?,
+        };
+        Some((block, self.blocks[block].free))
+    }
+
+    /// Takes `slots`, which are `count` free slots of an opened block.
+    #[inline(always)]
+    pub(crate) fn claim(&mut self, block: usize, slots: u64, count: u32) {
+        let state = &mut self.blocks[block];
+        debug_assert!(state.free & slots == slots && slots.count_ones() == count);
+        state.free &= !slots;
+        state.taken += count;
+        if state.free == 0 {
+            self.unlink(block);
+        }
+    }
+
+    /// Gives back a taken slot. `reusable` is its bit, or zero if it retires.
+    #[inline]
+    pub(crate) fn release(&mut self, block: usize, reusable: u64) {
+        let state = &mut self.blocks[block];
+        let was_listed = state.free != 0;
+        state.free |= reusable;
+        state.taken -= 1;
+        if state.free == 0 {
+            return;
+        }
+        if state.taken == 0 {
+            if was_listed {
+                self.unlink(block);
+            }
+            self.blocks[block].next = self.spare;
+            self.spare = Link::to(block);
+        } else if !was_listed {
+            self.link(block);
+        }
+    }
+
+    /// Finds a block for a kind that has none with room.
+    #[cold]
+    fn adopt(&mut self, kind: u64) -> Option<usize> {
+        let block = if let Some(spare) = self.spare.get() {
+            self.spare = self.blocks[spare].next;
+            spare
+        } else {
+            let block = self.blocks.len();
+            let room = self.limit.saturating_sub(block * BLOCK);
+            if room == 0 {
+                return self.kinds.lowest_head();
+            }
+            let (previous, next) = (Link::NONE, Link::NONE);
+            let state = Block { free: lowest(room), kind, taken: 0, previous, next };
+            self.blocks.grow(block + 1, || state);
+            block
+        };
+        self.blocks[block].kind = kind;
+        self.link(block);
+        Some(block)
+    }
+
+    fn link(&mut self, block: usize) {
+        let kind = self.blocks[block].kind;
+        let next = self.kinds.head(kind);
+        (self.blocks[block].previous, self.blocks[block].next) = (Link::NONE, next);
+        if let Some(next) = next.get() {
+            self.blocks[next].previous = Link::to(block);
+        }
+        self.kinds.set_head(kind, Link::to(block));
+    }
+
+    fn unlink(&mut self, block: usize) {
+        let Block { kind, previous, next, .. } = self.blocks[block];
+        if let Some(next) = next.get() {
+            self.blocks[next].previous = previous;
+        }
+        match previous.get() {
+            Some(previous) => self.blocks[previous].next = next,
+            None => self.kinds.set_head(kind, next),
+        }
+    }
+
+    /// The slots of `block` that exist at all: fewer than 64 only at the end of a fixed capacity.
+    pub(crate) fn existing(&self, block: usize) -> u64 {
+        lowest(self.limit - block * BLOCK)
+    }
+
+    pub(crate) fn mirror(&mut self, source: &Self) {
+        self.blocks.copy_from(&source.blocks);
+        self.kinds.copy_from(&source.kinds);
+        (self.spare, self.limit) = (source.spare, source.limit);
+    }
+
+    /// Shows `word` all that decides which slots are handed out next, and no stale link or kind.
+    pub(crate) fn describe(&self, mut word: impl FnMut(u64)) {
+        let number = |link: Link| link.get().map_or(0, |block| block as u64 + 1);
+        word(number(self.spare));
+        for block in self.blocks.iter() {
+            word(block.free);
+            word(if block.taken == 0 { 0 } else { block.kind });
+            word(if block.free == 0 { 0 } else { number(block.next) });
+        }
+    }
+
+    #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
+    pub(crate) fn image(&self) -> AllocatorImage {
+        let list = |head| iter::successors(head, |&block: &usize| self.blocks[block].next.get());
+        let is_head = |&index: &usize| {
+            let block = &self.blocks[index];
+            block.free != 0 && self.kinds.head(block.kind) == Link::to(index)
+        };
+        let heads = (0..self.blocks.len()).filter(is_head).map(Some);
+        let order = iter::once(self.spare.get()).chain(heads).flat_map(list);
+        let kind = |block: &Block| if block.taken == 0 { 0 } else { block.kind };
+        AllocatorImage {
+            kinds: self.blocks.iter().map(kind).collect(),
+            order: order.map(|block| block as u32).collect(),
+        }
+    }
+
+    /// Starts over with these blocks, whose live slots lie below the limit.
+    ///
+    /// What is free follows from the blocks alone, so no order can make the lists inconsistent.
+    /// A block with room that the order leaves out is filled last.
+    #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
+    pub(crate) fn rebuild(&mut self, blocks: &[BlockImage], image: &AllocatorImage) {
+        for block in 0..self.blocks.len() {
+            let kind = self.blocks[block].kind;
+            if self.kinds.head(kind) != Link::NONE {
+                self.kinds.set_head(kind, Link::NONE);
+            }
+        }
+        self.spare = Link::NONE;
+        self.blocks.truncate(0);
+        self.blocks.reserve(blocks.len());
+        for (index, block) in blocks.iter().enumerate() {
+            assert!(block.alive & !self.existing(index) == 0);
+            let state = Block {
+                free: self.existing(index) & !block.alive & !block.retired(),
+                kind: image.kinds[index],
+                taken: block.alive.count_ones(),
+                previous: Link::NONE,
+                next: Link::NONE,
+            };
+            self.blocks.grow(index + 1, || state);
+        }
+
+        let mut unlisted: Vec<bool> = self.blocks.iter().map(|block| block.free != 0).collect();
+        let order = image.order.iter().map(|&block| block as usize).chain(0..blocks.len());
+        let order: Vec<usize> =
+            order.filter(|&block| unlisted.get_mut(block).is_some_and(mem::take)).collect();
+        for block in order.into_iter().rev() {
+            if self.blocks[block].taken == 0 {
+                self.blocks[block].next = mem::replace(&mut self.spare, Link::to(block));
+            } else {
+                self.link(block);
+            }
+        }
+    }
+
+    /// Whether `count` more slots can be taken.
+    #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
+    pub(crate) fn has_room_for(&self, count: usize) -> bool {
+        let untouched = self.limit.saturating_sub(self.blocks.len() * BLOCK);
+        let free = || self.blocks.iter().map(|block| block.free.count_ones() as usize).sum();
+        count <= untouched || count - untouched <= free()
+    }
+}

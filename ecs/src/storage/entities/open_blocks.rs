@@ -1,0 +1,96 @@
+//! The map from a kind of entity to its first block with room.
+
+use alloc::vec;
+use alloc::vec::Vec;
+use core::mem;
+
+use super::opt_index::Link;
+
+#[derive(Clone, Copy, Default)]
+struct Bucket {
+    kind: u64,
+    head: Link,
+}
+
+/// An open-addressed table. Kinds are hashes already, and a kind without room has no entry, so
+/// the table never outgrows the blocks.
+#[derive(Default)]
+pub(crate) struct Kinds {
+    buckets: Vec<Bucket>,
+    len: usize,
+}
+
+impl Kinds {
+    #[inline(always)]
+    pub(crate) fn head(&self, kind: u64) -> Link {
+        self.buckets.get(self.position(kind)).map_or(Link::NONE, |bucket| bucket.head)
+    }
+
+    /// The lowest first block of any kind.
+    pub(crate) fn lowest_head(&self) -> Option<usize> {
+        self.buckets.iter().filter_map(|bucket| bucket.head.get()).min()
+    }
+
+    pub(crate) fn set_head(&mut self, kind: u64, head: Link) {
+        if head == Link::NONE {
+            return self.remove(kind);
+        }
+        if self.head(kind) == Link::NONE {
+            self.reserve(self.len + 1);
+            self.len += 1;
+        }
+        let position = self.position(kind);
+        self.buckets[position] = Bucket { kind, head };
+    }
+
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        self.buckets.clone_from(&source.buckets);
+        self.len = source.len;
+    }
+
+    /// Makes room for `kinds` entries in all.
+    pub(crate) fn reserve(&mut self, kinds: usize) {
+        if kinds * 2 <= self.buckets.len() {
+            return;
+        }
+        let larger = vec![Bucket::default(); (kinds * 2).next_power_of_two().max(8)];
+        for bucket in mem::replace(&mut self.buckets, larger) {
+            if bucket.head != Link::NONE {
+                let position = self.position(bucket.kind);
+                self.buckets[position] = bucket;
+            }
+        }
+    }
+
+    /// Where `kind` is or would go. Out of range while there are no buckets.
+    #[inline(always)]
+    fn position(&self, kind: u64) -> usize {
+        let wrap = self.buckets.len().wrapping_sub(1);
+        let mut position = kind as usize & wrap;
+        while let Some(bucket) = self.buckets.get(position)
+            && bucket.kind != kind
+            && bucket.head != Link::NONE
+        {
+            position = (position + 1) & wrap;
+        }
+        position
+    }
+
+    fn remove(&mut self, kind: u64) {
+        debug_assert!(self.head(kind) != Link::NONE);
+        let wrap = self.buckets.len() - 1;
+        let mut position = self.position(kind);
+        self.buckets[position] = Bucket::default();
+        self.len -= 1;
+        // Entries that had probed past the hole are placed again.
+        loop {
+            position = (position + 1) & wrap;
+            let bucket = mem::take(&mut self.buckets[position]);
+            if bucket.head == Link::NONE {
+                return;
+            }
+            let home = self.position(bucket.kind);
+            self.buckets[home] = bucket;
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The reverse index of a relation: from a target to the entities that point at it.
+
+use core::fmt;
+use core::iter::{self, FusedIterator};
+
+use crate::entity::Entity;
+use crate::storage::entities::{Entities, Link};
+use crate::storage::memory::{Carver, Table};
+
+/// A slot's place in the forest.
+#[derive(Clone, Copy, Default)]
+struct Node {
+    target: Link,
+    first_source: Link,
+    last_source: Link,
+    previous: Link,
+    next: Link,
+}
+
+/// A forest over live slots. Each target's sources form a list in the order they were linked.
+pub(crate) struct Relations(Table<Node>);
+
+impl Relations {
+    pub(crate) const fn new() -> Self {
+        Self(Table::new())
+    }
+
+    pub(crate) fn fix(&mut self, slots: usize, carver: &mut Carver) {
+        self.0.fix(slots, carver);
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
+
+    fn node(&self, slot: usize) -> Node {
+        self.0.get(slot).copied().unwrap_or_default()
+    }
+
+    pub(crate) fn first_source(&self, target: Entity) -> Option<usize> {
+        self.node(target.index() as usize).first_source.get()
+    }
+
+    /// The source that was linked to the same target after this one.
+    pub(crate) fn next_source(&self, source: usize) -> Option<usize> {
+        self.node(source).next.get()
+    }
+
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        self.0.copy_from(&source.0);
+    }
+
+    pub(crate) fn would_cycle(&self, source: Entity, target: Entity) -> bool {
+        // A leaf is nobody's ancestor, so extending a chain does not walk it.
+        if self.first_source(source).is_none() {
+            return source == target;
+        }
+        // The bound ends the walk even if a load was misled into making a cycle.
+        iter::successors(Some(target.index() as usize), |&slot| self.node(slot).target.get())
+            .take(self.0.len())
+            .any(|ancestor| ancestor == source.index() as usize)
+    }
+
+    /// Points `source` at `target`. If it did already, it keeps its place among the sources.
+    pub(crate) fn link(&mut self, source: Entity, target: Entity) {
+        let (slot, target) = (source.index() as usize, target.index() as usize);
+        if self.node(slot).target == Link::to(target) {
+            return;
+        }
+        self.unlink(source);
+        self.0.grow(slot.max(target) + 1, Node::default);
+        let previous = self.0[target].last_source;
+        match previous.get() {
+            Some(previous) => self.0[previous].next = Link::to(slot),
+            None => self.0[target].first_source = Link::to(slot),
+        }
+        self.0[target].last_source = Link::to(slot);
+        let node = &mut self.0[slot];
+        (node.target, node.previous, node.next) = (Link::to(target), previous, Link::NONE);
+    }
+
+    pub(crate) fn unlink(&mut self, source: Entity) {
+        let slot = source.index() as usize;
+        let Node { target, previous, next, .. } = self.node(slot);
+        let Some(target) = target.get() else { return };
+        match previous.get() {
+            Some(previous) => self.0[previous].next = next,
+            None => self.0[target].first_source = next,
+        }
+        match next.get() {
+            Some(next) => self.0[next].previous = previous,
+            None => self.0[target].last_source = previous,
+        }
+        self.0[slot].target = Link::NONE;
+    }
+}
+
+/// The entities whose relation points at one target, in the order they were linked.
+#[derive(Clone)]
+#[must_use = "iterators are lazy"]
+pub struct RelatedIter<'w> {
+    nodes: &'w [Node],
+    next: Link,
+    entities: &'w Entities,
+}
+
+impl<'w> RelatedIter<'w> {
+    pub(crate) fn new(
+        relations: Option<&'w Relations>,
+        entities: &'w Entities,
+        target: Entity,
+    ) -> Self {
+        let relations = relations.filter(|_| entities.contains(target));
+        Self {
+            nodes: relations.map_or(&[], |relations| &relations.0),
+            next: relations.map_or(Link::NONE, |r| r.node(target.index() as usize).first_source),
+            entities,
+        }
+    }
+}
+
+impl Iterator for RelatedIter<'_> {
+    type Item = Entity;
+
+    fn next(&mut self) -> Option<Entity> {
+        let slot = self.next.get()?;
+        self.next = self.nodes[slot].next;
+        Some(self.entities.handle(slot))
+    }
+}
+
+impl FusedIterator for RelatedIter<'_> {}
+
+impl fmt::Debug for RelatedIter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.clone()).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use core::num::NonZeroU32;
+
+    use super::*;
+
+    #[test]
+    fn the_search_for_a_cycle_ends_within_another() {
+        let [a, b, parent, child] = [0, 1, 2, 3].map(|index| Entity::new(index, NonZeroU32::MIN));
+        let mut relations = Relations::new();
+        for (source, target) in [(a, b), (b, a), (child, parent)] {
+            relations.link(source, target);
+        }
+        assert!(!relations.would_cycle(parent, a) && relations.would_cycle(parent, child));
+    }
+}

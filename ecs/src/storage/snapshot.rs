@@ -1,0 +1,112 @@
+//! Making one core equal to another. A snapshot is a core too, so both directions are one copy.
+
+use alloc::boxed::Box;
+
+use super::column::Copier;
+use super::core::Core;
+use crate::util::guard::Guard;
+
+/// A copy of a world's entities, and of its columns that have copiers. It keeps no indices.
+pub(crate) struct Replica {
+    core: Box<Core>,
+    /// By component. A relation has one.
+    copiers: &'static [Option<Copier>],
+    /// False after a capture that panicked.
+    is_whole: bool,
+}
+
+impl Replica {
+    /// Starts from a core that was never used.
+    pub(crate) fn new(core: Box<Core>, copiers: &'static [Option<Copier>]) -> Self {
+        assert!(core.entities.block_count() == 0 && core.columns.len() == copiers.len());
+        Self { core, copiers, is_whole: false }
+    }
+
+    pub(crate) fn entity_count(&self) -> usize {
+        self.core.entities.len()
+    }
+
+    /// Whether the world hands out the same slots as the one that was captured.
+    pub(crate) fn fits(&self, world: &Core) -> bool {
+        self.core.slots.limit() == world.slots.limit()
+    }
+
+    /// Becomes a copy of `world`.
+    pub(crate) fn capture(&mut self, world: &mut Core) {
+        self.is_whole = false;
+        world.seal(self.copiers);
+        self.core.seal(self.copiers);
+        self.core.clock = world.clock;
+        self.core.mirror(world, self.copiers, |_| {});
+        self.is_whole = true;
+    }
+
+    /// Returns a world that [`fits`](Self::fits) to the copy, and drops its commands. A column
+    /// without a copier keeps the values of the entities that are alive in both.
+    pub(crate) fn revert(&self, world: &mut Core) {
+        assert!(self.is_whole && self.fits(world));
+        let Self { core: saved, copiers, .. } = self;
+        world.abandon_pending_work();
+        world.batch.clear();
+        world.seal(copiers);
+        // This part needs the handles that the entities have before the copy.
+        let prepare = |Core { columns, entities, clock, .. }: &mut Core| {
+            for ((column, source), copier) in columns.iter_mut().zip(&saved.columns).zip(*copiers) {
+                if copier.is_some() {
+                    column.reindex_to(source, entities, &saved.entities);
+                } else {
+                    column.keep_survivors(entities, clock, |block| {
+                        entities.survivors(&saved.entities, block)
+                    });
+                }
+            }
+        };
+        world.mirror(saved, copiers, prepare);
+        (world.clock.tick, world.clock.frame) = (saved.clock.tick, saved.clock.frame);
+        if saved.clock.running_at.is_some() {
+            // It may have been taken by a command, ahead of others that had reserved slots.
+            world.cancel_reservations_since(&[]);
+        }
+    }
+}
+
+impl Core {
+    fn seal(&mut self, copiers: &[Option<Copier>]) {
+        assert!(self.columns.len() == copiers.len());
+        self.entities.seal();
+        for (column, _) in self.columns.iter_mut().zip(copiers).filter(|(_, c)| c.is_some()) {
+            column.seal();
+        }
+    }
+
+    /// Runs `prepare`, then copies what differs between two sealed cores. After `prepare`, columns
+    /// without a copier must have values only for entities that are alive in `source`.
+    ///
+    /// If user code panics, the columns that have copiers are emptied, since they may have values
+    /// for entities that do not exist.
+    fn mirror(
+        &mut self,
+        source: &Self,
+        copiers: &[Option<Copier>],
+        prepare: impl FnOnce(&mut Self),
+    ) {
+        let mut guard = Guard::new(self, |core| {
+            for (column, _) in core.columns.iter_mut().zip(copiers).filter(|(_, c)| c.is_some()) {
+                column.purge(&core.clock);
+            }
+        });
+        let core = &mut **guard;
+        prepare(core);
+
+        core.slots.mirror(&source.slots);
+        core.entities.mirror(&source.entities);
+
+        for ((column, source), copier) in core.columns.iter_mut().zip(&source.columns).zip(copiers)
+        {
+            if let Some(copier) = copier {
+                column.mirror(source, copier, &core.entities, &core.clock);
+            }
+        }
+        guard.dismiss();
+    }
+}

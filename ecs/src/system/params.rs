@@ -1,0 +1,551 @@
+//! What each system parameter declares as its access, and how it is fetched from a world.
+
+use core::marker::PhantomData;
+use core::ptr::NonNull;
+
+use super::commands::{Commands, ParCommands};
+use super::context::RunContext;
+use super::events::{EventReader, EventWriter};
+use super::exclusive::Exclusive;
+use super::local::Local;
+use super::lookup::{Lookup, Related};
+use super::removals::RemovedComponents;
+use super::resource::{Res, ResMut};
+use crate::access::{Access, Mode, Use};
+use crate::component::{Component, Indexed, Need, Relation};
+use crate::entity::Entity;
+use crate::query::{Batching, BlockOf, Constant, Env, State, SystemParam, SystemParamIn};
+use crate::rollback::value::{Contents, LocalPolicy};
+use crate::schema::{EventIn, In, ResourceIn, Schema};
+use crate::storage::{Channel, Column, Core, Entities, Outbox, Queue, RelatedIter};
+use crate::world::{Bundle, Store};
+
+// SAFETY: the item is the resource that was fetched.
+unsafe impl<T: 'static> SystemParam for Res<'_, T> {
+    type Item<'w> = Res<'w, T>;
+    type State = ();
+    type Fetch = Constant<NonNull<T>>;
+
+    #[inline(always)]
+    unsafe fn item<'w>(resource: NonNull<T>, _: usize) -> Res<'w, T> {
+        // SAFETY: read access is granted.
+        Res::from(unsafe { resource.as_ref() })
+    }
+}
+
+// SAFETY: it reads this resource alone.
+unsafe impl<W, C: ?Sized, T: ResourceIn<W>> SystemParamIn<W, C> for Res<'_, T> {
+    const ACCESS: Access = Access::of(Use::ReadShared(T::PLACE.index));
+
+    #[inline(always)]
+    unsafe fn fetch(env: &Env, _: *mut ()) -> Self::Fetch {
+        // SAFETY: the world is a `W`, which has the resource there.
+        Constant(unsafe { env.shared(T::PLACE.offset) })
+    }
+}
+
+// SAFETY: the item is the resource that was fetched.
+unsafe impl<T: 'static> SystemParam for ResMut<'_, T> {
+    type Item<'w> = ResMut<'w, T>;
+    type State = ();
+    type Fetch = Constant<NonNull<T>>;
+
+    #[inline(always)]
+    unsafe fn item<'w>(mut resource: NonNull<T>, _: usize) -> ResMut<'w, T> {
+        // SAFETY: write access is granted.
+        ResMut::from(unsafe { resource.as_mut() })
+    }
+}
+
+// SAFETY: it writes this resource alone.
+unsafe impl<W, C: ?Sized, T: ResourceIn<W>> SystemParamIn<W, C> for ResMut<'_, T> {
+    const ACCESS: Access = Access::of(Use::WriteResource(T::PLACE.index));
+
+    #[inline(always)]
+    unsafe fn fetch(env: &Env, _: *mut ()) -> Self::Fetch {
+        // SAFETY: the world is a `W`, which has the resource there.
+        Constant(unsafe { env.shared(T::PLACE.offset) })
+    }
+}
+
+/// The value behind a [`Local`].
+#[repr(transparent)]
+pub struct LocalState<T, P>(T, PhantomData<fn() -> P>);
+
+// SAFETY: it is a `T`, which the policy describes.
+unsafe impl<T: Default + Send + 'static, P: LocalPolicy<T>> State for LocalState<T, P> {
+    const CONTENTS: Contents = P::CONTENTS;
+
+    fn new() -> Self {
+        Self(T::default(), PhantomData)
+    }
+}
+
+// SAFETY: the item is the system's own state.
+unsafe impl<T: Default + Send + 'static, P: LocalPolicy<T>> SystemParam for Local<'_, T, P> {
+    type Item<'w> = Local<'w, T, P>;
+    type State = LocalState<T, P>;
+    type Fetch = Constant<*mut LocalState<T, P>>;
+
+    #[inline(always)]
+    unsafe fn item<'w>(state: *mut LocalState<T, P>, _: usize) -> Local<'w, T, P> {
+        // SAFETY: the state belongs to this parameter alone.
+        Local::from(unsafe { &mut (*state).0 })
+    }
+}
+
+// SAFETY: it touches nothing of the world.
+unsafe impl<W, C: ?Sized, T: Default + Send + 'static, P: LocalPolicy<T>> SystemParamIn<W, C>
+    for Local<'_, T, P>
+{
+    const ACCESS: Access = Access::of(Use::Local);
+
+    #[inline(always)]
+    unsafe fn fetch(_: &Env, state: *mut LocalState<T, P>) -> Self::Fetch {
+        Constant(state)
+    }
+}
+
+/// The outbox behind an [`EventWriter`].
+pub struct OutboxOf<E>(*mut Outbox<E>);
+
+impl<E> Clone for OutboxOf<E> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<E> Copy for OutboxOf<E> {}
+
+// SAFETY: the item is the outbox that was fetched.
+unsafe impl<E: 'static> SystemParam for EventWriter<'_, E> {
+    type Item<'w> = EventWriter<'w, E>;
+    type State = ();
+    type Fetch = Constant<OutboxOf<E>>;
+
+    #[inline(always)]
+    unsafe fn item<'w>(outbox: OutboxOf<E>, _: usize) -> Self::Item<'w> {
+        // SAFETY: the outbox is this system's or this batch's alone.
+        EventWriter(unsafe { &mut *outbox.0 })
+    }
+}
+
+// SAFETY: it writes this channel alone.
+unsafe impl<W, C: ?Sized, E: EventIn<W>> SystemParamIn<W, C> for EventWriter<'_, E> {
+    const ACCESS: Access = Access::of(Use::Send(E::PLACE.index));
+
+    #[inline]
+    unsafe fn fetch(env: &Env, _: *mut ()) -> Self::Fetch {
+        // SAFETY: a `W` has the channel there. `batch` has forked it if the system is split.
+        unsafe {
+            let mut channel = env.shared::<Channel<E>>(E::PLACE.offset);
+            Constant(OutboxOf(match env.batch {
+                Some(batch) => channel.as_ref().batch(batch),
+                None => channel.as_mut().outbox(&env.clock()),
+            }))
+        }
+    }
+
+    unsafe fn batch(env: &Env, phase: Batching) {
+        // SAFETY: a `W` has the channel there, and no item is live.
+        let outbox =
+            unsafe { env.shared::<Channel<E>>(E::PLACE.offset).as_mut().outbox(&env.clock()) };
+        match phase {
+            Batching::Fork(count) => _ = outbox.fork(count),
+            Batching::Join => outbox.join(),
+        }
+    }
+}
+
+/// The number of the next event that a reader has not seen.
+#[repr(transparent)]
+pub struct Cursor(u64);
+
+// SAFETY: it is a `u64`.
+unsafe impl State for Cursor {
+    const CONTENTS: Contents = Contents::value::<u64>();
+
+    fn new() -> Self {
+        Self(0)
+    }
+}
+
+// SAFETY: the item is the channel that was fetched, and the system's own cursor.
+unsafe impl<E: 'static> SystemParam for EventReader<'_, E> {
+    type Item<'w> = EventReader<'w, E>;
+    type State = Cursor;
+    type Fetch = Constant<(*const Channel<E>, *mut Cursor)>;
+
+    #[inline(always)]
+    unsafe fn item<'w>((channel, cursor): BlockOf<Self>, _: usize) -> Self::Item<'w> {
+        // SAFETY: read access is granted, and the cursor belongs to this parameter alone.
+        unsafe { EventReader { channel: channel.as_ref(), cursor: &mut (*cursor).0 } }
+    }
+}
+
+// SAFETY: it reads this channel alone.
+unsafe impl<W, C: ?Sized, E: EventIn<W>> SystemParamIn<W, C> for EventReader<'_, E> {
+    const ACCESS: Access =
+        Access::all(&[Access::of(Use::ReadShared(E::PLACE.index)), Access::of(Use::Local)]);
+
+    #[inline(always)]
+    unsafe fn fetch(env: &Env, cursor: *mut Cursor) -> Self::Fetch {
+        // SAFETY: a `W` has the channel there.
+        Constant((unsafe { env.shared(E::PLACE.offset) }.as_ptr(), cursor))
+    }
+}
+
+// SAFETY: the item is a reader of the column's removals.
+unsafe impl<T: Component> SystemParam for RemovedComponents<'_, T> {
+    type Item<'w> = RemovedComponents<'w, T>;
+    type State = Cursor;
+    type Fetch = Constant<(*const Channel<Entity>, *mut Cursor)>;
+
+    #[inline(always)]
+    unsafe fn item<'w>(block: BlockOf<Self>, slot: usize) -> Self::Item<'w> {
+        // SAFETY: the caller's promise.
+        let reader = unsafe { EventReader::<Entity>::item(block, slot) };
+        RemovedComponents { reader, component: PhantomData }
+    }
+}
+
+// SAFETY: it reads only what a removal from this column changes.
+unsafe impl<W, C: ?Sized, T: In<W>> SystemParamIn<W, C> for RemovedComponents<'_, T> {
+    const ACCESS: Access = Access::all(&[
+        Access::component(T::INDEX, Mode::Structure).needing::<T>(Need::Marks),
+        Access::of(Use::Local),
+    ]);
+
+    #[inline(always)]
+    unsafe fn fetch(env: &Env, cursor: *mut Cursor) -> Self::Fetch {
+        // SAFETY: nothing restructures the column meanwhile.
+        let removals = unsafe { (*env.column(T::INDEX)).removals() };
+        Constant((removals.map_or(core::ptr::null(), core::ptr::from_ref), cursor))
+    }
+}
+
+// SAFETY: the item holds the queue that was fetched.
+unsafe impl<W> SystemParam for ParCommands<'_, W> {
+    type Item<'w> = ParCommands<'w, W>;
+    type State = ();
+    type Fetch = Constant<QueueOf>;
+
+    #[inline(always)]
+    unsafe fn item<'w>(source: QueueOf, _: usize) -> Self::Item<'w> {
+        // SAFETY: the queue is this system's or this batch's, in a `W`.
+        ParCommands { recorder: unsafe { Recorder::new(source.queue) } }
+    }
+}
+
+/// A system's queue, and the world that it belongs to.
+#[derive(Clone, Copy)]
+pub struct QueueOf {
+    queue: *mut Queue,
+    core: NonNull<Core>,
+}
+
+// SAFETY: it touches its own queue alone.
+unsafe impl<W: Schema, C: ?Sized> SystemParamIn<W, C> for ParCommands<'_, W> {
+    const ACCESS: Access = Access::of(Use::Queue);
+
+    #[inline(always)]
+    unsafe fn fetch(env: &Env, _: *mut ()) -> Self::Fetch {
+        // SAFETY: `batch` has forked the queue if the system is split into batches.
+        let queue = env.batch.map_or(env.queue, |batch| unsafe { (*env.queue).batch(batch) });
+        Constant(QueueOf { queue, core: env.core })
+    }
+
+    unsafe fn batch(env: &Env, phase: Batching) {
+        // SAFETY: no item is live.
+        let queue = unsafe { &mut *env.queue };
+        match phase {
+            Batching::Fork(count) => _ = queue.fork(count),
+            Batching::Join => queue.join(),
+        }
+    }
+}
+
+// SAFETY: the item holds the queue and the allocator that were fetched.
+unsafe impl<W> SystemParam for Commands<'_, W> {
+    type Item<'w> = Commands<'w, W>;
+    type State = ();
+    type Fetch = Constant<QueueOf>;
+
+    #[inline(always)]
+    unsafe fn item<'w>(source: QueueOf, _: usize) -> Self::Item<'w> {
+        // SAFETY: the queue is this system's, in a `W` whose allocator is granted.
+        unsafe { Commands { recorder: Recorder::new(source.queue), ids: Ids::new(source.core) } }
+    }
+}
+
+// SAFETY: it touches its own queue and the allocator.
+unsafe impl<W: Schema, C: ?Sized> SystemParamIn<W, C> for Commands<'_, W> {
+    const ACCESS: Access = Access::of(Use::Ids);
+
+    #[inline(always)]
+    unsafe fn fetch(env: &Env, _: *mut ()) -> Self::Fetch {
+        Constant(QueueOf { queue: env.queue, core: env.core })
+    }
+}
+
+// SAFETY: the item is the index of the column that was fetched.
+unsafe impl<T: Indexed> SystemParam for Lookup<'_, T> {
+    type Item<'w> = Lookup<'w, T>;
+    type State = ();
+    type Fetch = Constant<*const Column>;
+
+    #[inline(always)]
+    unsafe fn item<'w>(column: *const Column, _: usize) -> Self::Item<'w> {
+        // SAFETY: it is `T`'s column, whose index no system changes.
+        Lookup(unsafe { (*column).index() })
+    }
+}
+
+// SAFETY: it reads only what an insertion into this column changes.
+unsafe impl<W, C: ?Sized, T: Indexed + In<W>> SystemParamIn<W, C> for Lookup<'_, T> {
+    const ACCESS: Access = Access::component(T::INDEX, Mode::Structure);
+
+    #[inline(always)]
+    unsafe fn fetch(env: &Env, _: *mut ()) -> Self::Fetch {
+        // SAFETY: the world is a live `W`.
+        Constant(unsafe { env.column(T::INDEX) })
+    }
+}
+
+/// A column, and the entities that its links name.
+#[derive(Clone, Copy)]
+pub struct LinkSource(*const Column, *const Entities);
+
+// SAFETY: the item is the column that was fetched.
+unsafe impl<R: Relation> SystemParam for Related<'_, R> {
+    type Item<'w> = Related<'w, R>;
+    type State = ();
+    type Fetch = Constant<LinkSource>;
+
+    #[inline(always)]
+    unsafe fn item<'w>(source: LinkSource, _: usize) -> Self::Item<'w> {
+        // SAFETY: no system changes a relation's column, or the entities.
+        unsafe { Related { links: Links::new(&*source.0, &*source.1), relation: PhantomData } }
+    }
+}
+
+// SAFETY: it reads only what an insertion into this column changes.
+unsafe impl<W, C: ?Sized, R: Relation + In<W>> SystemParamIn<W, C> for Related<'_, R> {
+    const ACCESS: Access = Access::component(R::INDEX, Mode::Structure);
+
+    #[inline(always)]
+    unsafe fn fetch(env: &Env, _: *mut ()) -> Self::Fetch {
+        // SAFETY: the world is a live `W`.
+        Constant(unsafe {
+            LinkSource(env.column(R::INDEX), &raw const (*env.core.as_ptr()).entities)
+        })
+    }
+}
+
+// SAFETY: the item is the world that was fetched.
+unsafe impl<W: Schema> SystemParam for Exclusive<'_, W> {
+    type Item<'w> = Exclusive<'w, W>;
+    type State = ();
+    type Fetch = Constant<NonNull<W>>;
+
+    #[inline(always)]
+    unsafe fn item<'w>(mut world: NonNull<W>, _: usize) -> Self::Item<'w> {
+        // SAFETY: exclusive access is granted.
+        Exclusive::from(unsafe { world.as_mut() })
+    }
+}
+
+// SAFETY: the access is the whole world.
+unsafe impl<W: Schema, C: ?Sized> SystemParamIn<W, C> for Exclusive<'_, W> {
+    const ACCESS: Access = Access::of(Use::World);
+
+    #[inline(always)]
+    unsafe fn fetch(env: &Env, _: *mut ()) -> Self::Fetch {
+        Constant(env.core.cast())
+    }
+}
+
+/// A schedule's context type, if it is `T`.
+#[diagnostic::on_unimplemented(
+    message = "this schedule is not run with a `{T}` as its context",
+    label = "needs `RunContext<{T}>`",
+    note = "declare the schedule as `for World with {T}`, and call `run_with`"
+)]
+pub trait Lends<T: ?Sized> {}
+
+impl<T: ?Sized> Lends<T> for T {}
+
+// SAFETY: the item is the context that was fetched.
+unsafe impl<T: ?Sized> SystemParam for RunContext<'_, T> {
+    type Item<'w> = RunContext<'w, T>;
+    type State = ();
+    type Fetch = Constant<*mut T>;
+
+    #[inline(always)]
+    unsafe fn item<'w>(context: *mut T, _: usize) -> Self::Item<'w> {
+        // SAFETY: the context is granted to this parameter alone.
+        RunContext(unsafe { Lent::new(context) })
+    }
+}
+
+// SAFETY: it touches the context alone.
+unsafe impl<W, C: ?Sized + Lends<T>, T: ?Sized> SystemParamIn<W, C> for RunContext<'_, T> {
+    const ACCESS: Access = Access::of(Use::Context);
+
+    #[inline(always)]
+    unsafe fn fetch(env: &Env, _: *mut ()) -> Self::Fetch {
+        // SAFETY: the context is a `&mut C`, and `C` is `T`.
+        Constant(unsafe { env.context.cast::<*mut T>().read() })
+    }
+}
+
+/// A command queue of the world `W`.
+pub(crate) struct Recorder<'w, W> {
+    /// Shared with the system's other commands, and borrowed only for the length of a push.
+    queue: NonNull<Queue>,
+    borrow: PhantomData<(&'w (), *mut W)>,
+}
+
+impl<W> Recorder<'_, W> {
+    /// # Safety
+    ///
+    /// `queue` belongs to a `W`, and only this thread reaches it while the result lives.
+    #[inline(always)]
+    pub(crate) unsafe fn new(queue: *mut Queue) -> Self {
+        // SAFETY: the caller's promise.
+        Self { queue: unsafe { NonNull::new_unchecked(queue) }, borrow: PhantomData }
+    }
+
+    #[cfg(feature = "parallel")]
+    pub(crate) fn queue(&self) -> NonNull<Queue> {
+        self.queue
+    }
+
+    pub(super) fn has_room_for<T>(&self) -> bool {
+        // SAFETY: no push is under way, since pushes run no other code.
+        unsafe { self.queue.as_ref() }.has_room_for::<T>()
+    }
+}
+
+impl<W: Schema> Recorder<'_, W> {
+    #[inline]
+    pub(super) fn push(&mut self, command: impl FnOnce(&mut W) + Send + 'static) {
+        // SAFETY: it is `Send`.
+        unsafe { self.push_unchecked(command) };
+    }
+
+    #[inline]
+    pub(super) fn push_with<B: Bundle<W>>(
+        &mut self,
+        bundle: B,
+        command: impl FnOnce(&mut Store<W>, B) + Send + 'static,
+    ) {
+        // SAFETY: a bundle holds only components of `W`, which is `Send` only if they all are.
+        unsafe { self.push_unchecked(move |world| command(Store::of_mut(world), bundle)) };
+    }
+
+    /// # Safety
+    ///
+    /// `command` may change threads if `W` is `Send`.
+    #[inline]
+    unsafe fn push_unchecked(&mut self, command: impl FnOnce(&mut W) + 'static) {
+        // SAFETY: only this thread reaches the queue, and the borrow ends with the push. A queue is
+        // applied to its own world, a `W`, which is then borrowed exclusively.
+        unsafe {
+            self.queue.as_mut().push(move |world: NonNull<u8>| command(world.cast().as_mut()))
+        };
+    }
+}
+
+/// A world's slot allocator.
+pub(super) struct Ids<'w> {
+    core: NonNull<Core>,
+    borrow: PhantomData<&'w ()>,
+}
+
+impl Ids<'_> {
+    /// # Safety
+    ///
+    /// While the result lives, only this thread reaches the allocator, and the entities stay as
+    /// they are.
+    #[inline(always)]
+    pub(super) unsafe fn new(core: NonNull<Core>) -> Self {
+        Self { core, borrow: PhantomData }
+    }
+
+    /// An id for an entity of this kind, unless the world is full.
+    #[inline]
+    pub(super) fn reserve(&mut self, kind: u64) -> Option<Entity> {
+        let core = self.core.as_ptr();
+        // SAFETY: `new` has the promise.
+        unsafe {
+            match (*core).slots.take(kind) {
+                Some(index) => Some((*core).entities.handle(index as usize)),
+                // A spawn that will never be applied needs no room.
+                None => (*core).drops_commands.then_some(Entity::PLACEHOLDER),
+            }
+        }
+    }
+
+    pub(super) fn limit(&self) -> usize {
+        // SAFETY: `new` has the promise.
+        unsafe { (*self.core.as_ptr()).slots.limit() }
+    }
+}
+
+/// The links of a relation's column, without its values.
+pub(super) struct Links<'w> {
+    column: &'w Column,
+    entities: &'w Entities,
+}
+
+// SAFETY: it reads only links and generations, never a value.
+unsafe impl Send for Links<'_> {}
+// SAFETY: as above.
+unsafe impl Sync for Links<'_> {}
+
+impl<'w> Links<'w> {
+    #[inline(always)]
+    pub(super) fn new(column: &'w Column, entities: &'w Entities) -> Self {
+        Self { column, entities }
+    }
+
+    #[inline]
+    pub(super) fn sources(&self, target: Entity) -> RelatedIter<'w> {
+        RelatedIter::new(self.column.relations(), self.entities, target)
+    }
+}
+
+/// A `&'w mut T` that does not ask `T` to outlive every `'w` that a system is generic over.
+pub(super) struct Lent<'w, T: ?Sized> {
+    value: *mut T,
+    borrow: PhantomData<&'w mut ()>,
+}
+
+impl<T: ?Sized> Lent<'_, T> {
+    /// # Safety
+    ///
+    /// `value` is valid, and nothing else reaches it while the result lives.
+    #[inline(always)]
+    pub(super) unsafe fn new(value: *mut T) -> Self {
+        Self { value, borrow: PhantomData }
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self) -> &T {
+        // SAFETY: the value is lent to `self` alone.
+        unsafe { &*self.value }
+    }
+
+    #[inline(always)]
+    pub(super) fn get_mut(&mut self) -> &mut T {
+        // SAFETY: the value is lent to `self` alone.
+        unsafe { &mut *self.value }
+    }
+}
+
+impl<'w, T: ?Sized> From<&'w mut T> for Lent<'w, T> {
+    fn from(value: &'w mut T) -> Self {
+        Self { value, borrow: PhantomData }
+    }
+}

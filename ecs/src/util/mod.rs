@@ -1,0 +1,5 @@
+//! Helpers that know nothing of entities.
+
+pub(crate) mod bits;
+pub(crate) mod guard;
+pub(crate) mod tuples;

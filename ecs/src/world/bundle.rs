@@ -1,0 +1,277 @@
+//! Sets of components that are spawned or inserted together.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::any::Any;
+use core::fmt;
+use core::marker::PhantomData;
+
+use crate::access::{Access, Mode, Presence};
+use crate::component::Component;
+use crate::entity::Entity;
+use crate::error::Error;
+use crate::schema::{In, Schema, Signature, check_bundle};
+use crate::storage::{ComponentInfo, Core};
+use crate::util::tuples::for_tuples;
+
+/// Components of the world `W` that are spawned or inserted together: a component, an `Option` or
+/// a tuple of bundles, an [`EntityBuilder`](crate::EntityBuilder), or a struct with
+/// [`#[derive(Bundle)]`](macro@crate::Bundle).
+///
+/// # Safety
+///
+/// Only this crate and its derives may implement this trait.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a component or bundle of the world `{W}`",
+    label = "`{W}` cannot store this",
+    note = "every component in it needs `#[derive(Component)]`, and an entry under `components` in the `world!` that declares `{W}`"
+)]
+pub unsafe trait Bundle<W>: Sized + 'static {
+    /// A write for each component that it may have.
+    #[doc(hidden)]
+    const ACCESS: Access;
+
+    /// Whether every value has exactly the components of `ACCESS`, and all are plain.
+    #[doc(hidden)]
+    const UNIFORM: bool;
+
+    /// The wrapping sum of its components' kinds.
+    #[doc(hidden)]
+    fn kind(&self) -> u64;
+
+    /// Whether its relations can be made, from `source` or from a new entity.
+    #[doc(hidden)]
+    fn check(&self, world: &Core, source: Option<Entity>) -> Result<(), Error>;
+
+    #[doc(hidden)]
+    fn unpack(self, sink: &mut impl Sink<W>);
+}
+
+/// Takes the components of a bundle.
+pub trait Sink<W> {
+    /// Takes a component.
+    fn put<T: In<W>>(&mut self, value: T);
+
+    /// Takes a component whose type is known only at run time.
+    fn put_part(&mut self, part: Part<W>);
+}
+
+/// A boxed component of `W`.
+pub struct Part<W> {
+    pub(super) component: usize,
+    pub(super) info: &'static ComponentInfo,
+    pub(super) value: Box<dyn Any>,
+    world: PhantomData<fn(W) -> W>,
+}
+
+impl<W: Schema> Part<W> {
+    /// Never inlined, so that the table is not copied into every caller's object file.
+    #[inline(never)]
+    pub(super) fn new(component: usize, value: Box<dyn Any>) -> Self {
+        let info = &W::INFO.components[component];
+        assert!((*value).type_id() == info.placement.type_id);
+        Self { component, info, value, world: PhantomData }
+    }
+}
+
+/// The components that every `B` has.
+pub const fn signature_of<W: Schema, B: Bundle<W>>() -> Signature<W> {
+    const { Signature::demanded_by(&B::ACCESS, Presence::Required) }
+}
+
+// SAFETY: the one component is what is declared and what is unpacked.
+unsafe impl<W: Schema, T: Component + In<W>> Bundle<W> for T {
+    const ACCESS: Access = Access::component(T::INDEX, Mode::Write);
+    const UNIFORM: bool = T::PLAIN;
+
+    #[inline(always)]
+    fn kind(&self) -> u64 {
+        const { W::INFO.components[T::INDEX].kind }
+    }
+
+    #[inline(always)]
+    fn check(&self, world: &Core, source: Option<Entity>) -> Result<(), Error> {
+        if const { T::PLAIN } {
+            return Ok(());
+        }
+        world.check_link(T::INDEX, source, self).map(drop)
+    }
+
+    #[inline(always)]
+    fn unpack(self, sink: &mut impl Sink<W>) {
+        sink.put(self);
+    }
+}
+
+// SAFETY: it has at most the inner components, and does not claim to be uniform.
+unsafe impl<W, B: Bundle<W>> Bundle<W> for Option<B> {
+    const ACCESS: Access = Access::maybe(&B::ACCESS);
+    const UNIFORM: bool = false;
+
+    #[inline]
+    fn kind(&self) -> u64 {
+        self.as_ref().map_or(0, B::kind)
+    }
+
+    #[inline]
+    fn check(&self, world: &Core, source: Option<Entity>) -> Result<(), Error> {
+        self.as_ref().map_or(Ok(()), |bundle| bundle.check(world, source))
+    }
+
+    #[inline]
+    fn unpack(self, sink: &mut impl Sink<W>) {
+        if let Some(bundle) = self {
+            bundle.unpack(sink);
+        }
+    }
+}
+
+macro_rules! tuple {
+    ($($name:ident $field:tt)*) => {
+        // SAFETY: it has exactly the components of its members.
+        #[allow(unused_variables, reason = "the empty tuple")]
+        unsafe impl<W, $($name: Bundle<W>),*> Bundle<W> for ($($name,)*) {
+            const ACCESS: Access = Access::all(&[$($name::ACCESS),*]);
+            const UNIFORM: bool = true $(&& $name::UNIFORM)*;
+
+            #[inline(always)]
+            fn kind(&self) -> u64 {
+                0_u64 $(.wrapping_add(self.$field.kind()))*
+            }
+
+            #[inline(always)]
+            fn check(&self, world: &Core, source: Option<Entity>) -> Result<(), Error> {
+                $(self.$field.check(world, source)?;)*
+                Ok(())
+            }
+
+            #[inline(always)]
+            fn unpack(self, sink: &mut impl Sink<W>) {
+                $(self.$field.unpack(sink);)*
+            }
+        }
+    };
+}
+
+for_tuples!(tuple);
+
+/// A [`Bundle`] that is put together at run time.
+///
+/// The entity is born with all of its components, so it shares blocks with others of its kind.
+/// One that is spawned empty and then given them does not.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Health(u32);
+/// #[derive(Component)]
+/// struct Boss;
+///
+/// world! { struct Game { components: [Health, Boss] } }
+///
+/// let mut game = Game::new();
+/// let level = 10;
+/// let mut monster = EntityBuilder::new();
+/// monster.insert(Health(5));
+/// if level % 10 == 0 {
+///     monster.insert((Boss, Health(50)));
+/// }
+/// let monster = game.spawn(monster);
+/// assert_eq!(game.get::<Health>(monster).unwrap().0, 50);
+/// ```
+pub struct EntityBuilder<W: Schema> {
+    parts: Vec<Part<W>>,
+    values: PhantomData<W::Components>,
+}
+
+// SAFETY: the parts are owned components of `W`.
+unsafe impl<W: Schema<Components: Send>> Send for EntityBuilder<W> {}
+// SAFETY: as above.
+unsafe impl<W: Schema<Components: Sync>> Sync for EntityBuilder<W> {}
+
+impl<W: Schema> EntityBuilder<W> {
+    /// A builder without components.
+    pub const fn new() -> Self {
+        Self { parts: Vec::new(), values: PhantomData }
+    }
+
+    /// Adds components, replacing any of the same type.
+    pub fn insert<B: Bundle<W>>(&mut self, bundle: B) -> &mut Self {
+        const { check_bundle(&B::ACCESS, W::INFO) };
+        bundle.unpack(self);
+        self
+    }
+
+    /// Adds components, as [`insert`](Self::insert) does, in a chain.
+    #[must_use]
+    pub fn with<B: Bundle<W>>(mut self, bundle: B) -> Self {
+        self.insert(bundle);
+        self
+    }
+
+    /// The `T` that was inserted.
+    pub fn get<T: In<W>>(&self) -> Option<&T> {
+        self.parts[self.find(T::INDEX)?].value.downcast_ref()
+    }
+
+    /// The `T` that was inserted, to be changed.
+    pub fn get_mut<T: In<W>>(&mut self) -> Option<&mut T> {
+        let position = self.find(T::INDEX)?;
+        self.parts[position].value.downcast_mut()
+    }
+
+    /// Takes out the `T` that was inserted.
+    pub fn remove<T: In<W>>(&mut self) -> Option<T> {
+        Some(*self.parts.remove(self.find(T::INDEX)?).value.downcast().ok()?)
+    }
+
+    fn find(&self, component: usize) -> Option<usize> {
+        self.parts.iter().position(|part| part.component == component)
+    }
+}
+
+impl<W: Schema> Default for EntityBuilder<W> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<W: Schema> fmt::Debug for EntityBuilder<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("EntityBuilder ")?;
+        f.debug_set().entries(self.parts.iter().map(|part| part.info.name)).finish()
+    }
+}
+
+impl<W: Schema> Sink<W> for EntityBuilder<W> {
+    fn put<T: In<W>>(&mut self, value: T) {
+        self.put_part(Part::new(T::INDEX, Box::new(value)));
+    }
+
+    fn put_part(&mut self, part: Part<W>) {
+        match self.find(part.component) {
+            Some(position) => self.parts[position] = part,
+            None => self.parts.push(part),
+        }
+    }
+}
+
+// SAFETY: it declares nothing and does not claim to be uniform.
+unsafe impl<W: Schema> Bundle<W> for EntityBuilder<W> {
+    const ACCESS: Access = Access::NONE;
+    const UNIFORM: bool = false;
+
+    fn kind(&self) -> u64 {
+        self.parts.iter().fold(0, |kind, part| kind.wrapping_add(part.info.kind))
+    }
+
+    fn check(&self, world: &Core, source: Option<Entity>) -> Result<(), Error> {
+        let check = |part: &Part<W>| world.check_link(part.component, source, &*part.value);
+        self.parts.iter().try_for_each(|part| check(part).map(drop))
+    }
+
+    fn unpack(self, sink: &mut impl Sink<W>) {
+        self.parts.into_iter().for_each(|part| sink.put_part(part));
+    }
+}

@@ -1,0 +1,20 @@
+//! A world with its types.
+//!
+//! The struct that `world!` declares wraps a [`Store`], and gets its methods from [`World`].
+
+#[expect(unsafe_code)]
+mod bundle;
+mod debug;
+#[expect(unsafe_code)]
+mod requirements;
+mod spawned;
+#[expect(unsafe_code)]
+mod store;
+mod world;
+
+pub use bundle::{Bundle, EntityBuilder, Sink, signature_of};
+pub use requirements::{Requires, Supply};
+pub use spawned::Spawned;
+pub(crate) use store::full;
+pub use store::{ColumnStats, Store};
+pub use world::World;

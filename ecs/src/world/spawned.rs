@@ -1,0 +1,68 @@
+//! The handles that a batch spawn gives back.
+
+use alloc::vec::{self, Vec};
+use core::iter::FusedIterator;
+use core::{fmt, slice};
+
+use crate::entity::{BLOCK, Entity};
+use crate::storage::{Core, Entities};
+use crate::util::bits::Ones;
+
+/// The entities of a batch spawn, in order. They exist whether or not this is used.
+pub struct Spawned<'w> {
+    entities: &'w Entities,
+    /// The block being read, as its first slot, and the slots that are left in it.
+    first: usize,
+    slots: Ones,
+    /// The later blocks, each with its new slots.
+    runs: slice::Iter<'w, (usize, u64)>,
+    /// Instead of all those, where hooks may have despawned the entities again.
+    handles: vec::IntoIter<Entity>,
+    /// The slots that are left in all blocks.
+    slots_left: usize,
+}
+
+impl<'w> Spawned<'w> {
+    pub(super) fn new(core: &'w Core, handles: Vec<Entity>) -> Self {
+        let runs = core.batch.iter();
+        let slots_left = runs.clone().map(|(_, slots)| slots.count_ones() as usize).sum();
+        Self {
+            entities: &core.entities,
+            first: 0,
+            slots: Ones(0),
+            runs,
+            handles: handles.into_iter(),
+            slots_left,
+        }
+    }
+}
+
+impl Iterator for Spawned<'_> {
+    type Item = Entity;
+
+    #[inline]
+    fn next(&mut self) -> Option<Entity> {
+        loop {
+            if let Some(slot) = self.slots.next() {
+                self.slots_left -= 1;
+                return Some(self.entities.handle(self.first + slot));
+            }
+            let Some(&(block, slots)) = self.runs.next() else { return self.handles.next() };
+            (self.first, self.slots) = (block * BLOCK, Ones(slots));
+        }
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let len = self.slots_left + self.handles.len();
+        (len, Some(len))
+    }
+}
+
+impl ExactSizeIterator for Spawned<'_> {}
+impl FusedIterator for Spawned<'_> {}
+
+impl fmt::Debug for Spawned<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Spawned").field("len", &self.len()).finish()
+    }
+}

@@ -1,0 +1,521 @@
+//! A world's data, and the casts that reach it by type.
+//!
+//! They trust what `world!` declares: that a world is its store, and where each type lies in it.
+
+use alloc::vec::Vec;
+use core::fmt;
+use core::marker::PhantomData;
+use core::mem::ManuallyDrop;
+use core::ptr::{self, NonNull};
+
+use super::bundle::{Bundle, EntityBuilder, Part, Sink};
+use super::spawned::Spawned;
+use crate::access::{Access, Use};
+use crate::component::{Form, Indexed, Name};
+use crate::entity::{BLOCK, Entity};
+use crate::error::{Error, Rejected};
+use crate::schema::{Columns, EventIn, In, ResourceIn, Schema};
+use crate::storage::{Capacity, Channel, Column, Core, Entry, Placement, RawWorld, ValueIndex};
+use crate::util::guard::Guard;
+
+/// All of a world's data. It is `Send` or `Sync` exactly if everything in it is.
+#[repr(C)]
+pub struct Store<W: Schema> {
+    core: ErasedCore<W::Columns>,
+    shared: W::Shared,
+    components: PhantomData<W::Components>,
+}
+
+#[repr(transparent)]
+struct ErasedCore<Columns>(Core<Columns>);
+
+// SAFETY: beside plain data, a core owns components, for which `Store::components` speaks, and
+// queued closures, which are `Send` or hold only components.
+unsafe impl<Columns> Send for ErasedCore<Columns> {}
+// SAFETY: as above, and queues are not reached through a shared borrow.
+unsafe impl<Columns> Sync for ErasedCore<Columns> {}
+
+impl<W: Schema> Store<W> {
+    /// Whether any component has hooks, requirements, an index or a relation.
+    pub(crate) const WIRED: bool = {
+        let mut rest = W::INFO.components;
+        while let [first, tail @ ..] = rest
+            && first.wiring.is_none()
+        {
+            rest = tail;
+        }
+        !rest.is_empty()
+    };
+
+    /// An empty world, which grows as needed unless it is given a capacity.
+    #[inline(never)]
+    pub fn new(shared: W::Shared, capacity: Option<Capacity>) -> Self {
+        let core = ErasedCore(Core::new(W::INFO, W::Columns::new(W::INFO)));
+        let mut store = Self { core, shared, components: PhantomData };
+        if let Some(capacity) = capacity {
+            store.core_mut().fix(capacity);
+        }
+        store
+    }
+
+    #[inline(always)]
+    pub(crate) fn of(world: &W) -> &Self {
+        // SAFETY: a world is a transparent wrapper of its store.
+        unsafe { &*ptr::from_ref(world).cast() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn of_mut(world: &mut W) -> &mut Self {
+        // SAFETY: a world is a transparent wrapper of its store.
+        unsafe { &mut *ptr::from_mut(world).cast() }
+    }
+
+    /// The core comes first, and ends in an array of `COMPONENT_COUNT` columns.
+    #[inline(always)]
+    fn core_at(store: *mut Self) -> *mut Core {
+        ptr::slice_from_raw_parts_mut(store.cast::<Column>(), W::COMPONENT_COUNT) as *mut Core
+    }
+
+    #[inline(always)]
+    pub(crate) fn core(&self) -> &Core {
+        // SAFETY: it is a part of `self`.
+        unsafe { &*Self::core_at(ptr::from_ref(self).cast_mut()) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn core_mut(&mut self) -> &mut Core {
+        // SAFETY: it is a part of `self`.
+        unsafe { &mut *Self::core_at(self) }
+    }
+
+    /// # Safety
+    ///
+    /// `store` is the address of a live store.
+    #[inline(always)]
+    unsafe fn parts(store: *mut Self) -> (NonNull<Core>, NonNull<u8>) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let shared = (&raw mut (*store).shared).cast();
+            (NonNull::new_unchecked(Self::core_at(store)), NonNull::new_unchecked(shared))
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn raw(&mut self) -> RawWorld<'_> {
+        // SAFETY: both pointers derive from `self`, which stays borrowed.
+        unsafe {
+            let (core, shared) = Self::parts(self);
+            RawWorld::new(core, shared)
+        }
+    }
+
+    /// The addresses of the core and of the world's `Shared`, to be read. Only the columns' values
+    /// may be written through them, given exclusive access.
+    #[inline(always)]
+    pub(crate) fn pointers(&self) -> (NonNull<Core>, NonNull<u8>) {
+        // SAFETY: `self` is live.
+        unsafe { Self::parts(ptr::from_ref(self).cast_mut()) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn resource<T: ResourceIn<W>>(&self) -> &T {
+        // SAFETY: the resource is at its place.
+        unsafe { &*ptr::from_ref(&self.shared).byte_add(T::PLACE.offset).cast() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn resource_mut<T: ResourceIn<W>>(&mut self) -> &mut T {
+        // SAFETY: the resource is at its place.
+        unsafe { &mut *ptr::from_mut(&mut self.shared).byte_add(T::PLACE.offset).cast() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn channel<E: EventIn<W>>(&self) -> &Channel<E> {
+        // SAFETY: the event's channel is at its place.
+        unsafe { &*ptr::from_ref(&self.shared).byte_add(E::PLACE.offset).cast() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn channel_mut<E: EventIn<W>>(&mut self) -> &mut Channel<E> {
+        // SAFETY: the event's channel is at its place.
+        unsafe { &mut *ptr::from_mut(&mut self.shared).byte_add(E::PLACE.offset).cast() }
+    }
+
+    /// Makes an entity of this kind, unless the world is full.
+    #[inline(always)]
+    pub(super) fn create(&mut self, kind: u64) -> Option<Writer<'_, W>> {
+        let entity = self.core_mut().create(kind)?;
+        Some(Writer { store: self, entity, is_new: true })
+    }
+
+    /// Brings a reserved entity to life, unless the reservation was cancelled.
+    #[inline(always)]
+    pub(super) fn redeem(&mut self, entity: Entity) -> Option<Writer<'_, W>> {
+        self.core_mut().redeem(entity).then_some(Writer { store: self, entity, is_new: true })
+    }
+
+    /// `None` if the entity is not alive.
+    #[inline(always)]
+    pub(super) fn writer(&mut self, entity: Entity) -> Option<Writer<'_, W>> {
+        let is_alive = self.core().entities.contains(entity);
+        is_alive.then_some(Writer { store: self, entity, is_new: false })
+    }
+
+    #[inline]
+    pub(crate) fn remove<T: In<W>>(&mut self, entity: Entity) -> Option<T> {
+        if !self.core().entities.is_current(entity) {
+            return None;
+        }
+        if !T::PLAIN {
+            self.raw().prepare_remove(T::INDEX, entity);
+        }
+        let (column, edit) = self.core_mut().edit(T::INDEX);
+        // SAFETY: it is `T`'s column.
+        let value = unsafe { column.remove(entity, edit.clock) };
+        if !T::PLAIN {
+            self.raw().settle();
+        }
+        value
+    }
+
+    /// The block in which the entity has a `T`.
+    #[inline(always)]
+    pub(crate) fn find<T: In<W>>(&self, entity: Entity) -> Option<Entry> {
+        let core = self.core();
+        // SAFETY: it is `T`'s column.
+        unsafe { core.columns[T::INDEX].find::<T>(entity, &core.entities) }
+    }
+
+    /// `T` must be stored in one piece.
+    #[inline(always)]
+    pub(crate) fn get<T: In<W>>(&self, entity: Entity) -> Option<&T> {
+        assert!(const { !matches!(T::FORM, Form::Fields(_)) });
+        let entry = self.find::<T>(entity)?;
+        // SAFETY: the slot is present, and `self` stays borrowed.
+        Some(unsafe { &*entry.value(entity.slot()) })
+    }
+
+    /// `T` must be stored in one piece.
+    #[inline(always)]
+    pub(crate) fn get_mut<T: In<W>>(&mut self, entity: Entity) -> Option<&mut T> {
+        assert!(const { !matches!(T::FORM, Form::Fields(_)) });
+        let entry = self.find::<T>(entity)?;
+        if const { W::INFO.rollback } {
+            self.core().columns[T::INDEX].touch(entity.block());
+        }
+        // SAFETY: the slot is present, and `self` stays borrowed exclusively.
+        unsafe {
+            if let Some(marks) = entry.marks(&const { Placement::of::<T>() }) {
+                (*marks).changed.mark(entity.bit(), self.core().clock.tick);
+            }
+            Some(&mut *entry.value(entity.slot()))
+        }
+    }
+
+    /// The index of `T`, unless nothing was ever put in it.
+    pub(crate) fn index<T: Indexed + In<W>>(&self) -> Option<&ValueIndex<T>> {
+        // SAFETY: it is `T`'s column.
+        unsafe { self.core().columns[T::INDEX].index() }
+    }
+
+    #[inline]
+    pub(crate) fn spawn<B: Bundle<W>>(&mut self, bundle: B) -> Entity {
+        match self.create(bundle.kind()) {
+            Some(writer) => writer.write(bundle),
+            None => full(self.core().slots.limit()),
+        }
+    }
+
+    pub(crate) fn try_spawn<B: Bundle<W>>(&mut self, bundle: B) -> Result<Entity, Rejected<B>> {
+        let created = bundle
+            .check(self.core(), None)
+            .and_then(|()| self.create(bundle.kind()).ok_or(Error::EntitiesFull));
+        match created {
+            Ok(writer) => Ok(writer.write(bundle)),
+            Err(error) => Err(Rejected { error, value: bundle }),
+        }
+    }
+
+    /// Spawns into a slot that was reserved, unless the reservation was cancelled.
+    pub(crate) fn spawn_reserved<B: Bundle<W>>(&mut self, entity: Entity, bundle: B) {
+        if let Some(writer) = self.redeem(entity) {
+            writer.write(bundle);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn insert<B: Bundle<W>>(
+        &mut self,
+        entity: Entity,
+        bundle: B,
+    ) -> Result<(), Rejected<B>> {
+        let Some(writer) = self.writer(entity) else {
+            return Err(Rejected { error: Error::NoSuchEntity(entity), value: bundle });
+        };
+        if let Err(error) = bundle.check(writer.core(), Some(entity)) {
+            return Err(Rejected { error, value: bundle });
+        }
+        writer.write(bundle);
+        Ok(())
+    }
+
+    /// Inserts what can be inserted, as a command does.
+    pub(crate) fn insert_leniently<B: Bundle<W>>(&mut self, entity: Entity, bundle: B) {
+        if let Some(writer) = self.writer(entity) {
+            writer.write(bundle);
+        }
+    }
+
+    /// Drops whichever components of `B` the entity has.
+    pub(crate) fn discard<B: Bundle<W>>(&mut self, entity: Entity) {
+        let (mut world, access) = (self.raw(), const { &B::ACCESS });
+        if !world.entities.contains(entity) {
+            return;
+        }
+        for position in 0..access.len() {
+            if let Use::Component(component, _) = access.get(position).what {
+                world.discard(component, entity);
+            }
+        }
+        if const { Self::WIRED && !B::UNIFORM } {
+            world.settle();
+        }
+    }
+
+    /// Clones of all the entity's components.
+    pub(crate) fn duplicate(&self, entity: Entity) -> Result<EntityBuilder<W>, Error> {
+        let core = self.core();
+        core.check_alive(entity)?;
+        let mut builder = EntityBuilder::new();
+        for component in core.components_of(entity) {
+            let column = &core.columns[component];
+            let clone = W::ABILITIES[component].clone_value(column, entity);
+            let clone = clone.ok_or(Error::NotClone { component: column.info().name })?;
+            builder.put_part(Part::new(component, clone));
+        }
+        Ok(builder)
+    }
+
+    pub(crate) fn spawn_batch<B: Bundle<W>>(
+        &mut self,
+        mut bundles: impl Iterator<Item = B>,
+    ) -> Spawned<'_> {
+        if const { !B::UNIFORM && Self::WIRED } {
+            let handles = bundles.map(|bundle| self.spawn(bundle)).collect();
+            self.core_mut().batch.clear();
+            return Spawned::new(self.core(), handles);
+        }
+        self.core_mut().batch.clear();
+        while let Some(first) = bundles.next() {
+            if const { B::UNIFORM && B::ACCESS.len() <= Members::MOST } {
+                self.fill_block(first, &mut bundles);
+            } else {
+                let entity = self.spawn(first);
+                self.core_mut().batch.push((entity.block(), entity.bit()));
+            }
+        }
+        Spawned::new(self.core(), Vec::new())
+    }
+
+    /// Spawns uniform bundles until they or the free slots of one block run out.
+    #[inline]
+    fn fill_block<B: Bundle<W>>(&mut self, first: B, rest: &mut impl Iterator<Item = B>) {
+        // Asked first, since no user code may run between opening a block and filling a slot.
+        let expected_blocks = rest.size_hint().0 / BLOCK + 1;
+        let core = self.core_mut();
+        let Some((block, free)) = core.slots.open(first.kind()) else { full(core.slots.limit()) };
+        let components = const { &Members::of(&B::ACCESS) };
+        // SAFETY: `first` is written at once, and the guard commits it.
+        unsafe { open_block(core, components, block, expected_blocks) };
+
+        // Only `rest` can panic, and then the whole bundles so far become entities.
+        let mut filling = Guard::new((core, free), |(core, left)| {
+            // SAFETY: every component has been filled in these slots.
+            unsafe { commit_block(core, components, block, free & !*left) };
+        });
+        let (core, left) = &mut *filling;
+        let mut bundle = first;
+        loop {
+            let slot = left.trailing_zeros() as usize;
+            bundle.unpack(&mut Filler::<W> { core, block, slot, world: PhantomData });
+            *left &= *left - 1;
+            if *left == 0 {
+                break;
+            }
+            let Some(next) = rest.next() else { break };
+            bundle = next;
+        }
+    }
+
+    /// The entity's [`Name`], if the world has that component and the entity has one.
+    pub(crate) fn name(&self, entity: Entity) -> Option<&Name> {
+        let component = const {
+            let (mut rest, mut found) = (W::INFO.components, None);
+            while let [front @ .., last] = rest {
+                if last.names_entity {
+                    found = Some(front.len());
+                }
+                rest = front;
+            }
+            found
+        }?;
+        let core = self.core();
+        core.columns[component].get(entity).filter(|_| core.entities.is_current(entity))
+    }
+}
+
+impl<W: Schema> fmt::Debug for Store<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Store").field("len", &self.core().entities.len()).finish_non_exhaustive()
+    }
+}
+
+/// Moves components into a live entity. Nothing that a write runs can despawn it.
+pub(super) struct Writer<'w, W: Schema> {
+    store: &'w mut Store<W>,
+    entity: Entity,
+    is_new: bool,
+}
+
+impl<W: Schema> Writer<'_, W> {
+    #[inline(always)]
+    pub(super) fn core(&self) -> &Core {
+        self.store.core()
+    }
+
+    pub(super) fn has<T: In<W>>(&self) -> bool {
+        self.store.find::<T>(self.entity).is_some()
+    }
+
+    /// Inserts the bundle, and does all that follows from it.
+    #[inline(always)]
+    pub(super) fn write<B: Bundle<W>>(mut self, bundle: B) -> Entity {
+        bundle.unpack(&mut self);
+        if const { Store::<W>::WIRED && !B::UNIFORM } {
+            self.store.raw().settle();
+        }
+        self.entity
+    }
+}
+
+impl<W: Schema> Sink<W> for Writer<'_, W> {
+    #[inline(always)]
+    fn put<T: In<W>>(&mut self, value: T) {
+        if const { T::PLAIN }
+            || self.store.raw().prepare_insert(T::INDEX, self.entity, &value, self.is_new)
+        {
+            let (column, edit) = self.store.core_mut().edit(T::INDEX);
+            // SAFETY: it is `T`'s column, and the entity is alive.
+            unsafe { column.insert(self.entity, value, edit) };
+        }
+    }
+
+    fn put_part(&mut self, Part { component, value, .. }: Part<W>) {
+        if self.store.raw().prepare_insert(component, self.entity, &*value, self.is_new) {
+            let (column, edit) = self.store.core_mut().edit(component);
+            column.insert_boxed(self.entity, value, edit);
+        }
+    }
+}
+
+#[cold]
+#[track_caller]
+pub(crate) fn full(limit: usize) -> ! {
+    panic!("the world is at its capacity of {limit} entities: use `try_spawn` to handle that")
+}
+
+/// The components of a uniform bundle.
+struct Members {
+    components: [usize; Self::MOST],
+    len: usize,
+}
+
+impl Members {
+    /// Larger bundles are spawned one by one.
+    const MOST: usize = 32;
+
+    const fn of(access: &Access) -> Self {
+        let mut members = Self { components: [0; Self::MOST], len: 0 };
+        while members.len < access.len() && members.len < Self::MOST {
+            if let Use::Component(component, _) = access.get(members.len).what {
+                members.components[members.len] = component;
+            }
+            members.len += 1;
+        }
+        members
+    }
+
+    #[inline(always)]
+    fn as_slice(&self) -> &[usize] {
+        &self.components[..self.len]
+    }
+}
+
+/// # Safety
+///
+/// [`commit_block`] follows, with at least one slot.
+#[inline]
+unsafe fn open_block(core: &mut Core, components: &Members, block: usize, expected_blocks: usize) {
+    core.entities.cover(block + 1);
+    for &component in components.as_slice() {
+        let (column, edit) = core.edit(component);
+        if column.mask(block) == 0 {
+            column.expect(expected_blocks);
+            // SAFETY: the caller's promise.
+            unsafe { column.open(&column.info().placement, block, edit.entities) };
+        }
+    }
+}
+
+/// # Safety
+///
+/// `slots` are free slots of the opened block, in which every component has been filled.
+#[inline]
+unsafe fn commit_block(core: &mut Core, components: &Members, block: usize, slots: u64) {
+    let count = slots.count_ones();
+    core.slots.claim(block, slots, count);
+    core.entities.revive(block, slots, count as usize);
+    for &component in components.as_slice() {
+        let (column, edit) = core.edit(component);
+        // SAFETY: the caller's promise.
+        unsafe { column.commit(&column.info().placement, block, slots, edit.clock.tick) };
+    }
+    core.batch.push((block, slots));
+}
+
+/// Writes a uniform bundle into a slot of an open block.
+struct Filler<'w, W> {
+    core: &'w mut Core,
+    block: usize,
+    slot: usize,
+    world: PhantomData<W>,
+}
+
+impl<W> Sink<W> for Filler<'_, W> {
+    #[inline(always)]
+    fn put<T: In<W>>(&mut self, value: T) {
+        let (column, value) = (&mut self.core.columns[T::INDEX], ManuallyDrop::new(value));
+        let placement = &const { Placement::of::<T>() };
+        // SAFETY: the block is open in every column of the bundle, and the slot is free.
+        unsafe {
+            let entry = column.view().entry(placement, self.block, true);
+            column.fill(placement, entry, self.slot, (&raw const value).cast());
+        }
+    }
+
+    fn put_part(&mut self, _: Part<W>) {
+        unreachable!("a uniform bundle has no run-time parts");
+    }
+}
+
+/// How full one component's column is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ColumnStats {
+    /// The component, as it was listed.
+    pub name: &'static str,
+    /// The number of entities that have it.
+    pub len: usize,
+    /// The memory that the column holds, without what its values own.
+    pub bytes: usize,
+}
