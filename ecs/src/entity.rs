@@ -62,14 +62,14 @@ impl Entity {
 
     /// The position within the block.
     #[inline(always)]
-    pub(crate) const fn slot(self) -> usize {
+    pub(crate) const fn offset(self) -> usize {
         self.index as usize % BLOCK
     }
 
     /// The entity's bit in its block's masks.
     #[inline(always)]
     pub(crate) const fn bit(self) -> u64 {
-        1 << self.slot()
+        1 << self.offset()
     }
 }
 

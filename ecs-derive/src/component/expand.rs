@@ -74,7 +74,7 @@ fn wiring(component: &Component<'_>) -> TokenStream {
         traits.extend(quote! {
             #[automatically_derived]
             impl #parameters #ecs::__private::Requires<__W> for #name #arguments #where_clause {
-                fn supply(__entity: &mut #ecs::__private::Supply<'_, __W>) {
+                fn insert_requirements(__entity: &mut #ecs::__private::Requirer<'_, __W>) {
                     #(#offers)*
                 }
             }

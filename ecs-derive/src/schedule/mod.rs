@@ -19,7 +19,7 @@ pub fn schedule(input: TokenStream) -> Expansion {
     }
     let rollback = rollback::take_mark(&mut declaration.attributes, &mut errors)
         .then(|| rollback::schedule(&declaration.ecs, &declaration.name));
-    mend(&mut declaration, &mut errors);
+    validate(&mut declaration, &mut errors);
     let schedule = expand::schedule(&declaration);
     Ok(quote!(#errors #schedule #rollback))
 }
@@ -30,13 +30,13 @@ pub fn systems(input: TokenStream) -> Expansion {
     let parameter = syn::parse2(quote!(#world)).map_err(|_| {
         syn::Error::new_spanned(world, "expected a name for any world, such as `W`")
     })?;
-    mend(&mut declaration, &mut errors);
+    validate(&mut declaration, &mut errors);
     let systems = expand::systems(&declaration, &parameter);
     Ok(quote!(#errors #systems))
 }
 
 /// After a mistake an empty list stands in, so that uses of the struct do not fail too.
-fn mend(declaration: &mut Declaration, errors: &mut Errors) {
+fn validate(declaration: &mut Declaration, errors: &mut Errors) {
     validate::check(declaration, errors);
     if !errors.is_empty() {
         declaration.steps.clear();

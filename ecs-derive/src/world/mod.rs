@@ -17,14 +17,14 @@ use model::Declaration;
 
 pub fn world(input: TokenStream) -> Expansion {
     let (mut declaration, mut errors): (Declaration, _) = (syn::parse2(input)?, Errors::default());
-    validate::mend(&mut declaration, &mut errors);
+    validate::validate(&mut declaration, &mut errors);
     let world = expand_world::expand(&declaration);
     Ok(quote!(#errors #world))
 }
 
 pub fn group(input: TokenStream) -> Expansion {
     let (mut declaration, mut errors): (Declaration, _) = (syn::parse2(input)?, Errors::default());
-    validate::mend(&mut declaration, &mut errors);
+    validate::validate(&mut declaration, &mut errors);
     validate::mend_group(&mut declaration, &mut errors);
     let group = expand_group::expand(&declaration);
     Ok(quote!(#errors #group))

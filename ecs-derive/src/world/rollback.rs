@@ -10,7 +10,7 @@ use crate::errors::Errors;
 use crate::tokens::{at, located};
 
 /// Takes the mark off the declaration, and checks those on its entries.
-pub fn mend(declaration: &mut Declaration, errors: &mut Errors) {
+pub fn validate(declaration: &mut Declaration, errors: &mut Errors) {
     declaration.rollback = crate::rollback::take_mark(&mut declaration.attributes, errors);
     let Declaration { name, components, resources, events, groups, rollback, .. } = &*declaration;
     let entries = [components, resources, events, groups].into_iter().flatten();

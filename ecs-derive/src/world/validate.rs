@@ -10,8 +10,8 @@ use crate::errors::{Errors, given_twice};
 use crate::repeated;
 use crate::tokens::display;
 
-pub fn mend(declaration: &mut Declaration, errors: &mut Errors) {
-    super::rollback::mend(declaration, errors);
+pub fn validate(declaration: &mut Declaration, errors: &mut Errors) {
+    super::rollback::validate(declaration, errors);
     let Declaration { attributes, components, resources, events, groups, .. } = declaration;
     keep_harmless(attributes, errors);
     for list in [&mut *components, events, groups] {

@@ -23,7 +23,7 @@ pub fn with_component<W: World, T: Data + In<W>, R>(
     const { assert!(is_readable::<T>()) };
     let entry = Store::of(world).find::<T>(entity)?;
     // SAFETY: the slot is present, the world stays borrowed, and an `soa` component is `Copy`.
-    Some(unsafe { with_value(entry, entity.slot(), read) })
+    Some(unsafe { with_value(entry, entity.offset(), read) })
 }
 
 /// Shows `read` each `T` in some slots of a block, until it fails. The error comes with its slot.

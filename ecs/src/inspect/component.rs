@@ -41,7 +41,7 @@ impl<W: World> AnyComponent<W> {
 
     /// Whether its values take no memory, so that all of them are alike.
     pub fn is_tag(self) -> bool {
-        W::INFO.components[self.index].placement.value.size() == 0
+        W::INFO.components[self.index].layout.value.size() == 0
     }
 
     /// Whether [`debug`](Self::debug) can print its values.
@@ -77,7 +77,7 @@ impl<W: World> AnyComponent<W> {
         if is_present {
             let mut raw = Store::of_mut(world).raw();
             raw.discard(self.index, entity);
-            raw.settle();
+            raw.run_reactions();
         }
         is_present
     }

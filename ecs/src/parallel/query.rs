@@ -7,7 +7,7 @@ use core::ops::Range;
 use super::spread::Pool;
 use crate::access::Use;
 use crate::query::{ALL_BLOCKS, Query, QueryData, QueryFilter, QueryIter};
-use crate::schedule::{Batches, Shared, Split, Spread};
+use crate::schedule::{AssertSync, Batches, Split, Spread};
 use crate::schema::{Schema, refuse};
 use crate::storage::{Outbox, Queue};
 use crate::system::{Commands, EventWriter, ParCommands, Recorder};
@@ -162,7 +162,7 @@ impl<D: QueryData, F: QueryFilter> ParQuery<'_, D, F> {
 /// `batch` may be called once for each batch, at once and on any threads.
 unsafe fn run_unchecked(batches: &Batches, batch: &dyn Fn(usize)) {
     // SAFETY: the caller's promise.
-    let batch = unsafe { Shared::new(batch) };
+    let batch = unsafe { AssertSync::new(batch) };
     Pool::run(batches.count(), &|number| batch.get()(number));
 }
 

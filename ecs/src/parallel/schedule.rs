@@ -1,6 +1,6 @@
 //! The methods that run a schedule on threads.
 
-use super::segment::Stretch;
+use super::segment::Segment;
 use super::spread::Pool;
 use super::tracker::Tracker;
 use crate::schedule::{Executor, Graph, RunOutput, Schedule, SystemError, SystemSet};
@@ -41,7 +41,7 @@ pub trait ParallelSchedule: Schedule {
 
 impl<S: Schedule> ParallelSchedule for S {}
 
-/// Runs the barriers alone, and the stretches between them by their graph.
+/// Runs the barriers alone, and the segments between them by their graph.
 fn run(executor: &mut Executor<'_>, graph: Graph<'_>) -> Result<(), SystemError> {
     let (nodes, threads) = (executor.nodes, rayon::current_num_threads());
     let mut next = executor.session.steps.start;
@@ -62,7 +62,7 @@ fn run(executor: &mut Executor<'_>, graph: Graph<'_>) -> Result<(), SystemError>
         } else {
             let end =
                 (next..nodes.len()).find(|&node| nodes[node].is_barrier()).unwrap_or(nodes.len());
-            tracker = Stretch::run(executor, graph, tracker, next..end)?;
+            tracker = Segment::run(executor, graph, tracker, next..end)?;
             next = end;
         }
     }

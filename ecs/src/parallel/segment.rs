@@ -11,12 +11,12 @@ use rayon::Scope;
 use super::busy::{is_busy, while_busy};
 use super::spread::Pool;
 use super::tracker::Tracker;
-use crate::schedule::{Executor, Graph, Shared, SystemError};
+use crate::schedule::{AssertSync, Executor, Graph, SystemError};
 use crate::util::guard::Guard;
 
 /// The nodes between two barriers, and the threads that work through them.
-pub(super) struct Stretch<'a, 'r> {
-    executor: Shared<&'a Executor<'r>>,
+pub(super) struct Segment<'a, 'r> {
+    executor: AssertSync<&'a Executor<'r>>,
     graph: Graph<'a>,
     tracker: Mutex<Tracker>,
     progress: Condvar,
@@ -24,7 +24,7 @@ pub(super) struct Stretch<'a, 'r> {
     started: AtomicUsize,
 }
 
-impl<'a, 'r> Stretch<'a, 'r> {
+impl<'a, 'r> Segment<'a, 'r> {
     pub(super) fn run(
         executor: &'a Executor<'r>,
         graph: Graph<'a>,
@@ -40,14 +40,14 @@ impl<'a, 'r> Stretch<'a, 'r> {
         let threads = tracker.idle_threads;
         tracker.idle_threads -= 1;
         // SAFETY: the graph keeps conflicting nodes apart, and thread-bound ones on this thread.
-        let executor = unsafe { Shared::new(executor) };
+        let executor = unsafe { AssertSync::new(executor) };
         let (tracker, started) = (Mutex::new(tracker), AtomicUsize::new(0));
-        let stretch = Self { executor, graph, tracker, progress: Condvar::new(), started };
+        let segment = Self { executor, graph, tracker, progress: Condvar::new(), started };
         rayon::in_place_scope(|scope| {
-            stretch.work(scope, true);
-            stretch.linger(threads);
+            segment.work(scope, true);
+            segment.linger(threads);
         });
-        let mut tracker = stretch.tracker.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut tracker = segment.tracker.into_inner().unwrap_or_else(PoisonError::into_inner);
         tracker.error.take().map_or(Ok(tracker), Err)
     }
 
@@ -127,7 +127,7 @@ impl<'a, 'r> Stretch<'a, 'r> {
             tracker.has_panicked = true;
             self.progress.notify_one();
         });
-        // SAFETY: every node that conflicts with this one is over or waits for it, and a stretch
+        // SAFETY: every node that conflicts with this one is over or waits for it, and a segment
         // has no barriers.
         let verdict = while_busy(|| unsafe { self.executor.get().run::<Pool>(node) });
         on_panic.dismiss();

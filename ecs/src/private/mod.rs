@@ -29,6 +29,6 @@ pub use crate::schema::{Group, GroupIn, OptionIn};
 pub use crate::schema::{Hooked, Place, Wired};
 pub use crate::schema::{Narrowest, Width, signature_bytes};
 pub use crate::storage::{
-    Channel, Column, ComponentInfo, Core, Entry, SharedInfo, Wiring, WorldInfo,
+    Block, Channel, Column, ComponentInfo, Core, SharedInfo, Wiring, WorldInfo,
 };
-pub use crate::world::{Requires, Sink, Store, Supply, signature_of};
+pub use crate::world::{Requirer, Requires, Sink, Store, signature_of};

@@ -9,7 +9,7 @@ use super::param::{Env, Fetch};
 use crate::component::Component;
 use crate::entity::{BLOCK, Entity};
 use crate::schema::In;
-use crate::storage::{Column, ColumnView, EntityView, Entry, Marks, Placement, WrittenView};
+use crate::storage::{Block, ChangeTicks, Column, ColumnLayout, ColumnView, DirtyView, EntityView};
 use crate::util::tuples::for_tuples;
 
 /// Reads a column.
@@ -21,7 +21,7 @@ pub struct Read<T> {
 /// Writes a column. If `MARKS`, a visit counts as a change.
 pub struct Write<T, const MARKS: bool = true> {
     read: Read<T>,
-    written: WrittenView,
+    dirty: DirtyView,
     tick: u64,
 }
 
@@ -29,7 +29,7 @@ pub struct Write<T, const MARKS: bool = true> {
 #[derive(Clone, Copy)]
 pub struct WriteBlock {
     /// The block itself.
-    pub entry: Entry,
+    pub entry: Block,
     tick: u64,
 }
 
@@ -78,7 +78,7 @@ impl<T> Read<T> {
 impl<T, const MARKS: bool> Write<T, MARKS> {
     #[inline(always)]
     pub(crate) fn new(column: &Column, tick: u64) -> Self {
-        Self { read: Read::new(column), written: column.written(), tick }
+        Self { read: Read::new(column), dirty: column.dirty(), tick }
     }
 
     /// # Safety
@@ -105,9 +105,9 @@ impl WriteBlock {
     ///
     /// This is a block of `T` that has values.
     #[inline(always)]
-    unsafe fn marks<T: Component>(self) -> Option<*mut Marks> {
+    unsafe fn marks<T: Component>(self) -> Option<*mut ChangeTicks> {
         // SAFETY: the caller's promise.
-        unsafe { self.entry.marks(&const { Placement::of::<T>() }) }
+        unsafe { self.entry.marks(&const { ColumnLayout::of::<T>() }) }
     }
 
     /// # Safety
@@ -124,7 +124,7 @@ impl WriteBlock {
 /// The means to mark one slot as changed.
 pub(super) struct ChangeMark<'w> {
     /// Shared with the rest of the block, which is why this stays on its thread.
-    marks: Option<*mut Marks>,
+    marks: Option<*mut ChangeTicks>,
     bit: u64,
     tick: u64,
     borrow: PhantomData<&'w ()>,
@@ -142,7 +142,7 @@ impl ChangeMark<'_> {
 
 // SAFETY: the summary and the masks are the column's own, and only live entities have values.
 unsafe impl<T: Component> Fetch for Read<T> {
-    type Block = Entry;
+    type Block = Block;
     const NARROWS: bool = true;
 
     #[inline(always)]
@@ -152,16 +152,16 @@ unsafe impl<T: Component> Fetch for Read<T> {
     }
 
     #[inline(always)]
-    unsafe fn open(&self, block: usize, is_candidate: bool) -> (u64, Entry) {
+    unsafe fn open(&self, block: usize, is_candidate: bool) -> (u64, Block) {
         // SAFETY: as above.
         let entry =
-            unsafe { self.column.entry(&const { Placement::of::<T>() }, block, is_candidate) };
+            unsafe { self.column.entry(&const { ColumnLayout::of::<T>() }, block, is_candidate) };
         entry.debug_check::<T>(entry.mask);
         (entry.mask, entry)
     }
 
     #[inline(always)]
-    fn prefetch(block: Entry) {
+    fn prefetch(block: Block) {
         block.prefetch::<T>();
     }
 }
@@ -180,8 +180,9 @@ unsafe impl<T: Component, const MARKS: bool> Fetch for Write<T, MARKS> {
     #[inline(always)]
     unsafe fn open(&self, block: usize, is_candidate: bool) -> (u64, WriteBlock) {
         // SAFETY: as above.
-        let entry =
-            unsafe { self.read.column.entry(&const { Placement::of::<T>() }, block, is_candidate) };
+        let entry = unsafe {
+            self.read.column.entry(&const { ColumnLayout::of::<T>() }, block, is_candidate)
+        };
         entry.debug_check::<T>(entry.mask);
         (entry.mask, WriteBlock { entry, tick: self.tick })
     }
@@ -194,7 +195,7 @@ unsafe impl<T: Component, const MARKS: bool> Fetch for Write<T, MARKS> {
     #[inline(always)]
     unsafe fn enter(&self, block: usize) {
         // SAFETY: as above.
-        unsafe { self.written.touch(block) };
+        unsafe { self.dirty.touch(block) };
     }
 
     #[inline(always)]
@@ -216,7 +217,7 @@ unsafe impl<T: Component, const MARKS: bool> Fetch for Write<T, MARKS> {
 ///
 /// The component has an `F` at `offset`, and these slots of `entry` are present.
 #[inline(always)]
-pub unsafe fn field<F>(entry: Entry, offset: usize, slot: usize, len: usize) -> *mut [F] {
+pub unsafe fn field<F>(entry: Block, offset: usize, slot: usize, len: usize) -> *mut [F] {
     debug_assert!(!entry.mask >> slot & crate::util::bits::lowest(len) == 0);
     // SAFETY: the field's array lies where its struct, scaled by 64, has the field.
     ptr::slice_from_raw_parts_mut(
@@ -313,7 +314,7 @@ unsafe impl<const PRESENT: bool> Fetch for Masks<PRESENT> {
 #[derive(Clone, Copy)]
 pub struct Recent<const ADDED: bool> {
     column: ColumnView,
-    placement: &'static Placement,
+    layout: &'static ColumnLayout,
     pub(super) since: u64,
     /// Not `Sync`: a disjoint query of the same system may be writing these marks.
     shared_marks: PhantomData<Cell<()>>,
@@ -322,8 +323,8 @@ pub struct Recent<const ADDED: bool> {
 impl<const ADDED: bool> Recent<ADDED> {
     #[inline(always)]
     pub(super) fn new<T: Component>(column: ColumnView, since: u64) -> Self {
-        let placement = &const { Placement::of::<T>() };
-        Self { column, placement, since, shared_marks: PhantomData }
+        let layout = &const { ColumnLayout::of::<T>() };
+        Self { column, layout, since, shared_marks: PhantomData }
     }
 }
 
@@ -342,9 +343,9 @@ unsafe impl<const ADDED: bool> Fetch for Recent<ADDED> {
     unsafe fn open(&self, block: usize, _: bool) -> (u64, ()) {
         // SAFETY: as above. A block with values has marks, which no other thread is writing.
         unsafe {
-            let entry = self.column.entry(self.placement, block, false);
+            let entry = self.column.entry(self.layout, block, false);
             if entry.mask != 0
-                && let Some(marks) = entry.marks(self.placement)
+                && let Some(marks) = entry.marks(self.layout)
             {
                 let stamps = if ADDED { &(*marks).added } else { &(*marks).changed };
                 return (entry.mask & stamps.since(self.since), ());

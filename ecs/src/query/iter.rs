@@ -7,7 +7,7 @@ use core::mem::MaybeUninit;
 use core::ops::Range;
 
 use super::param::{BlockOf, Fetch, SystemParam};
-use super::prefetch::Scout;
+use super::prefetch::Prefetcher;
 use super::terms::SliceData;
 use crate::entity::{BLOCK, Entity};
 use crate::schema::check_call;
@@ -178,9 +178,9 @@ unsafe fn fold<F: Fetch, A>(
     mut state: A,
     mut step: impl FnMut(A, F::Block, usize) -> A,
 ) -> A {
-    let mut scout = Scout::new(&matcher, cursor);
+    let mut prefetcher = Prefetcher::new(&matcher, cursor);
     while let Some((_, mut mask, block)) = matcher.next_block(&mut cursor) {
-        scout.keep_ahead(&matcher, cursor, mask);
+        prefetcher.keep_ahead(&matcher, cursor, mask);
         // SAFETY: the mask is the block's and is not empty, and the rest is the caller's promise.
         unsafe { F::visit(block, mask) };
         // A full block is a run too, but its constant length lets the loop be unrolled.

@@ -16,14 +16,14 @@ const FEWEST_MATCHES: u32 = 6;
 const LEAD: usize = 8;
 
 /// Walks the matching blocks some way ahead of a loop.
-pub(super) struct Scout {
+pub(super) struct Prefetcher {
     cursor: BlockCursor,
     /// The blocks that it has passed and the loop has not.
     lead: usize,
     is_needed: bool,
 }
 
-impl Scout {
+impl Prefetcher {
     #[inline(always)]
     pub(super) fn new<F: Fetch>(matcher: &Matcher<F>, cursor: BlockCursor) -> Self {
         Self { cursor, lead: 0, is_needed: matcher.entities.blocks >= FEWEST_BLOCKS }

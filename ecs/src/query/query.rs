@@ -158,7 +158,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     pub fn into_item(self, entity: Entity) -> Option<D::Item<'w>> {
         let (block, _) = self.matcher.find(entity)?;
         // SAFETY: the slot matches, and the query is used up.
-        Some(unsafe { visit::<D>(block, entity.slot()) })
+        Some(unsafe { visit::<D>(block, entity.offset()) })
     }
 
     /// The items of several entities at once.
@@ -273,7 +273,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     ) -> Option<(D::Item<'_>, Others<'_, D, F>)> {
         let (block, _) = self.matcher.find(entity)?;
         // SAFETY: the slot matches, `self` stays borrowed exclusively, and the others skip it.
-        Some((unsafe { visit::<D>(block, entity.slot()) }, self.others(entity)))
+        Some((unsafe { visit::<D>(block, entity.offset()) }, self.others(entity)))
     }
 
     pub(super) fn for_each_with_others(

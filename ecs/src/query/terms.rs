@@ -10,7 +10,7 @@ use crate::access::{Access, Mode, Use};
 use crate::component::{Component, Misuse, Need};
 use crate::entity::Entity;
 use crate::schema::In;
-use crate::storage::Entry;
+use crate::storage::Block;
 use crate::util::bits::lowest;
 use crate::util::tuples::{first_some, for_tuples};
 
@@ -113,7 +113,7 @@ unsafe impl<T: Component> SystemParam for &T {
     type Fetch = Read<T>;
 
     #[inline(always)]
-    unsafe fn item<'w>(block: Entry, slot: usize) -> &'w T {
+    unsafe fn item<'w>(block: Block, slot: usize) -> &'w T {
         // SAFETY: the slot is present, and may be read.
         unsafe { &*block.value_in_loop::<T>(slot) }
     }

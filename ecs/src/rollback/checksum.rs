@@ -31,7 +31,7 @@ pub(super) fn parts<W: WorldMembers>(
 }
 
 fn add_entities(core: &Core, digest: &mut Digest<'_>) {
-    core.slots.describe(|word| digest.write_u64(word));
+    core.allocator.describe(|word| digest.write_u64(word));
     digest.write_unordered(0..core.entities.block_count(), |block, digest| {
         digest.write_u64(block as u64);
         core.entities.describe(block, |word| digest.write_u64(word));

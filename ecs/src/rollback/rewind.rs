@@ -27,7 +27,7 @@ pub trait Rewind: WorldMembers {
         schedules: &S,
         snapshot: &mut Snapshot<Self, S>,
     ) -> Result<(), RollbackError> {
-        snapshot.take(self, schedules)
+        snapshot.snapshot(self, schedules)
     }
 
     /// Returns the world and the schedules to `snapshot`, which may be of another world of this
@@ -49,7 +49,7 @@ pub trait Rewind: WorldMembers {
         schedules: &mut S,
         snapshot: &Snapshot<Self, S>,
     ) -> Result<(), RollbackError> {
-        snapshot.apply(self, schedules)
+        snapshot.restore(self, schedules)
     }
 
     /// A hash of what a snapshot would hold, which is the same on every platform.

@@ -9,7 +9,7 @@ use super::error::RollbackError;
 use super::members::{self, WorldMembers};
 use crate::rollback::value::{AnyRollback, Rollback};
 use crate::schema::Columns;
-use crate::storage::Replica;
+use crate::storage::CoreSnapshot;
 use crate::world::Store;
 
 /// One moment of a world `W` and its schedules `S`, filled by
@@ -18,7 +18,7 @@ use crate::world::Store;
 /// Fill the same one again rather than making another: it keeps its memory, and copies only the
 /// blocks that differ from what it holds.
 pub struct Snapshot<W, S = ()> {
-    core: Option<Replica>,
+    core: Option<CoreSnapshot>,
     /// Copies of the world's [`members::shared`].
     shared: Vec<Box<dyn AnyRollback>>,
     schedules: Option<S>,
@@ -51,17 +51,17 @@ impl<W, S> Snapshot<W, S> {
 }
 
 impl<W: WorldMembers, S: Rollback> Snapshot<W, S> {
-    pub(super) fn take(&mut self, world: &mut W, schedules: &S) -> Result<(), RollbackError> {
+    pub(super) fn snapshot(&mut self, world: &mut W, schedules: &S) -> Result<(), RollbackError> {
         let store = Store::of_mut(world);
         if store.core().has_commands() {
             return Err(RollbackError::CommandsQueued);
         }
         // A hook that panicked may have left cascades and requirements undone.
-        store.raw().settle();
+        store.raw().run_reactions();
 
         self.is_complete = false;
-        let new = || Replica::new(W::Columns::boxed_core(W::INFO), W::COPIERS);
-        self.core.get_or_insert_with(new).capture(store.core_mut());
+        let new = || CoreSnapshot::new(W::Columns::boxed_core(W::INFO), W::COPIERS);
+        self.core.get_or_insert_with(new).snapshot(store.core_mut());
         for (position, (_, value)) in members::shared(store).enumerate() {
             match self.shared.get_mut(position) {
                 Some(copy) => copy.assign_any(value),
@@ -76,16 +76,15 @@ impl<W: WorldMembers, S: Rollback> Snapshot<W, S> {
         Ok(())
     }
 
-    pub(super) fn apply(&self, world: &mut W, schedules: &mut S) -> Result<(), RollbackError> {
-        let Self { core: Some(replica), schedules: Some(saved), is_complete: true, .. } = self
-        else {
+    pub(super) fn restore(&self, world: &mut W, schedules: &mut S) -> Result<(), RollbackError> {
+        let Self { core: Some(core), schedules: Some(saved), is_complete: true, .. } = self else {
             return Err(RollbackError::EmptySnapshot);
         };
         let store = Store::of_mut(world);
-        if !replica.fits(store.core()) {
+        if !core.fits(store.core()) {
             return Err(RollbackError::CapacityDiffers);
         }
-        replica.revert(store.core_mut());
+        core.restore(store.core_mut());
         members::assign_shared(store, &self.shared);
         schedules.assign(saved);
         Ok(())
@@ -100,7 +99,8 @@ impl<W, S> Default for Snapshot<W, S> {
 
 impl<W, S> fmt::Debug for Snapshot<W, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let entities = self.core.as_ref().filter(|_| self.is_complete).map(Replica::entity_count);
+        let entities =
+            self.core.as_ref().filter(|_| self.is_complete).map(CoreSnapshot::entity_count);
         f.debug_struct("Snapshot").field("entities", &entities).finish_non_exhaustive()
     }
 }

@@ -13,7 +13,7 @@ use super::sections::{Column, Sections};
 use crate::access::{Access, Mode, Use};
 use crate::data::DataWorld;
 use crate::entity::BLOCK;
-use crate::storage::{AllocatorImage, Core, Run};
+use crate::storage::{Core, ExportedAllocator, Run};
 use crate::util::guard::Guard;
 use crate::world::Store;
 use crate::{Entity, World};
@@ -28,11 +28,11 @@ impl<W: DataWorld> Contents<W> {
             }
             None => self.roster.len(),
         };
-        if slots_needed > core(world).slots.limit() {
+        if slots_needed > core(world).allocator.limit() {
             return Err(LoadErrorKind::WorldFull);
         }
 
-        Store::of_mut(world).raw().evict(Store::<W>::WIRED);
+        Store::of_mut(world).raw().clear_for_load(Store::<W>::WIRED);
         let handles = if let Some(allocator) = &self.allocator {
             core(world).rebuild(self.roster.blocks(), allocator);
             let before = reservations(world);
@@ -45,7 +45,7 @@ impl<W: DataWorld> Contents<W> {
             }
             None
         } else {
-            core(world).rebuild(&[], &AllocatorImage::default());
+            core(world).rebuild(&[], &ExportedAllocator::default());
             let handles = self.relocate(world, &vec![None; self.roster.len()], &BTreeMap::new());
             self.sections.install_relocated(world);
             Some(handles)
@@ -75,7 +75,8 @@ impl<W: DataWorld> Contents<W> {
             let find = |(&saved, &uuid)| Some((saved, identity.find(world, uuid)?));
             external.extend(self.external.iter().filter_map(find));
         }
-        if !core(world).slots.has_room_for(known.iter().filter(|known| known.is_none()).count()) {
+        if !core(world).allocator.has_room_for(known.iter().filter(|known| known.is_none()).count())
+        {
             return Err(LoadErrorKind::WorldFull);
         }
 
@@ -191,7 +192,7 @@ impl<W: DataWorld> Sections<W> {
             });
             writes_saved.min() != Some(true)
         };
-        Store::of_mut(world).raw().greet(&filled, &is_saved, &is_wanted);
+        Store::of_mut(world).raw().after_load(&filled, &is_saved, &is_wanted);
         while let Some((_, resource)) = self.resources.pop_first() {
             resource.install(world);
         }

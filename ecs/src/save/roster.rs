@@ -4,17 +4,17 @@ use std::vec::Vec;
 
 use crate::Entity;
 use crate::entity::BLOCK;
-use crate::storage::{BlockImage, Run};
+use crate::storage::{ExportedBlock, Run};
 
 /// A set of entities, as blocks in rising order. An entity's rank is its position in slot order.
 pub(super) struct Roster {
-    blocks: Vec<BlockImage>,
+    blocks: Vec<ExportedBlock>,
     /// The rank of each block's first entity, and then the number of entities.
     ranks: Vec<usize>,
 }
 
 impl Roster {
-    pub(super) fn new(blocks: Vec<BlockImage>) -> Self {
+    pub(super) fn new(blocks: Vec<ExportedBlock>) -> Self {
         let mut ranks = Vec::from([0]);
         ranks.extend(blocks.iter().scan(0, |rank, block| {
             *rank += block.alive.count_ones() as usize;
@@ -24,19 +24,19 @@ impl Roster {
     }
 
     /// The blocks that hold these entities, which are sorted and have a slot each.
-    pub(super) fn blocks_of(entities: &[Entity]) -> Vec<BlockImage> {
+    pub(super) fn blocks_of(entities: &[Entity]) -> Vec<ExportedBlock> {
         let block = |entities: &[Entity]| {
-            let mut block = BlockImage::unused(entities[0].block() as u32);
+            let mut block = ExportedBlock::unused(entities[0].block() as u32);
             for entity in entities {
                 block.alive |= entity.bit();
-                block.generations[entity.slot()] = entity.generation();
+                block.generations[entity.offset()] = entity.generation();
             }
             block
         };
         entities.chunk_by(|a, b| a.block() == b.block()).map(block).collect()
     }
 
-    pub(super) fn blocks(&self) -> &[BlockImage] {
+    pub(super) fn blocks(&self) -> &[ExportedBlock] {
         &self.blocks
     }
 
@@ -64,7 +64,7 @@ impl Roster {
         let position = self.position(entity.index() / BLOCK as u32)?;
         let block = &self.blocks[position];
         let is_listed = block.alive & entity.bit() != 0
-            && block.generations[entity.slot()] == entity.generation();
+            && block.generations[entity.offset()] == entity.generation();
         is_listed.then(|| self.rank_within(position, entity))
     }
 

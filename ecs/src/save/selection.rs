@@ -12,7 +12,7 @@ use crate::data::{
     try_each_in_block,
 };
 use crate::entity::BLOCK;
-use crate::storage::{AllocatorImage, Run};
+use crate::storage::{ExportedAllocator, Run};
 use crate::world::Store;
 use crate::{Entity, In, ResourceIn, World};
 
@@ -30,7 +30,7 @@ pub(super) struct Selection<'w, W> {
     pub(super) world: &'w W,
     pub(super) roster: Roster,
     /// Only a whole world has it.
-    pub(super) allocator: Option<AllocatorImage>,
+    pub(super) allocator: Option<ExportedAllocator>,
     /// The UUIDs of entities that are referred to but not saved.
     pub(super) external: BTreeMap<Entity, u128>,
     /// By name, as the resources are, so that the order in `world!` does not show.
@@ -44,7 +44,7 @@ impl<'w, W: DataWorld> Selection<'w, W> {
         let (roster, allocator) = match &omitted.all_but {
             Some(entities) => (part(world, entities.clone())?, None),
             None => {
-                let (blocks, allocator) = core.image();
+                let (blocks, allocator) = core.export();
                 (Roster::new(blocks), Some(allocator))
             }
         };

@@ -9,7 +9,7 @@ use super::roster::Roster;
 use super::sections::Column;
 use crate::Entity;
 use crate::entity::BLOCK;
-use crate::storage::{AllocatorImage, BlockImage, Run};
+use crate::storage::{ExportedAllocator, ExportedBlock, Run};
 
 /// Kinds are taken for hashes, so a file could choose them to collide. This bounds the cost.
 const MAX_OPEN_KINDS: usize = 1 << 15;
@@ -49,7 +49,7 @@ impl<W> Contents<W> {
     }
 }
 
-fn check_blocks(blocks: &[BlockImage]) -> Result<(), LoadErrorKind> {
+fn check_blocks(blocks: &[ExportedBlock]) -> Result<(), LoadErrorKind> {
     for pair in blocks.windows(2) {
         if pair[0].index >= pair[1].index {
             return Err(LoadErrorKind::malformed("the blocks are repeated or out of order"));
@@ -70,7 +70,10 @@ fn check_blocks(blocks: &[BlockImage]) -> Result<(), LoadErrorKind> {
     Ok(())
 }
 
-fn check_allocator(blocks: &[BlockImage], allocator: &AllocatorImage) -> Result<(), LoadErrorKind> {
+fn check_allocator(
+    blocks: &[ExportedBlock],
+    allocator: &ExportedAllocator,
+) -> Result<(), LoadErrorKind> {
     let count = blocks.len();
     if allocator.kinds.len() != count
         || blocks.last().is_some_and(|last| last.index as usize >= count)

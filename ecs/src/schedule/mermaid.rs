@@ -47,7 +47,7 @@ fn write_chart(
         connect(from, edge.to, reason)?;
     }
 
-    // Barriers have no edges of their own, so the ends of the stretches between them are joined.
+    // Barriers have no edges of their own, so the ends of the segments between them are joined.
     let barrier_reason =
         |node: usize| if nodes[node].step.routine().is_some() { "exclusive" } else { "flush" };
     let mut barrier = None;

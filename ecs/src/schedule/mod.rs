@@ -28,7 +28,7 @@ pub use plan::system;
 pub use plan::{Planned, ScheduleState, SystemSet};
 pub use run::Runner;
 #[cfg(feature = "parallel")]
-pub(crate) use run::{Executor, Shared};
+pub(crate) use run::{AssertSync, Executor};
 pub use schedule::Schedule;
 pub(crate) use state::Progress;
 pub(crate) use step::Action;

@@ -13,7 +13,7 @@ pub struct Node {
     /// The node that this one is directly inside.
     pub(crate) parent: Option<usize>,
     /// The number of earlier systems with commands, which is this one's queue if it has any.
-    pub(crate) lane: usize,
+    pub(crate) queue: usize,
 }
 
 impl Node {
@@ -52,16 +52,16 @@ pub const fn flatten<const N: usize>(steps: &'static [Step]) -> [Node; N] {
     ) -> usize {
         while let [step, rest @ ..] = steps {
             let end = write(nodes, next + 1, step.inside, Some(next));
-            nodes[next] = Node { step, end, parent, lane: 0 };
+            nodes[next] = Node { step, end, parent, queue: 0 };
             (next, steps) = (end, rest);
         }
         next
     }
-    let mut nodes = [Node { step: &Step::FLUSH, end: 0, parent: None, lane: 0 }; N];
+    let mut nodes = [Node { step: &Step::FLUSH, end: 0, parent: None, queue: 0 }; N];
     assert!(write(&mut nodes, 0, steps, None) == N);
     let mut node = 1;
     while node < N {
-        nodes[node].lane = nodes[node - 1].lane + nodes[node - 1].has(Traits::QUEUES) as usize;
+        nodes[node].queue = nodes[node - 1].queue + nodes[node - 1].has(Traits::QUEUES) as usize;
         node += 1;
     }
     nodes

@@ -22,12 +22,12 @@ use crate::system::Session;
 const TILE: usize = 64;
 
 /// A value whose use from several threads is justified where it is wrapped.
-pub(crate) struct Shared<T>(T);
+pub(crate) struct AssertSync<T>(T);
 
 // SAFETY: `new` has the promise.
-unsafe impl<T> Sync for Shared<T> {}
+unsafe impl<T> Sync for AssertSync<T> {}
 
-impl<T> Shared<T> {
+impl<T> AssertSync<T> {
     /// # Safety
     ///
     /// What is done with `value` through the wrapper is sound from any thread.
@@ -61,12 +61,12 @@ impl<'r> Executor<'r> {
         world: RawWorld<'r>,
         context: *mut u8,
     ) -> Self {
-        let Progress { nodes, lane_count, stopwatch, .. } = *progress;
+        let Progress { nodes, queue_count, stopwatch, .. } = *progress;
         let steps = core::mem::take(&mut progress.next)..nodes.len();
         if stopwatch.is_some() && steps.start == 0 {
             progress.states.iter_mut().for_each(|state| state.time = Duration::ZERO);
         }
-        let session = Session::new(world, steps, lane_count, context);
+        let session = Session::new(world, steps, queue_count, context);
         Self {
             session,
             nodes,
@@ -88,7 +88,7 @@ impl<'r> Executor<'r> {
         unsafe {
             let state = self.states.add(node);
             let env =
-                self.session.env(node, self.nodes.get_unchecked(node).lane, (*state).last_run);
+                self.session.env(node, self.nodes.get_unchecked(node).queue, (*state).last_run);
             match (*state).params {
                 Some(ref mut params) => (env, ptr::from_mut(&mut **params).cast()),
                 None => (env, NonNull::dangling().as_ptr()),
@@ -208,7 +208,7 @@ impl<'r> Executor<'r> {
                 batch_phase(Batching::Fork(batches.count()));
                 // SAFETY: the systems were checked, and each batch has its own blocks and buffers.
                 let run_batch =
-                    unsafe { Shared::new(|batch| run_blocks(batches.get(batch), Some(batch))) };
+                    unsafe { AssertSync::new(|batch| run_blocks(batches.get(batch), Some(batch))) };
                 S::run(batches.count(), &|batch| run_batch.get()(batch));
                 batch_phase(Batching::Join);
             }

@@ -20,7 +20,7 @@ pub(crate) struct NodeState {
 pub(crate) struct Progress {
     pub(crate) nodes: &'static [Node],
     pub(crate) states: Box<[NodeState]>,
-    pub(crate) lane_count: usize,
+    pub(crate) queue_count: usize,
     /// Where a run that is being stepped through has got to.
     pub(crate) next: usize,
     /// Set if times are wanted.
@@ -33,7 +33,7 @@ impl Progress {
             let new_state = node.step.routine().and_then(|routine| routine.new_state);
             NodeState { last_run: 0, params: new_state.map(|new| new()), time: Duration::ZERO }
         });
-        let lane_count = nodes.iter().filter(|node| node.has(Traits::QUEUES)).count();
-        Self { nodes, states: states.collect(), lane_count, next: 0, stopwatch: None }
+        let queue_count = nodes.iter().filter(|node| node.has(Traits::QUEUES)).count();
+        Self { nodes, states: states.collect(), queue_count, next: 0, stopwatch: None }
     }
 }

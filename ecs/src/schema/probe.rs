@@ -11,7 +11,7 @@ use core::mem::MaybeUninit;
 
 use crate::component::{Component, Form};
 use crate::entity::Entity;
-use crate::storage::{Column, Entry, Placement};
+use crate::storage::{Block, Column, ColumnLayout};
 
 /// What can be done with a component beyond storing it.
 #[derive(Clone, Copy)]
@@ -105,7 +105,7 @@ impl<T: Component + fmt::Debug> Probe<T> {
 unsafe fn clone<T: Component + Clone>(column: &Column, entity: Entity) -> Box<dyn Any> {
     assert!(column.is_of::<T>());
     // SAFETY: the caller's promise, and it is `T`'s column.
-    Box::new(unsafe { with_value(column.entry(entity.block()), entity.slot(), T::clone) })
+    Box::new(unsafe { with_value(column.entry(entity.block()), entity.offset(), T::clone) })
 }
 
 unsafe fn debug<T: Component + fmt::Debug>(
@@ -115,7 +115,7 @@ unsafe fn debug<T: Component + fmt::Debug>(
 ) -> fmt::Result {
     assert!(column.is_of::<T>());
     // SAFETY: the caller's promise, and it is `T`'s column.
-    unsafe { with_value(column.entry(entity.block()), entity.slot(), |value: &T| value.fmt(f)) }
+    unsafe { with_value(column.entry(entity.block()), entity.offset(), |value: &T| value.fmt(f)) }
 }
 
 /// Shows `read` the value in a slot, however it is stored.
@@ -125,7 +125,7 @@ unsafe fn debug<T: Component + fmt::Debug>(
 /// The slot of this entry of `T`'s column is present, and not being written. If `T` is stored
 /// field by field, it is `Copy`.
 pub(crate) unsafe fn with_value<T: Component, R>(
-    entry: Entry,
+    entry: Block,
     slot: usize,
     read: impl FnOnce(&T) -> R,
 ) -> R {
@@ -133,7 +133,7 @@ pub(crate) unsafe fn with_value<T: Component, R>(
     unsafe {
         if const { matches!(T::FORM, Form::Fields(_)) } {
             let mut copy = MaybeUninit::<T>::uninit();
-            entry.read(&const { Placement::of::<T>() }, slot, copy.as_mut_ptr().cast());
+            entry.read(&const { ColumnLayout::of::<T>() }, slot, copy.as_mut_ptr().cast());
             read(copy.assume_init_ref())
         } else {
             read(&*entry.value::<T>(slot))

@@ -9,9 +9,9 @@ use super::buffers::Queue;
 use super::capacity::Capacity;
 use super::clock::Clock;
 use super::column::{Column, Edit};
-use super::entities::{Entities, Slots};
+use super::entities::{Allocator, Entities};
 use super::info::WorldInfo;
-use super::memory::Carver;
+use super::memory::RegionBuilder;
 use super::reactions::Flush;
 use super::reactions::Reactions;
 use crate::entity::{BLOCK, Entity};
@@ -23,11 +23,11 @@ use crate::util::guard::finish_despite_panic;
 #[repr(C)]
 pub struct Core<Columns: ?Sized = [Column]> {
     pub(crate) entities: Entities,
-    pub(crate) slots: Slots,
+    pub(crate) allocator: Allocator,
     pub(crate) clock: Clock,
     pub(crate) info: &'static WorldInfo,
     /// A queue for each system of the running schedule that has commands, in written order.
-    pub(crate) lanes: Vec<Queue>,
+    pub(crate) queues: Vec<Queue>,
     command_bytes: Option<usize>,
     pub(crate) reactions: Reactions,
     /// Whether the commands of hooks will be dropped, as they are during a load.
@@ -43,10 +43,10 @@ impl<Columns> Core<Columns> {
     pub(crate) fn new(info: &'static WorldInfo, columns: Columns) -> Self {
         Self {
             entities: Entities::new(info.components.len(), info.rollback),
-            slots: Slots::new(),
+            allocator: Allocator::new(),
             clock: Clock::START,
             info,
-            lanes: Vec::new(),
+            queues: Vec::new(),
             command_bytes: None,
             reactions: Reactions::default(),
             drops_commands: false,
@@ -63,8 +63,8 @@ fn relations_of(info: &WorldInfo) -> Vec<usize> {
 
 impl Core {
     /// Moves every table and column of a core that was never used into one new region.
-    pub(crate) fn fix(&mut self, capacity: Capacity) {
-        assert!(self.slots.block_count() == 0);
+    pub(crate) fn preallocate(&mut self, capacity: Capacity) {
+        assert!(self.allocator.block_count() == 0);
         let blocks = capacity.entities.div_ceil(BLOCK);
         self.clock.events_per_frame = Some(capacity.events);
         self.command_bytes = Some(capacity.command_bytes);
@@ -75,13 +75,13 @@ impl Core {
             self.reactions.spare_commands = Queue::new(self.command_bytes);
         }
         if !self.relations.is_empty() {
-            self.reactions.doomed.reserve_exact(capacity.entities);
+            self.reactions.cascades.reserve_exact(capacity.entities);
         }
-        Carver::run(|carver| {
-            self.entities.fix(blocks, carver);
-            self.slots.fix(capacity.entities, carver);
+        RegionBuilder::run(|builder| {
+            self.entities.preallocate(blocks, builder);
+            self.allocator.preallocate(capacity.entities, builder);
             for column in &mut self.columns {
-                column.fix(capacity.entities, &self.clock, carver);
+                column.preallocate(capacity.entities, &self.clock, builder);
             }
         });
     }
@@ -110,8 +110,8 @@ impl Core {
     /// Makes an entity without components, among others of its kind.
     #[inline(always)]
     pub(crate) fn create(&mut self, kind: u64) -> Option<Entity> {
-        let index = self.slots.take(kind)? as usize;
-        self.entities.revive(index / BLOCK, 1 << (index % BLOCK), 1);
+        let index = self.allocator.take(kind)? as usize;
+        self.entities.mark_alive(index / BLOCK, 1 << (index % BLOCK), 1);
         Some(self.entities.handle(index))
     }
 
@@ -130,11 +130,11 @@ impl Core {
 
     /// Makes sure of `count` command queues, and returns the first.
     #[inline]
-    pub(crate) fn lanes(&mut self, count: usize) -> *mut Queue {
-        while self.lanes.len() < count {
-            self.lanes.push(Queue::new(self.command_bytes));
+    pub(crate) fn queues(&mut self, count: usize) -> *mut Queue {
+        while self.queues.len() < count {
+            self.queues.push(Queue::new(self.command_bytes));
         }
-        self.lanes.as_mut_ptr()
+        self.queues.as_mut_ptr()
     }
 
     /// Where `value` points, if it is a relation that `source` may hold. A new entity is `None`.
@@ -160,7 +160,7 @@ impl Core {
     pub(super) fn destroy(&mut self, entity: Entity) {
         let block = entity.block();
         let reusable = self.entities.kill(entity);
-        self.slots.release(block, reusable);
+        self.allocator.release(block, reusable);
         finish_despite_panic(self, |core| {
             let mut components = core.entities.components_in(block);
             while let Some(component) = components.next(&core.entities) {
@@ -186,7 +186,7 @@ impl Core {
     }
 
     fn has_queued_commands(&self) -> bool {
-        !self.reactions.commands.is_empty() || self.lanes.iter().any(|lane| !lane.is_empty())
+        !self.reactions.commands.is_empty() || self.queues.iter().any(|queue| !queue.is_empty())
     }
 
     /// Drops the commands of systems and hooks, as after a panic.
@@ -195,7 +195,7 @@ impl Core {
         self.cancel_reservations_since(&[]);
         finish_despite_panic(self, |core| {
             core.reactions.commands.discard();
-            core.lanes.iter_mut().for_each(Queue::discard);
+            core.queues.iter_mut().for_each(Queue::discard);
         });
     }
 
@@ -214,35 +214,35 @@ impl Core {
             self.discard_commands();
         }
         self.reactions.inserted.clear();
-        self.reactions.doomed.clear();
+        self.reactions.cascades.clear();
     }
 
     /// Brings a reserved entity to life. False if the reservation no longer stands.
-    pub(crate) fn redeem(&mut self, entity: Entity) -> bool {
+    pub(crate) fn create_reserved(&mut self, entity: Entity) -> bool {
         let block = entity.block();
-        self.entities.cover(self.slots.block_count());
+        self.entities.cover(self.allocator.block_count());
         let is_reserved =
             self.entities.is_current(entity) && self.unoccupied(block) & entity.bit() != 0;
         if is_reserved {
-            self.entities.revive(block, entity.bit(), 1);
+            self.entities.mark_alive(block, entity.bit(), 1);
         }
         is_reserved
     }
 
     /// The slots that are reserved or retired.
     pub(crate) fn unoccupied(&self, block: usize) -> u64 {
-        self.slots.existing(block) & !self.slots.free(block) & !self.entities.alive(block)
+        self.allocator.existing(block) & !self.allocator.free(block) & !self.entities.alive(block)
     }
 
     /// Frees the reserved slots but those in `before`, by block, and makes their handles stale.
     pub(crate) fn cancel_reservations_since(&mut self, before: &[u64]) {
-        self.entities.cover(self.slots.block_count());
-        for block in 0..self.slots.block_count() {
+        self.entities.cover(self.allocator.block_count());
+        for block in 0..self.allocator.block_count() {
             let new = self.unoccupied(block) & !before.get(block).unwrap_or(&0);
             for index in Ones(new).map(|slot| block * BLOCK + slot) {
                 if !self.entities.is_retired(index) {
                     let reusable = self.entities.void(self.entities.handle(index));
-                    self.slots.release(block, reusable);
+                    self.allocator.release(block, reusable);
                 }
             }
         }
@@ -256,6 +256,6 @@ impl Core {
     /// For each block, the slots that are neither free nor alive.
     #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
     pub(crate) fn reservations(&self) -> Vec<u64> {
-        (0..self.slots.block_count()).map(|block| self.unoccupied(block)).collect()
+        (0..self.allocator.block_count()).map(|block| self.unoccupied(block)).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! A world's structure as plain data, and the way from such data back to a world.
 //!
-//! An image may have come from a file. Whatever memory safety needs of one is asserted here, so a
+//! An export may have come from a file. Whatever memory safety needs of one is asserted here, so a
 //! reader that checks too little causes a panic and nothing worse.
 
 use alloc::vec::Vec;
@@ -42,7 +42,7 @@ impl Run {
 }
 
 /// Which entities one block holds.
-pub(crate) struct BlockImage {
+pub(crate) struct ExportedBlock {
     pub(crate) index: u32,
     pub(crate) alive: u64,
     pub(crate) disabled: u64,
@@ -50,7 +50,7 @@ pub(crate) struct BlockImage {
     pub(crate) generations: [u32; BLOCK],
 }
 
-impl BlockImage {
+impl ExportedBlock {
     /// A block that was never used.
     pub(crate) fn unused(index: u32) -> Self {
         Self { index, alive: 0, disabled: 0, generations: [1; BLOCK] }
@@ -81,7 +81,7 @@ impl BlockImage {
 
 /// What decides the slots of future spawns.
 #[derive(Default)]
-pub(crate) struct AllocatorImage {
+pub(crate) struct ExportedAllocator {
     /// The kind of each block, or zero if it is empty.
     pub(crate) kinds: Vec<u64>,
     /// The blocks that have room. Of two that are empty, or of one kind, the earlier fills first.
@@ -90,17 +90,17 @@ pub(crate) struct AllocatorImage {
 
 impl Core {
     /// Every block, and the allocator.
-    pub(crate) fn image(&self) -> (Vec<BlockImage>, AllocatorImage) {
-        let block = |block| self.entities.block_image(block, self.unoccupied(block));
-        ((0..self.slots.block_count()).map(block).collect(), self.slots.image())
+    pub(crate) fn export(&self) -> (Vec<ExportedBlock>, ExportedAllocator) {
+        let block = |block| self.entities.export_block(block, self.unoccupied(block));
+        ((0..self.allocator.block_count()).map(block).collect(), self.allocator.export())
     }
 
-    /// Gives a world without entities those of an image, as yet without components.
+    /// Gives a world without entities those of an export, as yet without components.
     ///
     /// # Panics
     ///
     /// If a live slot is retired, or lies beyond the world's capacity.
-    pub(crate) fn rebuild(&mut self, blocks: &[BlockImage], allocator: &AllocatorImage) {
+    pub(crate) fn rebuild(&mut self, blocks: &[ExportedBlock], allocator: &ExportedAllocator) {
         let blocks = self.within_capacity(blocks);
         // The entities check this too, but by then the allocator has changed.
         assert!(blocks.iter().all(|block| block.alive & block.retired() == 0));
@@ -108,19 +108,23 @@ impl Core {
         self.entities.rebuild(blocks);
     }
 
-    /// Takes back the ids that were reserved since [`rebuild`](Self::rebuild) got this image.
-    pub(crate) fn rebuild_allocator(&mut self, blocks: &[BlockImage], allocator: &AllocatorImage) {
-        self.slots.rebuild(self.within_capacity(blocks), allocator);
+    /// Takes back the ids that were reserved since [`rebuild`](Self::rebuild) got this export.
+    pub(crate) fn rebuild_allocator(
+        &mut self,
+        blocks: &[ExportedBlock],
+        allocator: &ExportedAllocator,
+    ) {
+        self.allocator.rebuild(self.within_capacity(blocks), allocator);
     }
 
-    fn within_capacity<'b>(&self, blocks: &'b [BlockImage]) -> &'b [BlockImage] {
-        &blocks[..blocks.len().min(self.slots.limit().div_ceil(BLOCK))]
+    fn within_capacity<'b>(&self, blocks: &'b [ExportedBlock]) -> &'b [ExportedBlock] {
+        &blocks[..blocks.len().min(self.allocator.limit().div_ceil(BLOCK))]
     }
 
     /// The live slots of `blocks` that have a component, in the order in which to insert it again.
-    pub(crate) fn runs(&self, component: usize, blocks: &[BlockImage]) -> Vec<Run> {
+    pub(crate) fn runs(&self, component: usize, blocks: &[ExportedBlock]) -> Vec<Run> {
         let column = &self.columns[component];
-        let run = |block: &BlockImage| Run {
+        let run = |block: &ExportedBlock| Run {
             block: block.index,
             slots: block.alive & column.mask(block.index as usize),
         };
@@ -148,7 +152,7 @@ impl Core {
     }
 
     /// Moves a value into each slot of `runs`, and keeps the index and the links in step. Hooks and
-    /// requirements are left to `greet`. Links must not form a cycle.
+    /// requirements are left to `after_load`. Links must not form a cycle.
     ///
     /// # Panics
     ///

@@ -3,8 +3,8 @@
 use alloc::boxed::Box;
 use core::any::Any;
 
-use super::column::{Destructor, Placement};
-use super::reactions::{Hook, Index, Supplier, ValueIndex, typed};
+use super::column::{ColumnLayout, Destructor};
+use super::reactions::{Hook, Index, RequirementsFn, ValueIndex, typed};
 use crate::access::{Mode, Use};
 use crate::component::{Component, Indexed, Relation};
 use crate::entity::Entity;
@@ -66,7 +66,7 @@ pub struct ComponentInfo {
     pub(crate) kind: u64,
     pub(crate) thread_safe: bool,
     pub(crate) names_entity: bool,
-    pub(crate) placement: Placement,
+    pub(crate) layout: ColumnLayout,
     pub(crate) destructor: Option<Destructor>,
     pub(crate) wiring: Option<&'static Wiring>,
 }
@@ -82,7 +82,7 @@ impl ComponentInfo {
             kind: hash(name),
             thread_safe,
             names_entity: T::NAMES_ENTITY,
-            placement: Placement::of::<T>(),
+            layout: ColumnLayout::of::<T>(),
             destructor: Destructor::of::<T>(),
             wiring,
         }
@@ -111,7 +111,7 @@ const fn hash(name: &str) -> u64 {
 #[derive(Clone, Copy)]
 pub struct Wiring {
     pub(crate) hook: Option<Hook>,
-    pub(crate) supply: Option<Supplier>,
+    pub(crate) requirements: Option<RequirementsFn>,
     pub(crate) new_index: Option<fn() -> Box<dyn Index>>,
     pub(crate) relation: Option<RelationInfo>,
     /// Gives the address of a value its type back, for the index and the relation.
@@ -121,7 +121,7 @@ pub struct Wiring {
 impl Wiring {
     /// Nothing else happens.
     pub const NONE: Self =
-        Self { hook: None, supply: None, new_index: None, relation: None, as_any: None };
+        Self { hook: None, requirements: None, new_index: None, relation: None, as_any: None };
 
     /// Adds an index by value.
     pub const fn index<T: Indexed>(self) -> Self {

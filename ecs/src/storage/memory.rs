@@ -66,12 +66,12 @@ pub(crate) fn array_of(item: Layout, count: usize) -> Layout {
 const TOO_LARGE: &str = "the world does not fit in the address space";
 
 /// Cuts consecutive pieces from a region of its own. A first pass, without one, adds up their sizes.
-pub(crate) struct Carver {
+pub(crate) struct RegionBuilder {
     region: Option<Arc<Region>>,
     used: Layout,
 }
 
-impl Carver {
+impl RegionBuilder {
     /// Calls `carve` twice, to measure and then to cut, with one allocation in between.
     pub(crate) fn run(mut carve: impl FnMut(&mut Self)) {
         let mut measure = Self { region: None, used: Layout::new::<()>() };
@@ -112,9 +112,9 @@ impl<T> Table<T> {
         Self { rows: NonNull::dangling(), len: 0, capacity: 0, region: None }
     }
 
-    /// Starts over, with room for `capacity` rows in the carver's region.
-    pub(crate) fn fix(&mut self, capacity: usize, carver: &mut Carver) {
-        if let Some((rows, region)) = carver.cut(Self::layout(capacity)) {
+    /// Starts over, with room for `capacity` rows in the builder's region.
+    pub(crate) fn preallocate(&mut self, capacity: usize, builder: &mut RegionBuilder) {
+        if let Some((rows, region)) = builder.cut(Self::layout(capacity)) {
             *self = Self { rows: rows.cast(), len: 0, capacity, region: Some(region) };
         }
     }

@@ -25,12 +25,12 @@ pub(crate) use buffers::{Outbox, Queue};
 pub use capacity::Capacity;
 pub(crate) use clock::Clock;
 pub use clock::Tick;
-pub use column::{Column, Copier, Entry};
-pub(crate) use column::{ColumnView, Edit, Marks, Placement, WrittenView};
+pub use column::{Block, Column, Copier};
+pub(crate) use column::{ChangeTicks, ColumnLayout, ColumnView, DirtyView, Edit};
 pub(crate) use entities::{Entities, EntityView};
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
-pub(crate) use export::{AllocatorImage, BlockImage, Run};
+pub(crate) use export::{ExportedAllocator, ExportedBlock, Run};
 pub use info::{ComponentInfo, SharedInfo, Wiring, WorldInfo};
 pub(crate) use reactions::{Hook, HookCall, ValueIndex};
 pub use reactions::{LookupIter, RawWorld, RelatedIter};
-pub(crate) use snapshot::Replica;
+pub(crate) use snapshot::CoreSnapshot;

@@ -7,15 +7,15 @@ use super::core::Core;
 use crate::util::guard::Guard;
 
 /// A copy of a world's entities, and of its columns that have copiers. It keeps no indices.
-pub(crate) struct Replica {
+pub(crate) struct CoreSnapshot {
     core: Box<Core>,
     /// By component. A relation has one.
     copiers: &'static [Option<Copier>],
-    /// False after a capture that panicked.
+    /// False after a snapshot that panicked.
     is_whole: bool,
 }
 
-impl Replica {
+impl CoreSnapshot {
     /// Starts from a core that was never used.
     pub(crate) fn new(core: Box<Core>, copiers: &'static [Option<Copier>]) -> Self {
         assert!(core.entities.block_count() == 0 && core.columns.len() == copiers.len());
@@ -26,24 +26,24 @@ impl Replica {
         self.core.entities.len()
     }
 
-    /// Whether the world hands out the same slots as the one that was captured.
+    /// Whether the world hands out the same slots as the one that was copied.
     pub(crate) fn fits(&self, world: &Core) -> bool {
-        self.core.slots.limit() == world.slots.limit()
+        self.core.allocator.limit() == world.allocator.limit()
     }
 
     /// Becomes a copy of `world`.
-    pub(crate) fn capture(&mut self, world: &mut Core) {
+    pub(crate) fn snapshot(&mut self, world: &mut Core) {
         self.is_whole = false;
         world.seal(self.copiers);
         self.core.seal(self.copiers);
         self.core.clock = world.clock;
-        self.core.mirror(world, self.copiers, |_| {});
+        self.core.copy_from(world, self.copiers, |_| {});
         self.is_whole = true;
     }
 
     /// Returns a world that [`fits`](Self::fits) to the copy, and drops its commands. A column
     /// without a copier keeps the values of the entities that are alive in both.
-    pub(crate) fn revert(&self, world: &mut Core) {
+    pub(crate) fn restore(&self, world: &mut Core) {
         assert!(self.is_whole && self.fits(world));
         let Self { core: saved, copiers, .. } = self;
         world.abandon_pending_work();
@@ -61,7 +61,7 @@ impl Replica {
                 }
             }
         };
-        world.mirror(saved, copiers, prepare);
+        world.copy_from(saved, copiers, prepare);
         (world.clock.tick, world.clock.frame) = (saved.clock.tick, saved.clock.frame);
         if saved.clock.running_at.is_some() {
             // It may have been taken by a command, ahead of others that had reserved slots.
@@ -84,7 +84,7 @@ impl Core {
     ///
     /// If user code panics, the columns that have copiers are emptied, since they may have values
     /// for entities that do not exist.
-    fn mirror(
+    fn copy_from(
         &mut self,
         source: &Self,
         copiers: &[Option<Copier>],
@@ -98,13 +98,13 @@ impl Core {
         let core = &mut **guard;
         prepare(core);
 
-        core.slots.mirror(&source.slots);
-        core.entities.mirror(&source.entities);
+        core.allocator.copy_from(&source.allocator);
+        core.entities.copy_from(&source.entities);
 
         for ((column, source), copier) in core.columns.iter_mut().zip(&source.columns).zip(copiers)
         {
             if let Some(copier) = copier {
-                column.mirror(source, copier, &core.entities, &core.clock);
+                column.copy_from(source, copier, &core.entities, &core.clock);
             }
         }
         guard.dismiss();

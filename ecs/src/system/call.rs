@@ -137,9 +137,9 @@ impl<W: Schema, P: SystemParamIn<W, C>, C: ?Sized> Checked<W, P, C> {
         mut context: &mut C,
     ) -> R {
         let mut state = P::State::new();
-        let lanes = usize::from(P::ACCESS.has(Traits::QUEUES));
+        let queues = usize::from(P::ACCESS.has(Traits::QUEUES));
         let world = Store::of_mut(world).raw();
-        let mut session = Session::new(world, 0..1, lanes, (&raw mut context).cast());
+        let mut session = Session::new(world, 0..1, queues, (&raw mut context).cast());
         if const { P::ACCESS.has(Traits::EXCLUSIVE) } {
             session.flush(0);
         }

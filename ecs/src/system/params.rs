@@ -479,7 +479,7 @@ impl Ids<'_> {
         let core = self.core.as_ptr();
         // SAFETY: `new` has the promise.
         unsafe {
-            match (*core).slots.take(kind) {
+            match (*core).allocator.take(kind) {
                 Some(index) => Some((*core).entities.handle(index as usize)),
                 // A spawn that will never be applied needs no room.
                 None => (*core).drops_commands.then_some(Entity::PLACEHOLDER),
@@ -489,7 +489,7 @@ impl Ids<'_> {
 
     pub(super) fn limit(&self) -> usize {
         // SAFETY: `new` has the promise.
-        unsafe { (*self.core.as_ptr()).slots.limit() }
+        unsafe { (*self.core.as_ptr()).allocator.limit() }
     }
 }
 

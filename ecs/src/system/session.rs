@@ -16,8 +16,8 @@ pub(crate) struct Session<'w> {
     base: u64,
     /// The first step to run, and the one after the last.
     pub(crate) steps: Range<usize>,
-    lane_count: usize,
-    lanes: *mut Queue,
+    queue_count: usize,
+    queues: *mut Queue,
     context: *mut u8,
     was_running: bool,
     is_finished: bool,
@@ -29,7 +29,7 @@ impl<'w> Session<'w> {
     pub(crate) fn new(
         mut world: RawWorld<'w>,
         steps: Range<usize>,
-        lane_count: usize,
+        queue_count: usize,
         context: *mut u8,
     ) -> Self {
         let here = Some(world.core.addr());
@@ -38,8 +38,8 @@ impl<'w> Session<'w> {
             world.clock.frame += 1;
         }
         let base = world.clock.tick.wrapping_sub(steps.start as u64);
-        let lanes = world.lanes(lane_count);
-        Self { world, base, steps, lane_count, lanes, context, was_running, is_finished: false }
+        let queues = world.queues(queue_count);
+        Self { world, base, steps, queue_count, queues, context, was_running, is_finished: false }
     }
 
     #[inline(always)]
@@ -47,12 +47,12 @@ impl<'w> Session<'w> {
         self.base.wrapping_add(step as u64)
     }
 
-    /// What a system finds at `step`, given its last run. `lane` matters only if it has commands.
+    /// What a system finds at `step`, given its last run. `queue` matters only if it has commands.
     #[inline(always)]
-    pub(crate) fn env(&self, step: usize, lane: usize, last_run: u64) -> Env {
+    pub(crate) fn env(&self, step: usize, queue: usize, last_run: u64) -> Env {
         let tick = self.tick(step);
         Env {
-            queue: self.lanes.wrapping_add(lane),
+            queue: self.queues.wrapping_add(queue),
             context: self.context,
             // A last run in the future was on another world, where nothing of this one was seen.
             since: if last_run < tick { last_run } else { 0 },
@@ -76,7 +76,7 @@ impl<'w> Session<'w> {
     pub(crate) fn resume(&mut self, step: usize) {
         self.base = self.world.clock.tick.wrapping_sub(step as u64);
         self.world.clock.running_at = Some(self.world.core.addr());
-        self.lanes = self.world.lanes(self.lane_count);
+        self.queues = self.world.queues(self.queue_count);
     }
 
     /// Ends the run, and applies its commands.

@@ -106,7 +106,7 @@ impl<T: Component> ViewMut<'_, T> {
     pub fn get(&self, entity: Entity) -> Option<&T> {
         const { require::<T>(Need::Reference) };
         // SAFETY: it is `T`'s column, a slot that is found is present, and `self` stays borrowed.
-        unsafe { Some(&*self.column.find::<T>(entity, self.entities)?.value(entity.slot())) }
+        unsafe { Some(&*self.column.find::<T>(entity, self.entities)?.value(entity.offset())) }
     }
 
     /// Every `T` with its entity, in slot order.
@@ -124,7 +124,7 @@ impl<T: Component> ViewMut<'_, T> {
         const { require::<T>(Need::MutableReference) };
         let (block, _) = self.writer().find(entity)?;
         // SAFETY: the slot is present, and `self` stays borrowed exclusively.
-        Some(unsafe { visit::<(Entity, &mut T)>(block, entity.slot()) }.1)
+        Some(unsafe { visit::<(Entity, &mut T)>(block, entity.offset()) }.1)
     }
 
     /// Every `T` with its entity, in slot order, to be changed.

@@ -69,7 +69,7 @@ impl<W: Schema> Part<W> {
     #[inline(never)]
     pub(super) fn new(component: usize, value: Box<dyn Any>) -> Self {
         let info = &W::INFO.components[component];
-        assert!((*value).type_id() == info.placement.type_id);
+        assert!((*value).type_id() == info.layout.type_id);
         Self { component, info, value, world: PhantomData }
     }
 }

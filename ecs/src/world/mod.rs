@@ -13,7 +13,7 @@ mod store;
 mod world;
 
 pub use bundle::{Bundle, EntityBuilder, Sink, signature_of};
-pub use requirements::{Requires, Supply};
+pub use requirements::{Requirer, Requires};
 pub use spawned::Spawned;
 pub(crate) use store::full;
 pub use store::{ColumnStats, Store};

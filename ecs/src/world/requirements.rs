@@ -9,17 +9,17 @@ use crate::storage::{RawWorld, Wiring};
 /// A component with `#[component(requires(..))]`, in a world that has all it requires.
 pub trait Requires<W: Schema> {
     /// Offers a value for each requirement.
-    fn supply(entity: &mut Supply<'_, W>);
+    fn insert_requirements(entity: &mut Requirer<'_, W>);
 }
 
 /// An entity that has just gained a component with requirements.
-pub struct Supply<'w, W: Schema> {
+pub struct Requirer<'w, W: Schema> {
     writer: Writer<'w, W>,
     /// By component: whether to leave it out, as a load does with those that its file covers.
     withheld: &'w [bool],
 }
 
-impl<W: Schema> Supply<'_, W> {
+impl<W: Schema> Requirer<'_, W> {
     /// Inserts a `T` unless the entity has one.
     pub fn require<T: In<W>>(&mut self, make: impl FnOnce() -> T) {
         let is_withheld = self.withheld.get(T::INDEX) == Some(&true);
@@ -32,7 +32,7 @@ impl<W: Schema> Supply<'_, W> {
 impl Wiring {
     /// Adds the requirements of `T`.
     pub const fn requirements<W: Schema, T: Requires<W>>(self) -> Self {
-        unsafe fn supply<W: Schema, T: Requires<W>>(
+        unsafe fn insert_requirements<W: Schema, T: Requires<W>>(
             world: RawWorld<'_>,
             entity: Entity,
             withheld: &[bool],
@@ -40,9 +40,9 @@ impl Wiring {
             // SAFETY: the wiring is in the table of `W`, so the world is one.
             let store = unsafe { world.core.cast::<Store<W>>().as_mut() };
             if let Some(writer) = store.writer(entity) {
-                T::supply(&mut Supply { writer, withheld });
+                T::insert_requirements(&mut Requirer { writer, withheld });
             }
         }
-        Self { supply: Some(supply::<W, T>), ..self }
+        Self { requirements: Some(insert_requirements::<W, T>), ..self }
     }
 }

@@ -15,7 +15,7 @@ use crate::component::{Form, Indexed, Name};
 use crate::entity::{BLOCK, Entity};
 use crate::error::{Error, Rejected};
 use crate::schema::{Columns, EventIn, In, ResourceIn, Schema};
-use crate::storage::{Capacity, Channel, Column, Core, Entry, Placement, RawWorld, ValueIndex};
+use crate::storage::{Block, Capacity, Channel, Column, ColumnLayout, Core, RawWorld, ValueIndex};
 use crate::util::guard::Guard;
 
 /// All of a world's data. It is `Send` or `Sync` exactly if everything in it is.
@@ -53,7 +53,7 @@ impl<W: Schema> Store<W> {
         let core = ErasedCore(Core::new(W::INFO, W::Columns::new(W::INFO)));
         let mut store = Self { core, shared, components: PhantomData };
         if let Some(capacity) = capacity {
-            store.core_mut().fix(capacity);
+            store.core_mut().preallocate(capacity);
         }
         store
     }
@@ -150,8 +150,12 @@ impl<W: Schema> Store<W> {
 
     /// Brings a reserved entity to life, unless the reservation was cancelled.
     #[inline(always)]
-    pub(super) fn redeem(&mut self, entity: Entity) -> Option<Writer<'_, W>> {
-        self.core_mut().redeem(entity).then_some(Writer { store: self, entity, is_new: true })
+    pub(super) fn create_reserved(&mut self, entity: Entity) -> Option<Writer<'_, W>> {
+        self.core_mut().create_reserved(entity).then_some(Writer {
+            store: self,
+            entity,
+            is_new: true,
+        })
     }
 
     /// `None` if the entity is not alive.
@@ -173,14 +177,14 @@ impl<W: Schema> Store<W> {
         // SAFETY: it is `T`'s column.
         let value = unsafe { column.remove(entity, edit.clock) };
         if !T::PLAIN {
-            self.raw().settle();
+            self.raw().run_reactions();
         }
         value
     }
 
     /// The block in which the entity has a `T`.
     #[inline(always)]
-    pub(crate) fn find<T: In<W>>(&self, entity: Entity) -> Option<Entry> {
+    pub(crate) fn find<T: In<W>>(&self, entity: Entity) -> Option<Block> {
         let core = self.core();
         // SAFETY: it is `T`'s column.
         unsafe { core.columns[T::INDEX].find::<T>(entity, &core.entities) }
@@ -192,7 +196,7 @@ impl<W: Schema> Store<W> {
         assert!(const { !matches!(T::FORM, Form::Fields(_)) });
         let entry = self.find::<T>(entity)?;
         // SAFETY: the slot is present, and `self` stays borrowed.
-        Some(unsafe { &*entry.value(entity.slot()) })
+        Some(unsafe { &*entry.value(entity.offset()) })
     }
 
     /// `T` must be stored in one piece.
@@ -205,10 +209,10 @@ impl<W: Schema> Store<W> {
         }
         // SAFETY: the slot is present, and `self` stays borrowed exclusively.
         unsafe {
-            if let Some(marks) = entry.marks(&const { Placement::of::<T>() }) {
+            if let Some(marks) = entry.marks(&const { ColumnLayout::of::<T>() }) {
                 (*marks).changed.mark(entity.bit(), self.core().clock.tick);
             }
-            Some(&mut *entry.value(entity.slot()))
+            Some(&mut *entry.value(entity.offset()))
         }
     }
 
@@ -222,7 +226,7 @@ impl<W: Schema> Store<W> {
     pub(crate) fn spawn<B: Bundle<W>>(&mut self, bundle: B) -> Entity {
         match self.create(bundle.kind()) {
             Some(writer) => writer.write(bundle),
-            None => full(self.core().slots.limit()),
+            None => full(self.core().allocator.limit()),
         }
     }
 
@@ -238,7 +242,7 @@ impl<W: Schema> Store<W> {
 
     /// Spawns into a slot that was reserved, unless the reservation was cancelled.
     pub(crate) fn spawn_reserved<B: Bundle<W>>(&mut self, entity: Entity, bundle: B) {
-        if let Some(writer) = self.redeem(entity) {
+        if let Some(writer) = self.create_reserved(entity) {
             writer.write(bundle);
         }
     }
@@ -278,7 +282,7 @@ impl<W: Schema> Store<W> {
             }
         }
         if const { Self::WIRED && !B::UNIFORM } {
-            world.settle();
+            world.run_reactions();
         }
     }
 
@@ -323,7 +327,9 @@ impl<W: Schema> Store<W> {
         // Asked first, since no user code may run between opening a block and filling a slot.
         let expected_blocks = rest.size_hint().0 / BLOCK + 1;
         let core = self.core_mut();
-        let Some((block, free)) = core.slots.open(first.kind()) else { full(core.slots.limit()) };
+        let Some((block, free)) = core.allocator.open(first.kind()) else {
+            full(core.allocator.limit())
+        };
         let components = const { &Members::of(&B::ACCESS) };
         // SAFETY: `first` is written at once, and the guard commits it.
         unsafe { open_block(core, components, block, expected_blocks) };
@@ -392,7 +398,7 @@ impl<W: Schema> Writer<'_, W> {
     pub(super) fn write<B: Bundle<W>>(mut self, bundle: B) -> Entity {
         bundle.unpack(&mut self);
         if const { Store::<W>::WIRED && !B::UNIFORM } {
-            self.store.raw().settle();
+            self.store.raw().run_reactions();
         }
         self.entity
     }
@@ -462,7 +468,7 @@ unsafe fn open_block(core: &mut Core, components: &Members, block: usize, expect
         if column.mask(block) == 0 {
             column.expect(expected_blocks);
             // SAFETY: the caller's promise.
-            unsafe { column.open(&column.info().placement, block, edit.entities) };
+            unsafe { column.open(&column.info().layout, block, edit.entities) };
         }
     }
 }
@@ -473,12 +479,12 @@ unsafe fn open_block(core: &mut Core, components: &Members, block: usize, expect
 #[inline]
 unsafe fn commit_block(core: &mut Core, components: &Members, block: usize, slots: u64) {
     let count = slots.count_ones();
-    core.slots.claim(block, slots, count);
-    core.entities.revive(block, slots, count as usize);
+    core.allocator.claim(block, slots, count);
+    core.entities.mark_alive(block, slots, count as usize);
     for &component in components.as_slice() {
         let (column, edit) = core.edit(component);
         // SAFETY: the caller's promise.
-        unsafe { column.commit(&column.info().placement, block, slots, edit.clock.tick) };
+        unsafe { column.commit(&column.info().layout, block, slots, edit.clock.tick) };
     }
     core.batch.push((block, slots));
 }
@@ -495,11 +501,11 @@ impl<W> Sink<W> for Filler<'_, W> {
     #[inline(always)]
     fn put<T: In<W>>(&mut self, value: T) {
         let (column, value) = (&mut self.core.columns[T::INDEX], ManuallyDrop::new(value));
-        let placement = &const { Placement::of::<T>() };
+        let layout = &const { ColumnLayout::of::<T>() };
         // SAFETY: the block is open in every column of the bundle, and the slot is free.
         unsafe {
-            let entry = column.view().entry(placement, self.block, true);
-            column.fill(placement, entry, self.slot, (&raw const value).cast());
+            let entry = column.view().entry(layout, self.block, true);
+            column.fill(layout, entry, self.slot, (&raw const value).cast());
         }
     }
 

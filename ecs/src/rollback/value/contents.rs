@@ -3,15 +3,15 @@
 use super::erased::Cast;
 use super::rollback::Rollback;
 
-/// Marks a `Local<T, Restored>` as a part of the simulation, which snapshots and checksums cover.
+/// ChangeTicks a `Local<T, Restored>` as a part of the simulation, which snapshots and checksums cover.
 #[derive(Clone, Copy, Debug)]
 pub enum Restored {}
 
-/// Marks a `Local<T, Skipped>` as scratch space, which a restore leaves alone.
+/// ChangeTicks a `Local<T, Skipped>` as scratch space, which a restore leaves alone.
 #[derive(Clone, Copy, Debug)]
 pub enum Skipped {}
 
-/// Marks a plain `Local<T>`, which a `#[rollback]` schedule refuses.
+/// ChangeTicks a plain `Local<T>`, which a `#[rollback]` schedule refuses.
 #[derive(Clone, Copy, Debug)]
 pub enum Undeclared {}
 

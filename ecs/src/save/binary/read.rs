@@ -20,7 +20,7 @@ use crate::save::roster::Roster;
 use crate::save::rules::{Rules, check_version};
 use crate::save::sections::{Column, Sections};
 use crate::save::staged::Stage;
-use crate::storage::{AllocatorImage, BlockImage, Run};
+use crate::storage::{ExportedAllocator, ExportedBlock, Run};
 use crate::util::bits::Ones;
 use crate::value::Excerpt;
 
@@ -32,7 +32,7 @@ pub(in crate::save) fn read<W: DataWorld>(bytes: &[u8], rules: &Rules) -> Result
     rules.check_blocks(block_count)?;
     let blocks = (0..block_count).map(|_| input.block()).collect::<Result<_>>()?;
     let allocator = match input.take()? {
-        true => Some(AllocatorImage {
+        true => Some(ExportedAllocator {
             kinds: input.list(Input::take)?,
             order: input.list(Input::take)?,
         }),
@@ -130,9 +130,9 @@ impl<'a> Input<'a> {
         Ok(bytes)
     }
 
-    fn block(&mut self) -> Result<BlockImage> {
+    fn block(&mut self) -> Result<ExportedBlock> {
         let (index, alive, disabled, aged) = self.take()?;
-        let mut block = BlockImage { alive, disabled, ..BlockImage::unused(index) };
+        let mut block = ExportedBlock { alive, disabled, ..ExportedBlock::unused(index) };
         for slot in Ones(aged) {
             block.generations[slot] = self.take()?;
         }

@@ -55,7 +55,7 @@ fn likely_length<W: DataWorld>(selection: &Selection<'_, W>) -> usize {
     const FRAMING: usize = 64;
     const LARGEST_GUESS: usize = 256;
     let columns = selection.components.iter().map(|(component, runs)| {
-        let size = W::INFO.components[component.index()].placement.value.size();
+        let size = W::INFO.components[component.index()].layout.value.size();
         Run::count(runs) * size.min(LARGEST_GUESS) + runs.len() * size_of::<Run>() + FRAMING
     });
     columns.sum::<usize>() + (selection.roster.blocks().len() + 1) * FRAMING

@@ -9,7 +9,7 @@ use crate::entity::BLOCK;
 use crate::save::error::LoadErrorKind;
 use crate::save::roster::Roster;
 use crate::save::rules::Rules;
-use crate::storage::{AllocatorImage, BlockImage};
+use crate::storage::{ExportedAllocator, ExportedBlock};
 use crate::value::Excerpt;
 
 #[derive(Default)]
@@ -53,8 +53,8 @@ impl Header {
         }
     }
 
-    fn every_block(&self, count: usize) -> Result<Vec<BlockImage>, LoadErrorKind> {
-        let mut blocks: Vec<_> = (0..count as u32).map(BlockImage::unused).collect();
+    fn every_block(&self, count: usize) -> Result<Vec<ExportedBlock>, LoadErrorKind> {
+        let mut blocks: Vec<_> = (0..count as u32).map(ExportedBlock::unused).collect();
         let live = self.entities.iter().map(|entity| (entity.index(), entity.generation(), true));
         let free = self.next.iter().map(|entity| (entity.index(), entity.generation(), false));
         let retired = self.retired.iter().map(|&index| (index, 0, false));
@@ -71,11 +71,11 @@ impl Header {
         Ok(blocks)
     }
 
-    pub(super) fn allocator(&self) -> Result<Option<AllocatorImage>, LoadErrorKind> {
+    pub(super) fn allocator(&self) -> Result<Option<ExportedAllocator>, LoadErrorKind> {
         let Some(kinds) = &self.kinds else { return Ok(None) };
         let kind = |text: &String| u64::from_str_radix(text, 16).map_err(|_| not_a("kind", text));
         let kinds = kinds.iter().map(kind).collect::<Result<_, _>>()?;
-        Ok(Some(AllocatorImage { kinds, order: self.order.clone() }))
+        Ok(Some(ExportedAllocator { kinds, order: self.order.clone() }))
     }
 
     pub(super) fn external(&self) -> Result<BTreeMap<Entity, u128>, LoadErrorKind> {

@@ -2,7 +2,7 @@
 
 use alloc::collections::{VecDeque, vec_deque};
 
-use super::per_batch::Batches;
+use super::per_batch::PerBatch;
 use crate::storage::clock::Clock;
 
 /// Recent events, numbered from the first ever sent. Readers keep their own cursors.
@@ -23,7 +23,7 @@ pub(crate) struct Outbox<E> {
     pub(crate) events: VecDeque<E>,
     /// The length at which `try_send` refuses.
     pub(crate) limit: usize,
-    batches: Batches<Outbox<E>>,
+    batches: PerBatch<Outbox<E>>,
 }
 
 impl<E> Channel<E> {
@@ -108,7 +108,7 @@ impl<E> Channel<E> {
 
 impl<E> Outbox<E> {
     const fn new() -> Self {
-        Self { events: VecDeque::new(), limit: usize::MAX, batches: Batches::new() }
+        Self { events: VecDeque::new(), limit: usize::MAX, batches: PerBatch::new() }
     }
 
     /// Drops the events that the batches of a loop that panicked have left.

@@ -6,13 +6,13 @@ use core::sync::atomic::AtomicPtr;
 use core::sync::atomic::Ordering::Relaxed;
 
 /// A buffer for each batch. They are kept, empty, between loops.
-pub(crate) struct Batches<T> {
+pub(crate) struct PerBatch<T> {
     buffers: Vec<T>,
     /// The first buffer, for threads that share `self`: they may not write through `Vec::as_ptr`.
     first: AtomicPtr<T>,
 }
 
-impl<T> Batches<T> {
+impl<T> PerBatch<T> {
     pub(crate) const fn new() -> Self {
         Self { buffers: Vec::new(), first: AtomicPtr::new(ptr::null_mut()) }
     }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 use core::ptr::NonNull;
 
-use super::per_batch::Batches;
+use super::per_batch::PerBatch;
 use crate::util::guard::{finish_despite_panic, run_destructor};
 
 /// Comes before each closure. Neither is aligned.
@@ -21,7 +21,7 @@ pub(crate) struct Queue {
     /// Records before this offset have been consumed.
     read: usize,
     limit: usize,
-    batches: Batches<Queue>,
+    batches: PerBatch<Queue>,
 }
 
 impl Default for Queue {
@@ -34,7 +34,7 @@ impl Queue {
     /// A queue with room for `limit` bytes. It grows past them, but then says it has no room.
     pub(crate) fn new(limit: Option<usize>) -> Self {
         let bytes = Vec::with_capacity(limit.unwrap_or(0));
-        Self { bytes, read: 0, limit: limit.unwrap_or(usize::MAX), batches: Batches::new() }
+        Self { bytes, read: 0, limit: limit.unwrap_or(usize::MAX), batches: PerBatch::new() }
     }
 
     #[inline]

@@ -5,17 +5,17 @@ use core::mem::MaybeUninit;
 use core::ptr;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::change_ticks::Marks;
-use super::layout::Placement;
+use super::change_ticks::ChangeTicks;
+use super::layout::ColumnLayout;
 use crate::component::{Component, Form};
 use crate::entity::BLOCK;
 use crate::storage::memory::dangling;
 
 /// One block of a column.
 ///
-/// Its unsafe methods need the column's own `Placement`, and the block to be as the entry found it.
+/// Its unsafe methods need the column's own `ColumnLayout`, and the block to be as the entry found it.
 #[derive(Clone, Copy)]
-pub struct Entry {
+pub struct Block {
     /// The slots that hold a value.
     pub(crate) mask: u64,
     /// The block's memory. It has some exactly while it is open.
@@ -25,11 +25,11 @@ pub struct Entry {
 
 /// Which component's column something came from. Only a debug build remembers.
 #[derive(Clone, Copy)]
-pub(crate) struct Origin(#[cfg(debug_assertions)] &'static Placement);
+pub(crate) struct Origin(#[cfg(debug_assertions)] &'static ColumnLayout);
 
 impl Origin {
     #[inline(always)]
-    pub(crate) fn new(_placement: &'static Placement) -> Self {
+    pub(crate) fn new(_placement: &'static ColumnLayout) -> Self {
         Self(
             #[cfg(debug_assertions)]
             _placement,
@@ -37,37 +37,37 @@ impl Origin {
     }
 
     #[inline(always)]
-    pub(crate) fn debug_check(self, _placement: &Placement) {
+    pub(crate) fn debug_check(self, _placement: &ColumnLayout) {
         #[cfg(debug_assertions)]
         assert!(self.0.type_id == _placement.type_id, "the column is of another component");
     }
 }
 
-impl Entry {
+impl Block {
     /// In a debug build, asserts that this is a block of `T` in which `slots` hold values.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn debug_check<T: Component>(self, slots: u64) {
         if cfg!(debug_assertions) {
-            self.check(&const { Placement::of::<T>() }, slots, true);
+            self.check(&const { ColumnLayout::of::<T>() }, slots, true);
         }
     }
 
     #[inline(always)]
-    fn debug_check_slot(self, placement: &Placement, slot: usize, is_present: bool) {
+    fn debug_check_slot(self, layout: &ColumnLayout, slot: usize, is_present: bool) {
         if cfg!(debug_assertions) {
             assert!(slot < BLOCK, "the slot is outside its block");
-            self.check(placement, 1 << slot, is_present);
+            self.check(layout, 1 << slot, is_present);
         }
     }
 
-    fn check(self, placement: &Placement, slots: u64, are_present: bool) {
-        self.origin.debug_check(placement);
+    fn check(self, layout: &ColumnLayout, slots: u64, are_present: bool) {
+        self.origin.debug_check(layout);
         if are_present {
             assert!(slots & !self.mask == 0, "a slot is used that holds no value");
         } else {
             assert!(slots & self.mask == 0, "a slot is filled that holds a value");
         }
-        let is_aligned = self.data.addr() & (placement.block.align() - 1) == 0;
+        let is_aligned = self.data.addr() & (layout.block.align() - 1) == 0;
         assert!(slots == 0 || !self.data.is_null() && is_aligned, "the block has no memory");
     }
 
@@ -88,7 +88,7 @@ impl Entry {
     #[inline(always)]
     pub(crate) unsafe fn value<T: Component>(self, slot: usize) -> *mut T {
         #[cfg(debug_assertions)]
-        self.check_whole(&const { Placement::of::<T>() }, slot);
+        self.check_whole(&const { ColumnLayout::of::<T>() }, slot);
         // SAFETY: the caller's promise.
         unsafe { self.value_in_loop(slot) }
     }
@@ -104,7 +104,7 @@ impl Entry {
         debug_assert!(self.mask >> slot & 1 != 0, "a slot is used that holds no value");
         // SAFETY: the caller's promise.
         unsafe {
-            let value = if const { matches!(Placement::of::<T>().form, Form::Sparse) } {
+            let value = if const { matches!(ColumnLayout::of::<T>().form, Form::Sparse) } {
                 *self.data.cast::<*mut T>().add(slot)
             } else {
                 self.data.cast::<T>().add(slot)
@@ -122,17 +122,17 @@ impl Entry {
     ///
     /// `slot` holds a value, which is stored in one piece.
     #[inline(always)]
-    pub(crate) unsafe fn address(self, placement: &Placement, slot: usize) -> *mut u8 {
+    pub(crate) unsafe fn address(self, layout: &ColumnLayout, slot: usize) -> *mut u8 {
         #[cfg(debug_assertions)]
-        self.check_whole(placement, slot);
+        self.check_whole(layout, slot);
         // SAFETY: the caller's promise.
-        unsafe { self.locate(placement, slot) }
+        unsafe { self.locate(layout, slot) }
     }
 
     #[cfg(debug_assertions)]
-    fn check_whole(self, placement: &Placement, slot: usize) {
-        self.debug_check_slot(placement, slot, true);
-        assert!(!matches!(placement.form, Form::Fields(_)), "the value is stored field by field");
+    fn check_whole(self, layout: &ColumnLayout, slot: usize) {
+        self.debug_check_slot(layout, slot, true);
+        assert!(!matches!(layout.form, Form::Fields(_)), "the value is stored field by field");
     }
 
     /// Copies the bytes of `value` into the slot.
@@ -142,11 +142,11 @@ impl Entry {
     /// The block is open. The slot is empty, and if sparse has been given memory. `value` is a
     /// value's worth of memory outside it.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) unsafe fn write(self, placement: &Placement, slot: usize, value: *const u8) {
-        self.debug_check_slot(placement, slot, false);
+    pub(crate) unsafe fn write(self, layout: &ColumnLayout, slot: usize, value: *const u8) {
+        self.debug_check_slot(layout, slot, false);
         // SAFETY: the caller's promise.
         unsafe {
-            self.pieces(placement, slot, |piece, at, size| {
+            self.pieces(layout, slot, |piece, at, size| {
                 piece.copy_from_nonoverlapping(value.add(at), size)
             });
         }
@@ -158,11 +158,11 @@ impl Entry {
     ///
     /// The slot holds a value, and `value` is a value's worth of memory outside it.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) unsafe fn read(self, placement: &Placement, slot: usize, value: *mut u8) {
-        self.debug_check_slot(placement, slot, true);
+    pub(crate) unsafe fn read(self, layout: &ColumnLayout, slot: usize, value: *mut u8) {
+        self.debug_check_slot(layout, slot, true);
         // SAFETY: the caller's promise.
         unsafe {
-            self.pieces(placement, slot, |piece, at, size| {
+            self.pieces(layout, slot, |piece, at, size| {
                 piece.copy_to_nonoverlapping(value.add(at), size)
             });
         }
@@ -174,11 +174,11 @@ impl Entry {
     ///
     /// As for [`read`](Self::read).
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) unsafe fn swap(self, placement: &Placement, slot: usize, value: *mut u8) {
-        self.debug_check_slot(placement, slot, true);
+    pub(crate) unsafe fn swap(self, layout: &ColumnLayout, slot: usize, value: *mut u8) {
+        self.debug_check_slot(layout, slot, true);
         // SAFETY: the caller's promise.
         unsafe {
-            self.pieces(placement, slot, |piece, at, size| {
+            self.pieces(layout, slot, |piece, at, size| {
                 let (piece, value) = (piece.cast::<MaybeUninit<u8>>(), value.add(at).cast());
                 ptr::swap_nonoverlapping(piece, value, size);
             });
@@ -191,13 +191,13 @@ impl Entry {
     ///
     /// The block has values.
     #[inline(always)]
-    pub(crate) unsafe fn marks(self, placement: &Placement) -> Option<*mut Marks> {
+    pub(crate) unsafe fn marks(self, layout: &ColumnLayout) -> Option<*mut ChangeTicks> {
         if cfg!(debug_assertions) {
             assert!(self.mask != 0, "the block is closed");
-            self.check(placement, self.mask, true);
+            self.check(layout, self.mask, true);
         }
         // SAFETY: the offset lies within the block.
-        Some(unsafe { self.data.add(placement.marks_offset?) }.cast())
+        Some(unsafe { self.data.add(layout.marks_offset?) }.cast())
     }
 
     /// Calls `visit` with the address, the offset in the value and the size of each stored piece.
@@ -208,11 +208,11 @@ impl Entry {
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn pieces(
         self,
-        placement: &Placement,
+        layout: &ColumnLayout,
         slot: usize,
         visit: impl Fn(*mut u8, usize, usize),
     ) {
-        if let Form::Fields(fields) = placement.form {
+        if let Form::Fields(fields) = layout.form {
             for field in fields {
                 // SAFETY: the field's array lies where its struct, scaled by 64, has the field.
                 let piece = unsafe { self.data.add(field.offset * BLOCK + slot * field.size) };
@@ -220,7 +220,7 @@ impl Entry {
             }
         } else {
             // SAFETY: the caller's promise.
-            visit(unsafe { self.locate(placement, slot) }, 0, placement.value.size());
+            visit(unsafe { self.locate(layout, slot) }, 0, layout.value.size());
         }
     }
 
@@ -228,12 +228,12 @@ impl Entry {
     ///
     /// The slot has memory, in one piece.
     #[inline(always)]
-    unsafe fn locate(self, placement: &Placement, slot: usize) -> *mut u8 {
+    unsafe fn locate(self, layout: &ColumnLayout, slot: usize) -> *mut u8 {
         // SAFETY: the caller's promise.
         unsafe {
-            match placement.form {
+            match layout.form {
                 Form::Sparse => *self.data.cast::<*mut u8>().add(slot),
-                _ => self.data.add(slot * placement.value.size()),
+                _ => self.data.add(slot * layout.value.size()),
             }
         }
     }
@@ -270,24 +270,24 @@ impl ColumnView {
 
     /// # Safety
     ///
-    /// As for [`mask`](Self::mask), and `placement` is the column's.
+    /// As for [`mask`](Self::mask), and `layout` is the column's.
     #[inline(always)]
-    pub(crate) unsafe fn entry(&self, placement: &Placement, block: usize, is_open: bool) -> Entry {
+    pub(crate) unsafe fn entry(&self, layout: &ColumnLayout, block: usize, is_open: bool) -> Block {
         let origin = self.origin;
-        origin.debug_check(placement);
+        origin.debug_check(layout);
         // SAFETY: the view is valid, and the block is in range.
         unsafe {
             #[cfg(debug_assertions)]
             self.check(block, is_open);
             if !is_open && block >= self.blocks {
-                return Entry { mask: 0, data: ptr::null_mut(), origin };
+                return Block { mask: 0, data: ptr::null_mut(), origin };
             }
-            let data = if placement.has_memory() {
+            let data = if layout.has_memory() {
                 *self.addresses.add(block)
             } else {
-                dangling(placement.block).as_ptr()
+                dangling(layout.block).as_ptr()
             };
-            Entry { mask: *self.masks.add(block), data, origin }
+            Block { mask: *self.masks.add(block), data, origin }
         }
     }
 
@@ -324,17 +324,17 @@ impl ColumnView {
 
 /// The flags of written blocks as a query holds them. Valid for as long as a [`ColumnView`].
 #[derive(Clone, Copy)]
-pub(crate) struct WrittenView {
+pub(crate) struct DirtyView {
     pub(super) flags: *const AtomicBool,
     pub(super) len: usize,
 }
 
 // SAFETY: it leads only to atomics.
-unsafe impl Send for WrittenView {}
+unsafe impl Send for DirtyView {}
 // SAFETY: as above.
-unsafe impl Sync for WrittenView {}
+unsafe impl Sync for DirtyView {}
 
-impl WrittenView {
+impl DirtyView {
     /// # Safety
     ///
     /// The view is still valid.
@@ -349,16 +349,16 @@ impl WrittenView {
 
 /// Drops the value in a slot of one component's column, which must hold one that is not used again.
 #[derive(Clone, Copy)]
-pub(crate) struct Destructor(pub(crate) unsafe fn(Entry, slot: usize));
+pub(crate) struct Destructor(pub(crate) unsafe fn(Block, slot: usize));
 
 impl Destructor {
     pub(crate) const fn of<T: Component>() -> Option<Self> {
-        unsafe fn drop_slot<T: Component>(entry: Entry, slot: usize) {
+        unsafe fn drop_slot<T: Component>(entry: Block, slot: usize) {
             // SAFETY: the caller gives up the `T` in this slot.
             unsafe {
                 if const { matches!(T::FORM, Form::Fields(_)) } {
                     let mut value = MaybeUninit::<T>::uninit();
-                    entry.read(&const { Placement::of::<T>() }, slot, value.as_mut_ptr().cast());
+                    entry.read(&const { ColumnLayout::of::<T>() }, slot, value.as_mut_ptr().cast());
                     value.assume_init_drop();
                 } else {
                     entry.value::<T>(slot).drop_in_place();
@@ -388,11 +388,11 @@ mod tests {
     use super::*;
     use crate::{ChildOf, Name};
 
-    const NAME: &Placement = &Placement::of::<Name>();
+    const NAME: &ColumnLayout = &ColumnLayout::of::<Name>();
 
     /// A block of names whose first slot alone is present. The checks never read its memory.
-    fn names(address: usize) -> Entry {
-        Entry { mask: 1, data: ptr::without_provenance_mut(address), origin: Origin::new(NAME) }
+    fn names(address: usize) -> Block {
+        Block { mask: 1, data: ptr::without_provenance_mut(address), origin: Origin::new(NAME) }
     }
 
     #[test]

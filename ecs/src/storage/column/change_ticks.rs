@@ -10,7 +10,7 @@ use crate::entity::BLOCK;
 use crate::util::bits::Ones;
 
 /// The marks of one block. They follow its values in memory, and start out as zeros.
-pub(crate) struct Marks {
+pub(crate) struct ChangeTicks {
     pub(crate) added: Stamps,
     pub(crate) changed: Stamps,
 }
@@ -100,7 +100,7 @@ impl Halves {
 /// On every target, so that no `Cell` can stand in for an atomic.
 const _: () = {
     const fn may_race<T: Sync>() {}
-    may_race::<Marks>();
+    may_race::<ChangeTicks>();
 };
 
 #[cfg(test)]

@@ -5,11 +5,11 @@ use core::any::{Any, TypeId};
 use core::mem::{ManuallyDrop, MaybeUninit};
 use core::ptr;
 
-use super::block::{ColumnView, Entry, Origin, WrittenView};
-use super::change_ticks::Marks;
+use super::block::{Block, ColumnView, DirtyView, Origin};
+use super::change_ticks::ChangeTicks;
 use super::directory::Directory;
-use super::dirty_blocks::{Differences, Written};
-use super::layout::Placement;
+use super::dirty_blocks::{Differences, DirtyBlocks};
+use super::layout::ColumnLayout;
 use super::pool::Pool;
 use crate::component::{Component, Form, Indexed};
 use crate::entity::{BLOCK, Entity};
@@ -17,7 +17,7 @@ use crate::storage::buffers::Channel;
 use crate::storage::clock::Clock;
 use crate::storage::entities::Entities;
 use crate::storage::info::{ComponentInfo, WorldInfo};
-use crate::storage::memory::Carver;
+use crate::storage::memory::RegionBuilder;
 use crate::storage::reactions::{Index, Relations, ValueIndex};
 use crate::util::bits::Ones;
 use crate::util::guard::{Guard, finish_despite_panic, run_destructor};
@@ -39,11 +39,11 @@ pub(super) struct Extras {
 
 /// A type-erased column. Only live entities have values in it, and a value never moves.
 ///
-/// Methods that take a `Placement` must be given the column's own.
+/// Methods that take a `ColumnLayout` must be given the column's own.
 pub struct Column {
     pub(super) directory: Directory,
     pub(super) blocks: Pool,
-    pub(super) written: Written,
+    pub(super) dirty: DirtyBlocks,
     pub(super) extras: Option<Box<Extras>>,
     pub(super) info: &'static ComponentInfo,
     component: usize,
@@ -55,27 +55,27 @@ pub struct Column {
 
 impl Column {
     pub(crate) fn new(component: usize, world: &'static WorldInfo) -> Self {
-        let (info, written) = (&world.components[component], Written::new(world.rollback));
+        let (info, dirty) = (&world.components[component], DirtyBlocks::new(world.rollback));
         let is_inert = info.destructor.is_none()
-            && info.placement.marks_offset.is_none()
-            && !matches!(info.placement.form, Form::Sparse);
+            && info.layout.marks_offset.is_none()
+            && !matches!(info.layout.form, Form::Sparse);
         let (directory, blocks) = (Directory::new(), Pool::new());
-        Self { directory, blocks, written, extras: None, info, component, is_inert, is_idle: false }
+        Self { directory, blocks, dirty, extras: None, info, component, is_inert, is_idle: false }
     }
 
-    /// Gives a column that was never used room for a value in every slot, from the carver's region.
-    pub(crate) fn fix(&mut self, slots: usize, clock: &Clock, carver: &mut Carver) {
-        let (placement, blocks) = (&self.info.placement, slots.div_ceil(BLOCK));
-        self.directory.fix(placement, blocks, carver);
-        self.written.fix(blocks, carver);
-        self.blocks.fix(placement.block, blocks, carver);
-        if let Form::Sparse = placement.form {
-            self.extras_mut().sparse_values.fix(placement.value, slots, carver);
+    /// Gives a column that was never used room for a value in every slot, from the builder's region.
+    pub(crate) fn preallocate(&mut self, slots: usize, clock: &Clock, builder: &mut RegionBuilder) {
+        let (layout, blocks) = (&self.info.layout, slots.div_ceil(BLOCK));
+        self.directory.preallocate(layout, blocks, builder);
+        self.dirty.preallocate(blocks, builder);
+        self.blocks.preallocate(layout.block, blocks, builder);
+        if let Form::Sparse = layout.form {
+            self.extras_mut().sparse_values.preallocate(layout.value, slots, builder);
         }
         if self.info.relation().is_some() {
-            self.extras_mut().relations.fix(slots, carver);
+            self.extras_mut().relations.preallocate(slots, builder);
         }
-        if placement.marks_offset.is_some() {
+        if layout.marks_offset.is_some() {
             self.extras_mut().removals.outbox(clock);
         }
     }
@@ -88,7 +88,7 @@ impl Column {
     /// Records that the block's mask or values may have changed.
     #[inline(always)]
     pub(crate) fn touch(&self, block: usize) {
-        self.written.touch(block);
+        self.dirty.touch(block);
     }
 
     #[inline(always)]
@@ -155,20 +155,24 @@ impl Column {
         let mut value = MaybeUninit::new(value);
         // SAFETY: the caller's promise. After a replacement `value` holds the old value.
         unsafe {
-            let replaced =
-                self.put(&const { Placement::of::<T>() }, entity, value.as_mut_ptr().cast(), edit);
+            let replaced = self.put(
+                &const { ColumnLayout::of::<T>() },
+                entity,
+                value.as_mut_ptr().cast(),
+                edit,
+            );
             if replaced { Some(value.assume_init()) } else { None }
         }
     }
 
     /// Moves a value of this component into a live entity, and drops the one that it replaces.
     pub(crate) fn insert_boxed(&mut self, entity: Entity, value: Box<dyn Any>, edit: Edit<'_>) {
-        let placement = &self.info.placement;
-        assert!((*value).type_id() == placement.type_id && edit.entities.contains(entity));
+        let layout = &self.info.layout;
+        assert!((*value).type_id() == layout.type_id && edit.entities.contains(entity));
         let value = Box::into_raw(value);
         // SAFETY: both were just checked. Afterwards the box holds the old value, or none.
         unsafe {
-            if self.put(placement, entity, value.cast(), edit) {
+            if self.put(layout, entity, value.cast(), edit) {
                 drop(Box::from_raw(value));
             } else {
                 drop(Box::from_raw(value as *mut ManuallyDrop<dyn Any>));
@@ -189,20 +193,20 @@ impl Column {
         let vacant = edit.entities.alive(block) & !self.mask(block);
         assert!(self.is_of::<T>() && slots != 0 && slots & !vacant == 0);
         assert!(slots.count_ones() as usize <= values.len());
-        let placement = &const { Placement::of::<T>() };
+        let layout = &const { ColumnLayout::of::<T>() };
         // SAFETY: the slots are alive and vacant, and there is a value for each of them.
         unsafe {
-            let entry = self.open(placement, block, edit.entities);
-            if slots == !0 && matches!(placement.form, Form::Dense) {
+            let entry = self.open(layout, block, edit.entities);
+            if slots == !0 && matches!(layout.form, Form::Dense) {
                 entry.data.cast::<T>().copy_from_nonoverlapping(values.as_slice().as_ptr(), BLOCK);
                 values.take(BLOCK).for_each(core::mem::forget);
             } else {
                 for (slot, value) in Ones(slots).zip(values) {
                     let value = ManuallyDrop::new(value);
-                    self.fill(placement, entry, slot, (&raw const value).cast());
+                    self.fill(layout, entry, slot, (&raw const value).cast());
                 }
             }
-            self.commit(placement, block, slots, edit.clock.tick);
+            self.commit(layout, block, slots, edit.clock.tick);
         }
     }
 
@@ -217,17 +221,17 @@ impl Column {
         entity: Entity,
         clock: &Clock,
     ) -> Option<T> {
-        let placement = &const { Placement::of::<T>() };
+        let layout = &const { ColumnLayout::of::<T>() };
         // SAFETY: the caller's promise.
-        let entry = unsafe { self.view().entry(placement, entity.block(), false) };
+        let entry = unsafe { self.view().entry(layout, entity.block(), false) };
         if entry.mask & entity.bit() == 0 {
             return None;
         }
         let mut value = MaybeUninit::<T>::uninit();
         // SAFETY: the slot has a `T`, which `vacate` forgets.
         unsafe {
-            entry.read(placement, entity.slot(), value.as_mut_ptr().cast());
-            self.vacate(placement, entity, clock);
+            entry.read(layout, entity.offset(), value.as_mut_ptr().cast());
+            self.vacate(layout, entity, clock);
             Some(value.assume_init())
         }
     }
@@ -241,33 +245,33 @@ impl Column {
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn put(
         &mut self,
-        placement: &Placement,
+        layout: &ColumnLayout,
         entity: Entity,
         value: *mut u8,
         edit: Edit<'_>,
     ) -> bool {
         debug_assert!(edit.entities.contains(entity));
-        let (block, slot) = (entity.block(), entity.slot());
+        let (block, slot) = (entity.block(), entity.offset());
         // SAFETY: `open` gives the block memory, and a slot has a value exactly if its bit is set.
         unsafe {
-            let entry = self.open(placement, block, edit.entities);
+            let entry = self.open(layout, block, edit.entities);
             if entry.mask & entity.bit() != 0 {
                 self.touch(block);
-                entry.swap(placement, slot, value);
-                if let Some(marks) = entry.marks(placement) {
+                entry.swap(layout, slot, value);
+                if let Some(marks) = entry.marks(layout) {
                     (*marks).changed.mark(entity.bit(), edit.clock.tick);
                 }
                 return true;
             }
-            self.fill(placement, entry, slot, value);
-            self.commit(placement, block, entity.bit(), edit.clock.tick);
+            self.fill(layout, entry, slot, value);
+            self.commit(layout, block, entity.bit(), edit.clock.tick);
         }
         false
     }
 
     /// Prepares for `blocks` more blocks to be opened.
     pub(crate) fn expect(&mut self, blocks: usize) {
-        self.blocks.expect(self.info.placement.block, blocks);
+        self.blocks.expect(self.info.layout.block, blocks);
     }
 
     /// Gives the block memory if it has none.
@@ -278,32 +282,32 @@ impl Column {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn open(
         &mut self,
-        placement: &Placement,
+        layout: &ColumnLayout,
         block: usize,
         entities: &Entities,
-    ) -> Entry {
-        // SAFETY: the placement is the column's.
-        let entry = unsafe { self.view().entry(placement, block, false) };
+    ) -> Block {
+        // SAFETY: the layout is the column's.
+        let entry = unsafe { self.view().entry(layout, block, false) };
         if entry.mask != 0 {
             return entry;
         }
-        Entry { mask: 0, data: self.allocate(block, entities), ..entry }
+        Block { mask: 0, data: self.allocate(block, entities), ..entry }
     }
 
     fn allocate(&mut self, block: usize, entities: &Entities) -> *mut u8 {
-        let placement = &self.info.placement;
+        let layout = &self.info.layout;
         if self.directory.masks().is_empty() {
             entities.note_new_column();
         }
         self.is_idle = false;
-        self.written.cover(block + 1);
+        self.dirty.cover(block + 1);
         entities.note_component(block, self.component);
-        let data = self.blocks.take(placement.block);
-        if let Some(offset) = placement.marks_offset {
+        let data = self.blocks.take(layout.block);
+        if let Some(offset) = layout.marks_offset {
             // SAFETY: the pool always gets this layout, and all-zero marks are valid.
-            unsafe { data.add(offset).cast::<Marks>().write_bytes(0, 1) };
+            unsafe { data.add(offset).cast::<ChangeTicks>().write_bytes(0, 1) };
         }
-        self.directory.open(placement, block, data);
+        self.directory.open(layout, block, data);
         data
     }
 
@@ -315,19 +319,19 @@ impl Column {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn fill(
         &mut self,
-        placement: &Placement,
-        entry: Entry,
+        layout: &ColumnLayout,
+        entry: Block,
         slot: usize,
         value: *const u8,
     ) {
         // SAFETY: the caller's promise, and the pool always gets this layout.
         unsafe {
-            if let Form::Sparse = placement.form {
-                let packed = self.extras_mut().sparse_values.take(placement.value);
+            if let Form::Sparse = layout.form {
+                let packed = self.extras_mut().sparse_values.take(layout.value);
                 debug_assert!(slot < BLOCK);
                 entry.data.cast::<*mut u8>().add(slot).write(packed);
             }
-            entry.write(placement, slot, value);
+            entry.write(layout, slot, value);
         }
     }
 
@@ -339,7 +343,7 @@ impl Column {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn commit(
         &mut self,
-        placement: &Placement,
+        layout: &ColumnLayout,
         block: usize,
         slots: u64,
         tick: u64,
@@ -349,7 +353,7 @@ impl Column {
         // SAFETY: an open block has an entry and memory.
         unsafe {
             *self.mask_mut(block) |= slots;
-            if let Some(marks) = self.view().entry(placement, block, true).marks(placement) {
+            if let Some(marks) = self.view().entry(layout, block, true).marks(layout) {
                 (*marks).added.mark(slots, tick);
                 (*marks).changed.mark(slots, tick);
             }
@@ -362,16 +366,16 @@ impl Column {
     ///
     /// The slot is present.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) unsafe fn vacate(&mut self, placement: &Placement, entity: Entity, clock: &Clock) {
+    pub(crate) unsafe fn vacate(&mut self, layout: &ColumnLayout, entity: Entity, clock: &Clock) {
         // SAFETY: a present slot has an entry, and memory from the pools.
         unsafe {
-            if let Form::Sparse = placement.form {
-                let packed = self.entry(entity.block()).address(placement, entity.slot());
+            if let Form::Sparse = layout.form {
+                let packed = self.entry(entity.block()).address(layout, entity.offset());
                 self.extras_mut().sparse_values.give_back(packed);
             }
             self.clear_bit(entity);
         }
-        if placement.marks_offset.is_some() {
+        if layout.marks_offset.is_some() {
             self.extras_mut().removals.outbox(clock).events.push_back(entity);
         }
     }
@@ -434,8 +438,8 @@ impl Column {
         let (info, entry) = (self.info, self.entry(entity.block()));
         // SAFETY: the slot is vacated right after its value is dropped.
         unsafe {
-            let _vacate = Guard::new(self, |column| column.vacate(&info.placement, entity, clock));
-            drop_slot(info, entry, entity.slot());
+            let _vacate = Guard::new(self, |column| column.vacate(&info.layout, entity, clock));
+            drop_slot(info, entry, entity.offset());
         }
     }
 
@@ -471,26 +475,26 @@ impl Column {
     #[inline(always)]
     pub(crate) fn view(&self) -> ColumnView {
         let (masks, addresses, summary) = self.directory.rows();
-        let (blocks, origin) = (self.directory.masks().len(), Origin::new(&self.info.placement));
+        let (blocks, origin) = (self.directory.masks().len(), Origin::new(&self.info.layout));
         ColumnView { masks, addresses, summary, blocks, origin }
     }
 
     #[inline(always)]
-    pub(crate) fn written(&self) -> WrittenView {
-        let flags = self.written.flags();
-        WrittenView { flags: flags.rows(), len: flags.len() }
+    pub(crate) fn dirty(&self) -> DirtyView {
+        let flags = self.dirty.flags();
+        DirtyView { flags: flags.rows(), len: flags.len() }
     }
 
     #[inline(always)]
-    pub(crate) fn entry(&self, block: usize) -> Entry {
+    pub(crate) fn entry(&self, block: usize) -> Block {
         // SAFETY: the tables cannot move while `self` is borrowed.
-        unsafe { self.view().entry(&self.info.placement, block, false) }
+        unsafe { self.view().entry(&self.info.layout, block, false) }
     }
 
     /// Whether this is `T`'s column.
     #[inline]
     pub(crate) fn is_of<T: 'static>(&self) -> bool {
-        self.info.placement.type_id == TypeId::of::<T>()
+        self.info.layout.type_id == TypeId::of::<T>()
     }
 
     /// The block in which `entity` has a value, unless the handle is stale.
@@ -503,10 +507,10 @@ impl Column {
         &self,
         entity: Entity,
         entities: &Entities,
-    ) -> Option<Entry> {
+    ) -> Option<Block> {
         // SAFETY: the caller's promise.
         let entry =
-            unsafe { self.view().entry(&const { Placement::of::<T>() }, entity.block(), false) };
+            unsafe { self.view().entry(&const { ColumnLayout::of::<T>() }, entity.block(), false) };
         if entry.mask & entity.bit() != 0 && entities.is_current(entity) {
             Some(entry)
         } else {
@@ -544,17 +548,17 @@ impl Column {
 
     /// The address of the slot's value, which must be stored in one piece.
     pub(crate) fn address(&self, entity: Entity) -> Option<*const u8> {
-        let (placement, entry) = (&self.info.placement, self.entry(entity.block()));
-        assert!(!matches!(placement.form, Form::Fields(_)));
+        let (layout, entry) = (&self.info.layout, self.entry(entity.block()));
+        assert!(!matches!(layout.form, Form::Fields(_)));
         // SAFETY: the slot has a value.
-        self.has(entity).then(|| unsafe { entry.address(placement, entity.slot()) }.cast_const())
+        self.has(entity).then(|| unsafe { entry.address(layout, entity.offset()) }.cast_const())
     }
 
     /// The block's values that were added, and that were changed, after `tick`.
     pub(crate) fn news(&self, block: usize, tick: u64) -> Option<[u64; 2]> {
         let entry = Some(self.entry(block)).filter(|entry| entry.mask != 0)?;
         // SAFETY: the block has values, and `self` stays borrowed.
-        let marks = unsafe { &*entry.marks(&self.info.placement)? };
+        let marks = unsafe { &*entry.marks(&self.info.layout)? };
         Some([&marks.added, &marks.changed].map(|stamps| stamps.since(tick) & entry.mask))
     }
 
@@ -591,8 +595,8 @@ impl Column {
         if self.info.wiring.is_none_or(|wiring| wiring.new_index.is_none()) {
             return;
         }
-        let mut differences = Differences::new(&self.written, &source.written);
-        while let Some(block) = differences.next(&self.written, &source.written) {
+        let mut differences = Differences::new(&self.dirty, &source.dirty);
+        while let Some(block) = differences.next(&self.dirty, &source.dirty) {
             let (old_mask, new_mask) = (self.mask(block), source.mask(block));
             for slot in Ones(old_mask | new_mask) {
                 let [was, is] = [(old_mask, ours), (new_mask, theirs)].map(|(mask, entities)| {
@@ -635,7 +639,7 @@ impl Column {
 ///
 /// The slot of this block of `info`'s component holds a value, which is not used again.
 #[inline]
-pub(crate) unsafe fn drop_slot(info: &ComponentInfo, entry: Entry, slot: usize) {
+pub(crate) unsafe fn drop_slot(info: &ComponentInfo, entry: Block, slot: usize) {
     if let Some(destructor) = info.destructor {
         // SAFETY: the caller's promise.
         run_destructor(move || unsafe { destructor.0(entry, slot) });

@@ -2,9 +2,9 @@
 
 use core::ptr;
 
-use super::layout::Placement;
+use super::layout::ColumnLayout;
 use crate::entity::BLOCK;
-use crate::storage::memory::{Carver, Table};
+use crate::storage::memory::{RegionBuilder, Table};
 use crate::util::bits::{Ones, lowest};
 
 /// A column's tables. They reach as far as the last block that ever had values.
@@ -22,10 +22,15 @@ impl Directory {
         Self { masks: Table::new(), addresses: Table::new(), summary: Table::new(), open_blocks: 0 }
     }
 
-    pub(crate) fn fix(&mut self, placement: &Placement, blocks: usize, carver: &mut Carver) {
-        self.masks.fix(blocks, carver);
-        self.addresses.fix(if placement.has_memory() { blocks } else { 0 }, carver);
-        self.summary.fix(blocks.div_ceil(BLOCK), carver);
+    pub(crate) fn preallocate(
+        &mut self,
+        layout: &ColumnLayout,
+        blocks: usize,
+        builder: &mut RegionBuilder,
+    ) {
+        self.masks.preallocate(blocks, builder);
+        self.addresses.preallocate(if layout.has_memory() { blocks } else { 0 }, builder);
+        self.summary.preallocate(blocks.div_ceil(BLOCK), builder);
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -61,9 +66,9 @@ impl Directory {
 
     /// Enters the memory of an empty block. Its mask must be set next.
     #[inline]
-    pub(crate) fn open(&mut self, placement: &Placement, block: usize, data: *mut u8) {
+    pub(crate) fn open(&mut self, layout: &ColumnLayout, block: usize, data: *mut u8) {
         self.summary.grow(block / BLOCK + 1, || 0);
-        if placement.has_memory() {
+        if layout.has_memory() {
             self.addresses.grow(block + 1, ptr::null_mut);
             self.addresses[block] = data;
         }

@@ -11,14 +11,14 @@ use core::sync::atomic::Ordering::Relaxed;
 use core::sync::atomic::{AtomicBool, AtomicU32};
 
 use crate::entity::BLOCK;
-use crate::storage::memory::{Carver, Table};
+use crate::storage::memory::{RegionBuilder, Table};
 use crate::util::bits::Ones;
 
 /// The version of a block that was never written, in every lineage.
 const BLANK: u32 = 0;
 
 /// A flag for each block of a column in a world that declares rollback. In any other there are none.
-pub(crate) struct Written {
+pub(crate) struct DirtyBlocks {
     flags: Table<AtomicBool>,
     history: Option<Box<History>>,
 }
@@ -31,15 +31,15 @@ struct History {
     lineage: Option<Arc<AtomicU32>>,
 }
 
-impl Written {
+impl DirtyBlocks {
     pub(crate) fn new(is_kept: bool) -> Self {
         Self { flags: Table::new(), history: is_kept.then(Box::default) }
     }
 
-    pub(crate) fn fix(&mut self, blocks: usize, carver: &mut Carver) {
+    pub(crate) fn preallocate(&mut self, blocks: usize, builder: &mut RegionBuilder) {
         if let Some(history) = &mut self.history {
             history.versions.reserve_exact(blocks.div_ceil(BLOCK));
-            self.flags.fix(blocks, carver);
+            self.flags.preallocate(blocks, builder);
         }
     }
 
@@ -146,13 +146,13 @@ pub(crate) struct Differences {
 }
 
 impl Differences {
-    pub(crate) fn new(ours: &Written, theirs: &Written) -> Self {
+    pub(crate) fn new(ours: &DirtyBlocks, theirs: &DirtyBlocks) -> Self {
         Self { tiles: 0..ours.tiles(theirs), blocks: Ones(0) }
     }
 
     /// Whether no block is left.
     #[inline(always)]
-    pub(crate) fn is_empty(&mut self, ours: &Written, theirs: &Written) -> bool {
+    pub(crate) fn is_empty(&mut self, ours: &DirtyBlocks, theirs: &DirtyBlocks) -> bool {
         while self.blocks.0 == 0 {
             let Some(tile) = self.tiles.next() else { return true };
             self.blocks = Ones(ours.differences(theirs, tile));
@@ -161,7 +161,7 @@ impl Differences {
     }
 
     #[inline(always)]
-    pub(crate) fn next(&mut self, ours: &Written, theirs: &Written) -> Option<usize> {
+    pub(crate) fn next(&mut self, ours: &DirtyBlocks, theirs: &DirtyBlocks) -> Option<usize> {
         if self.is_empty(ours, theirs) {
             return None;
         }
@@ -181,8 +181,8 @@ fn unequal(left: &[u32; BLOCK], right: &[u32; BLOCK]) -> u64 {
 mod tests {
     use super::*;
 
-    fn sealed(blocks: usize) -> Written {
-        let mut written = Written::new(true);
+    fn sealed(blocks: usize) -> DirtyBlocks {
+        let mut written = DirtyBlocks::new(true);
         written.cover(blocks);
         written.seal();
         written

@@ -3,7 +3,7 @@
 use core::alloc::Layout;
 use core::any::TypeId;
 
-use super::change_ticks::Marks;
+use super::change_ticks::ChangeTicks;
 use crate::component::{Component, Form};
 use crate::entity::BLOCK;
 
@@ -14,7 +14,7 @@ pub(crate) const CACHE_LINE: usize = 64;
 /// Typed code passes it as a constant, so the branches on it fold away. Erased code reads it from
 /// the world's table. Either way the same functions run.
 #[derive(Clone, Copy)]
-pub(crate) struct Placement {
+pub(crate) struct ColumnLayout {
     /// For assertions only: no column is ever found by it.
     pub(crate) type_id: TypeId,
     pub(crate) form: Form,
@@ -24,7 +24,7 @@ pub(crate) struct Placement {
     pub(crate) marks_offset: Option<usize>,
 }
 
-impl Placement {
+impl ColumnLayout {
     pub(crate) const fn of<T: Component>() -> Self {
         Self::new(TypeId::of::<T>(), Layout::new::<T>(), T::FORM, T::TRACKED)
     }
@@ -33,7 +33,7 @@ impl Placement {
         let form = if value.size() == 0 { Form::Dense } else { form };
         let row = if matches!(form, Form::Sparse) { Layout::new::<*mut u8>() } else { value };
         let rows = row.size().saturating_mul(BLOCK);
-        let marks = if tracked { size_of::<Marks>() } else { 0 };
+        let marks = if tracked { size_of::<ChangeTicks>() } else { 0 };
         let align = if row.align() > CACHE_LINE { row.align() } else { CACHE_LINE };
         let Ok(block) = Layout::from_size_align(rows.saturating_add(marks), align) else {
             panic!("the component is too large")

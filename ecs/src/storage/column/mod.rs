@@ -16,12 +16,12 @@ mod pool;
 #[expect(unsafe_code)]
 mod snapshot;
 
+pub use block::Block;
 pub(super) use block::Destructor;
-pub use block::Entry;
-pub(crate) use block::{ColumnView, WrittenView};
-pub(crate) use change_ticks::Marks;
+pub(crate) use block::{ColumnView, DirtyView};
+pub(crate) use change_ticks::ChangeTicks;
 pub use column::Column;
 pub(crate) use column::Edit;
-pub(super) use dirty_blocks::{Differences, Written};
-pub(crate) use layout::Placement;
+pub(super) use dirty_blocks::{Differences, DirtyBlocks};
+pub(crate) use layout::ColumnLayout;
 pub use snapshot::Copier;

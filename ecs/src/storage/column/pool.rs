@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::alloc::Layout;
 use core::ptr;
 
-use crate::storage::memory::{Carver, Region, Table, array_of, dangling};
+use crate::storage::memory::{Region, RegionBuilder, Table, array_of, dangling};
 
 /// Hands out pieces of memory, consecutive where it can, and reuses returned ones. A piece never
 /// moves.
@@ -50,15 +50,15 @@ impl Pool {
             })
     }
 
-    /// Gives a pool that was never used `count` pieces from the carver's region, and no more.
-    pub(crate) fn fix(&mut self, piece: Layout, count: usize, carver: &mut Carver) {
+    /// Gives a pool that was never used `count` pieces from the builder's region, and no more.
+    pub(crate) fn preallocate(&mut self, piece: Layout, count: usize, builder: &mut RegionBuilder) {
         assert!(self.bytes == 0);
         let layout = array_of(piece, count);
-        if let Some((start, _region)) = carver.cut(layout) {
+        if let Some((start, _region)) = builder.cut(layout) {
             (self.fresh, self.fresh_count, self.bytes) = (start.as_ptr(), count, layout.size());
             self.memory = Memory::Fixed { _region };
         }
-        self.returned.fix(if piece.size() == 0 { 0 } else { count }, carver);
+        self.returned.preallocate(if piece.size() == 0 { 0 } else { count }, builder);
     }
 
     #[inline(always)]

@@ -5,10 +5,10 @@ use core::num::NonZeroU32;
 use core::ops::Range;
 use core::ptr;
 
-use super::block::Entry;
+use super::block::Block;
 use super::column::{Column, drop_slot};
 use super::dirty_blocks::Differences;
-use super::layout::Placement;
+use super::layout::ColumnLayout;
 use crate::component::Form;
 use crate::entity::{BLOCK, Entity};
 use crate::storage::clock::Clock;
@@ -46,25 +46,25 @@ impl Copier {
 
 impl Column {
     pub(crate) fn seal(&mut self) {
-        self.written.seal();
+        self.dirty.seal();
     }
 
     /// Copies the blocks that differ, with the links and removals. The index is left as it is.
     ///
     /// Both columns are sealed, and `entities` are those of `source`. After a panic the column must
     /// be [purged](Self::purge).
-    pub(crate) fn mirror(
+    pub(crate) fn copy_from(
         &mut self,
         source: &Self,
         copier: &Copier,
         entities: &Entities,
         clock: &Clock,
     ) {
-        let mut differences = Differences::new(&self.written, &source.written);
-        if differences.is_empty(&self.written, &source.written) {
+        let mut differences = Differences::new(&self.dirty, &source.dirty);
+        if differences.is_empty(&self.dirty, &source.dirty) {
             return;
         }
-        let types = [self.info.placement.type_id, source.info.placement.type_id];
+        let types = [self.info.layout.type_id, source.info.layout.type_id];
         assert!(types == [copier.type_id; 2]);
         if self.blocks.bytes() == 0 {
             let blocks = source.occupied_blocks().count();
@@ -74,16 +74,16 @@ impl Column {
         }
         // SAFETY: the columns and the copier are of one component.
         unsafe {
-            if copier.is_bitwise && !matches!(self.info.placement.form, Form::Sparse) {
+            if copier.is_bitwise && !matches!(self.info.layout.form, Form::Sparse) {
                 self.copy_blocks(differences, source, entities);
             } else {
-                while let Some(block) = differences.next(&self.written, &source.written) {
+                while let Some(block) = differences.next(&self.dirty, &source.dirty) {
                     self.copy_values(block, source.entry(block), copier, entities, clock);
                 }
             }
         }
         self.copy_extras(source);
-        self.written.adopt(&source.written);
+        self.dirty.adopt(&source.dirty);
     }
 
     /// Copies whole blocks, and at once where they adjoin in the memory of both columns.
@@ -94,16 +94,15 @@ impl Column {
     #[inline(never)]
     unsafe fn copy_blocks(&mut self, mut blocks: Differences, source: &Self, entities: &Entities) {
         // Held in locals, these are not loaded again for each block.
-        let (placement, mut our_view, their_view) =
-            (self.info.placement, self.view(), source.view());
-        let size = placement.block.size();
+        let (layout, mut our_view, their_view) = (self.info.layout, self.view(), source.view());
+        let size = layout.block.size();
         let (mut run, mut ends) = (0..0, (ptr::null_mut(), ptr::null_mut()));
         // SAFETY: the caller's promise. Every block that has memory joins a run, which is copied,
         // and the view is renewed whenever the tables may have moved.
         unsafe {
-            while let Some(block) = blocks.next(&self.written, &source.written) {
-                let mut ours = our_view.entry(&placement, block, false);
-                let theirs = their_view.entry(&placement, block, false);
+            while let Some(block) = blocks.next(&self.dirty, &source.dirty) {
+                let mut ours = our_view.entry(&layout, block, false);
+                let theirs = their_view.entry(&layout, block, false);
                 if ours.mask != theirs.mask {
                     ours = self.set_mask(block, theirs.mask, entities);
                     our_view = self.view();
@@ -128,17 +127,17 @@ impl Column {
     ///
     /// The mask differs. The block holds its values, which need no drop, and is filled next.
     #[inline(never)]
-    unsafe fn set_mask(&mut self, block: usize, mask: u64, entities: &Entities) -> Entry {
-        let placement = &self.info.placement;
+    unsafe fn set_mask(&mut self, block: usize, mask: u64, entities: &Entities) -> Block {
+        let layout = &self.info.layout;
         // SAFETY: an open block has memory of this layout.
         unsafe {
-            let entry = self.open(placement, block, entities);
+            let entry = self.open(layout, block, entities);
             if mask == 0 {
                 self.close(block);
             } else {
                 *self.mask_mut(block) = mask;
             }
-            Entry { mask, ..entry }
+            Block { mask, ..entry }
         }
     }
 
@@ -150,7 +149,7 @@ impl Column {
         /// For fewer blocks, one copy does not repay the search for their slabs.
         const LONG_RUN: usize = 16;
         debug_assert!(run.clone().all(|b| self.mask(b) != 0 && self.mask(b) == source.mask(b)));
-        let size = self.info.placement.block.size();
+        let size = self.info.layout.block.size();
         // SAFETY: the caller's promise, and no copy leaves its allocation.
         let copy = |block, bytes| unsafe {
             self.entry(block).data.copy_from_nonoverlapping(source.entry(block).data, bytes);
@@ -169,31 +168,31 @@ impl Column {
     unsafe fn copy_values(
         &mut self,
         block: usize,
-        source: Entry,
+        source: Block,
         copier: &Copier,
         entities: &Entities,
         clock: &Clock,
     ) {
-        let (placement, before) = (&self.info.placement, self.entry(block));
+        let (layout, before) = (&self.info.layout, self.entry(block));
         self.touch(block);
         // SAFETY: each step reads and writes only slots that the masks say are present, or fills
         // and commits an absent one without running user code in between.
         unsafe {
             for slot in Ones(before.mask & source.mask) {
-                let value = source.address(placement, slot);
-                (copier.assign)(before.address(placement, slot), value);
+                let value = source.address(layout, slot);
+                (copier.assign)(before.address(layout, slot), value);
             }
-            self.evict(block, before.mask & !source.mask, clock);
+            self.drop_values(block, before.mask & !source.mask, clock);
             for slot in Ones(source.mask & !before.mask) {
-                (copier.duplicate)(source.address(placement, slot), &mut |value| {
-                    let entry = self.open(placement, block, entities);
-                    self.fill(placement, entry, slot, value);
-                    self.commit(placement, block, 1 << slot, clock.tick);
+                (copier.duplicate)(source.address(layout, slot), &mut |value| {
+                    let entry = self.open(layout, block, entities);
+                    self.fill(layout, entry, slot, value);
+                    self.commit(layout, block, 1 << slot, clock.tick);
                 });
             }
             if source.mask != 0
-                && let Some(marks) = source.marks(placement)
-                && let Some(ours) = self.entry(block).marks(placement)
+                && let Some(marks) = source.marks(layout)
+                && let Some(ours) = self.entry(block).marks(layout)
             {
                 ours.copy_from_nonoverlapping(marks, 1);
             }
@@ -205,9 +204,9 @@ impl Column {
     /// # Safety
     ///
     /// The slots are present.
-    unsafe fn evict(&mut self, block: usize, slots: u64, clock: &Clock) {
+    unsafe fn drop_values(&mut self, block: usize, slots: u64, clock: &Clock) {
         let (info, entry) = (self.info, self.entry(block));
-        let unannounced = Placement { marks_offset: None, ..info.placement };
+        let unannounced = ColumnLayout { marks_offset: None, ..info.layout };
         for slot in Ones(slots) {
             let place = Entity::new((block * BLOCK + slot) as u32, NonZeroU32::MIN);
             // SAFETY: the slot is present, and is vacated right after its value is dropped.
@@ -235,7 +234,7 @@ impl Column {
     pub(crate) fn purge(&mut self, clock: &Clock) {
         for block in 0..self.directory.masks().len() {
             // SAFETY: these are the present slots.
-            unsafe { self.evict(block, self.mask(block), clock) };
+            unsafe { self.drop_values(block, self.mask(block), clock) };
         }
         if let Some(extras) = &mut self.extras {
             extras.relations.copy_from(&Relations::new());

@@ -3,12 +3,12 @@
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
 use {alloc::vec::Vec, core::iter, core::mem};
 
-use super::open_blocks::Kinds;
-use super::opt_index::Link;
+use super::open_blocks::OpenBlocks;
+use super::opt_index::OptIndex;
 use crate::entity::BLOCK;
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
-use crate::storage::export::{AllocatorImage, BlockImage};
-use crate::storage::memory::{Carver, Table};
+use crate::storage::export::{ExportedAllocator, ExportedBlock};
+use crate::storage::memory::{RegionBuilder, Table};
 use crate::util::bits::lowest;
 
 /// The last block is left out, so that `u32::MAX` is never a slot.
@@ -20,29 +20,34 @@ struct Block {
     kind: u64,
     /// Slots that are alive or reserved. The rest are free or retired.
     taken: u32,
-    previous: Link,
-    next: Link,
+    previous: OptIndex,
+    next: OptIndex,
 }
 
 /// Hands out slots. No query reads it, so a slot can be reserved while queries are live.
 ///
 /// A block with free slots is on one list: its kind's if any slot is taken, else the spare list.
-pub(crate) struct Slots {
+pub(crate) struct Allocator {
     blocks: Table<Block>,
-    kinds: Kinds,
-    spare: Link,
+    kinds: OpenBlocks,
+    spare: OptIndex,
     limit: usize,
 }
 
-impl Slots {
+impl Allocator {
     pub(crate) fn new() -> Self {
-        Self { blocks: Table::new(), kinds: Kinds::default(), spare: Link::NONE, limit: MAX_SLOTS }
+        Self {
+            blocks: Table::new(),
+            kinds: OpenBlocks::default(),
+            spare: OptIndex::NONE,
+            limit: MAX_SLOTS,
+        }
     }
 
-    pub(crate) fn fix(&mut self, slots: usize, carver: &mut Carver) {
+    pub(crate) fn preallocate(&mut self, slots: usize, builder: &mut RegionBuilder) {
         self.limit = slots;
         self.kinds.reserve(slots.div_ceil(BLOCK));
-        self.blocks.fix(slots.div_ceil(BLOCK), carver);
+        self.blocks.preallocate(slots.div_ceil(BLOCK), builder);
     }
 
     /// The most slots that there can be.
@@ -103,7 +108,7 @@ impl Slots {
                 self.unlink(block);
             }
             self.blocks[block].next = self.spare;
-            self.spare = Link::to(block);
+            self.spare = OptIndex::to(block);
         } else if !was_listed {
             self.link(block);
         }
@@ -121,7 +126,7 @@ impl Slots {
             if room == 0 {
                 return self.kinds.lowest_head();
             }
-            let (previous, next) = (Link::NONE, Link::NONE);
+            let (previous, next) = (OptIndex::NONE, OptIndex::NONE);
             let state = Block { free: lowest(room), kind, taken: 0, previous, next };
             self.blocks.grow(block + 1, || state);
             block
@@ -134,11 +139,11 @@ impl Slots {
     fn link(&mut self, block: usize) {
         let kind = self.blocks[block].kind;
         let next = self.kinds.head(kind);
-        (self.blocks[block].previous, self.blocks[block].next) = (Link::NONE, next);
+        (self.blocks[block].previous, self.blocks[block].next) = (OptIndex::NONE, next);
         if let Some(next) = next.get() {
-            self.blocks[next].previous = Link::to(block);
+            self.blocks[next].previous = OptIndex::to(block);
         }
-        self.kinds.set_head(kind, Link::to(block));
+        self.kinds.set_head(kind, OptIndex::to(block));
     }
 
     fn unlink(&mut self, block: usize) {
@@ -157,7 +162,7 @@ impl Slots {
         lowest(self.limit - block * BLOCK)
     }
 
-    pub(crate) fn mirror(&mut self, source: &Self) {
+    pub(crate) fn copy_from(&mut self, source: &Self) {
         self.blocks.copy_from(&source.blocks);
         self.kinds.copy_from(&source.kinds);
         (self.spare, self.limit) = (source.spare, source.limit);
@@ -165,7 +170,7 @@ impl Slots {
 
     /// Shows `word` all that decides which slots are handed out next, and no stale link or kind.
     pub(crate) fn describe(&self, mut word: impl FnMut(u64)) {
-        let number = |link: Link| link.get().map_or(0, |block| block as u64 + 1);
+        let number = |link: OptIndex| link.get().map_or(0, |block| block as u64 + 1);
         word(number(self.spare));
         for block in self.blocks.iter() {
             word(block.free);
@@ -175,16 +180,16 @@ impl Slots {
     }
 
     #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
-    pub(crate) fn image(&self) -> AllocatorImage {
+    pub(crate) fn export(&self) -> ExportedAllocator {
         let list = |head| iter::successors(head, |&block: &usize| self.blocks[block].next.get());
         let is_head = |&index: &usize| {
             let block = &self.blocks[index];
-            block.free != 0 && self.kinds.head(block.kind) == Link::to(index)
+            block.free != 0 && self.kinds.head(block.kind) == OptIndex::to(index)
         };
         let heads = (0..self.blocks.len()).filter(is_head).map(Some);
         let order = iter::once(self.spare.get()).chain(heads).flat_map(list);
         let kind = |block: &Block| if block.taken == 0 { 0 } else { block.kind };
-        AllocatorImage {
+        ExportedAllocator {
             kinds: self.blocks.iter().map(kind).collect(),
             order: order.map(|block| block as u32).collect(),
         }
@@ -195,35 +200,35 @@ impl Slots {
     /// What is free follows from the blocks alone, so no order can make the lists inconsistent.
     /// A block with room that the order leaves out is filled last.
     #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
-    pub(crate) fn rebuild(&mut self, blocks: &[BlockImage], image: &AllocatorImage) {
+    pub(crate) fn rebuild(&mut self, blocks: &[ExportedBlock], export: &ExportedAllocator) {
         for block in 0..self.blocks.len() {
             let kind = self.blocks[block].kind;
-            if self.kinds.head(kind) != Link::NONE {
-                self.kinds.set_head(kind, Link::NONE);
+            if self.kinds.head(kind) != OptIndex::NONE {
+                self.kinds.set_head(kind, OptIndex::NONE);
             }
         }
-        self.spare = Link::NONE;
+        self.spare = OptIndex::NONE;
         self.blocks.truncate(0);
         self.blocks.reserve(blocks.len());
         for (index, block) in blocks.iter().enumerate() {
             assert!(block.alive & !self.existing(index) == 0);
             let state = Block {
                 free: self.existing(index) & !block.alive & !block.retired(),
-                kind: image.kinds[index],
+                kind: export.kinds[index],
                 taken: block.alive.count_ones(),
-                previous: Link::NONE,
-                next: Link::NONE,
+                previous: OptIndex::NONE,
+                next: OptIndex::NONE,
             };
             self.blocks.grow(index + 1, || state);
         }
 
         let mut unlisted: Vec<bool> = self.blocks.iter().map(|block| block.free != 0).collect();
-        let order = image.order.iter().map(|&block| block as usize).chain(0..blocks.len());
+        let order = export.order.iter().map(|&block| block as usize).chain(0..blocks.len());
         let order: Vec<usize> =
             order.filter(|&block| unlisted.get_mut(block).is_some_and(mem::take)).collect();
         for block in order.into_iter().rev() {
             if self.blocks[block].taken == 0 {
-                self.blocks[block].next = mem::replace(&mut self.spare, Link::to(block));
+                self.blocks[block].next = mem::replace(&mut self.spare, OptIndex::to(block));
             } else {
                 self.link(block);
             }

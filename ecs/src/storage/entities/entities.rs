@@ -6,10 +6,10 @@ use core::sync::atomic::Ordering::Relaxed;
 use core::sync::atomic::{AtomicBool, AtomicUsize};
 
 use crate::entity::{BLOCK, Entity};
-use crate::storage::column::{Differences, Written};
+use crate::storage::column::{Differences, DirtyBlocks};
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
-use crate::storage::export::BlockImage;
-use crate::storage::memory::{Carver, Table};
+use crate::storage::export::ExportedBlock;
+use crate::storage::memory::{RegionBuilder, Table};
 use crate::util::bits::Ones;
 
 const WORD: usize = usize::BITS as usize;
@@ -22,7 +22,7 @@ pub(crate) struct Entities {
     /// For a free slot, the generation of its next occupant.
     generations: Table<[u32; BLOCK]>,
     /// The blocks whose generations have changed, in a world that declares rollback.
-    voided: Written,
+    dirty: DirtyBlocks,
     alive: Table<u64>,
     /// Empty until an entity is disabled, then as long as `alive`.
     disabled: Table<u64>,
@@ -41,7 +41,7 @@ impl Entities {
     pub(crate) fn new(components: usize, rollback: bool) -> Self {
         Self {
             generations: Table::new(),
-            voided: Written::new(rollback),
+            dirty: DirtyBlocks::new(rollback),
             alive: Table::new(),
             disabled: Table::new(),
             signatures: Table::new(),
@@ -52,12 +52,12 @@ impl Entities {
         }
     }
 
-    pub(crate) fn fix(&mut self, blocks: usize, carver: &mut Carver) {
-        self.generations.fix(blocks, carver);
-        self.voided.fix(blocks, carver);
-        self.alive.fix(blocks, carver);
-        self.disabled.fix(blocks, carver);
-        self.signatures.fix(blocks * self.signature_words, carver);
+    pub(crate) fn preallocate(&mut self, blocks: usize, builder: &mut RegionBuilder) {
+        self.generations.preallocate(blocks, builder);
+        self.dirty.preallocate(blocks, builder);
+        self.alive.preallocate(blocks, builder);
+        self.disabled.preallocate(blocks, builder);
+        self.signatures.preallocate(blocks * self.signature_words, builder);
     }
 
     pub(crate) fn set_simd(&mut self, allowed: bool) {
@@ -94,7 +94,7 @@ impl Entities {
 
     /// Makes `slots` of `block` alive. There are `count` of them, none retired.
     #[inline(always)]
-    pub(crate) fn revive(&mut self, block: usize, slots: u64, count: usize) {
+    pub(crate) fn mark_alive(&mut self, block: usize, slots: u64, count: usize) {
         self.cover(block + 1);
         self.alive[block] |= slots;
         self.len += count;
@@ -115,16 +115,16 @@ impl Entities {
     #[inline]
     pub(crate) fn void(&mut self, entity: Entity) -> u64 {
         let next = entity.generation().checked_add(1).unwrap_or(RETIRED);
-        self.generations[entity.block()][entity.slot()] = next;
-        self.voided.touch(entity.block());
+        self.generations[entity.block()][entity.offset()] = next;
+        self.dirty.touch(entity.block());
         if next == RETIRED { 0 } else { entity.bit() }
     }
 
     /// Moves a live entity to another generation, as if its slot had been reused that often.
     pub(crate) fn set_generation(&mut self, entity: Entity, generation: NonZeroU32) -> Entity {
         assert!(self.contains(entity));
-        self.generations[entity.block()][entity.slot()] = generation.get();
-        self.voided.touch(entity.block());
+        self.generations[entity.block()][entity.offset()] = generation.get();
+        self.dirty.touch(entity.block());
         Entity::new(entity.index(), generation)
     }
 
@@ -220,24 +220,24 @@ impl Entities {
     }
 
     pub(crate) fn seal(&mut self) {
-        self.voided.cover(self.block_count());
-        self.voided.seal();
+        self.dirty.cover(self.block_count());
+        self.dirty.seal();
     }
 
     /// Becomes equal to `source`, but for the signatures, which the columns see to. Both are sealed.
-    pub(crate) fn mirror(&mut self, source: &Self) {
+    pub(crate) fn copy_from(&mut self, source: &Self) {
         let blocks = source.block_count();
         self.cover(blocks);
         self.generations.truncate(blocks);
         self.signatures.truncate(blocks * self.signature_words);
-        let mut differences = Differences::new(&self.voided, &source.voided);
-        while let Some(block) = differences.next(&self.voided, &source.voided)
+        let mut differences = Differences::new(&self.dirty, &source.dirty);
+        while let Some(block) = differences.next(&self.dirty, &source.dirty)
             && block < blocks
         {
             self.generations[block] = source.generations[block];
         }
-        self.voided.cover(blocks);
-        self.voided.adopt(&source.voided);
+        self.dirty.cover(blocks);
+        self.dirty.adopt(&source.dirty);
         debug_assert!(*self.generations == *source.generations, "a write was not recorded");
         self.alive.copy_from(&source.alive);
         self.disabled.copy_from(&source.disabled);
@@ -247,7 +247,7 @@ impl Entities {
     /// The slots of `block` that hold the same live entity here and in `other`. Both are sealed.
     pub(crate) fn survivors(&self, other: &Self, block: usize) -> u64 {
         let both = self.alive(block) & other.alive(block);
-        if self.voided.differences(&other.voided, block / BLOCK) >> (block % BLOCK) & 1 == 0 {
+        if self.dirty.differences(&other.dirty, block / BLOCK) >> (block % BLOCK) & 1 == 0 {
             return both;
         }
         Ones(both)
@@ -266,7 +266,7 @@ impl Entities {
 
     /// A block as it would be if the `reserved` slots had been used and freed.
     #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
-    pub(crate) fn block_image(&self, block: usize, reserved: u64) -> BlockImage {
+    pub(crate) fn export_block(&self, block: usize, reserved: u64) -> ExportedBlock {
         let mut generations = self.generations.get(block).copied().unwrap_or([1; BLOCK]);
         for slot in Ones(reserved) {
             if generations[slot] != RETIRED {
@@ -274,14 +274,14 @@ impl Entities {
             }
         }
         let disabled = self.disabled.get(block).copied().unwrap_or(0);
-        BlockImage { index: block as u32, alive: self.alive(block), disabled, generations }
+        ExportedBlock { index: block as u32, alive: self.alive(block), disabled, generations }
     }
 
     /// Starts over with these blocks, numbered from zero. No entity may be alive.
     #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
-    pub(crate) fn rebuild(&mut self, blocks: &[BlockImage]) {
+    pub(crate) fn rebuild(&mut self, blocks: &[ExportedBlock]) {
         assert!(self.len == 0 && blocks.iter().all(|block| block.alive & block.retired() == 0));
-        (0..self.block_count().max(blocks.len())).for_each(|block| self.voided.touch(block));
+        (0..self.block_count().max(blocks.len())).for_each(|block| self.dirty.touch(block));
         self.generations.truncate(0);
         self.alive.truncate(0);
         self.disabled.truncate(0);
@@ -289,7 +289,7 @@ impl Entities {
         self.cover(blocks.len());
         for (index, block) in blocks.iter().enumerate() {
             self.generations[index] = block.generations;
-            self.revive(index, block.alive, block.alive.count_ones() as usize);
+            self.mark_alive(index, block.alive, block.alive.count_ones() as usize);
             for slot in Ones(block.disabled & block.alive) {
                 self.set_disabled(self.handle(index * BLOCK + slot), true);
             }

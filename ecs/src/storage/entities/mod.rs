@@ -9,6 +9,6 @@ mod entities;
 mod open_blocks;
 mod opt_index;
 
-pub(super) use allocator::{MAX_SLOTS, Slots};
+pub(super) use allocator::{Allocator, MAX_SLOTS};
 pub(crate) use entities::{Entities, EntityView};
-pub(super) use opt_index::Link;
+pub(super) use opt_index::OptIndex;

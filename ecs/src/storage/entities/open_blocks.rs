@@ -4,26 +4,26 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::mem;
 
-use super::opt_index::Link;
+use super::opt_index::OptIndex;
 
 #[derive(Clone, Copy, Default)]
 struct Bucket {
     kind: u64,
-    head: Link,
+    head: OptIndex,
 }
 
-/// An open-addressed table. Kinds are hashes already, and a kind without room has no entry, so
+/// An open-addressed table. OpenBlocks are hashes already, and a kind without room has no entry, so
 /// the table never outgrows the blocks.
 #[derive(Default)]
-pub(crate) struct Kinds {
+pub(crate) struct OpenBlocks {
     buckets: Vec<Bucket>,
     len: usize,
 }
 
-impl Kinds {
+impl OpenBlocks {
     #[inline(always)]
-    pub(crate) fn head(&self, kind: u64) -> Link {
-        self.buckets.get(self.position(kind)).map_or(Link::NONE, |bucket| bucket.head)
+    pub(crate) fn head(&self, kind: u64) -> OptIndex {
+        self.buckets.get(self.position(kind)).map_or(OptIndex::NONE, |bucket| bucket.head)
     }
 
     /// The lowest first block of any kind.
@@ -31,11 +31,11 @@ impl Kinds {
         self.buckets.iter().filter_map(|bucket| bucket.head.get()).min()
     }
 
-    pub(crate) fn set_head(&mut self, kind: u64, head: Link) {
-        if head == Link::NONE {
+    pub(crate) fn set_head(&mut self, kind: u64, head: OptIndex) {
+        if head == OptIndex::NONE {
             return self.remove(kind);
         }
-        if self.head(kind) == Link::NONE {
+        if self.head(kind) == OptIndex::NONE {
             self.reserve(self.len + 1);
             self.len += 1;
         }
@@ -55,7 +55,7 @@ impl Kinds {
         }
         let larger = vec![Bucket::default(); (kinds * 2).next_power_of_two().max(8)];
         for bucket in mem::replace(&mut self.buckets, larger) {
-            if bucket.head != Link::NONE {
+            if bucket.head != OptIndex::NONE {
                 let position = self.position(bucket.kind);
                 self.buckets[position] = bucket;
             }
@@ -69,7 +69,7 @@ impl Kinds {
         let mut position = kind as usize & wrap;
         while let Some(bucket) = self.buckets.get(position)
             && bucket.kind != kind
-            && bucket.head != Link::NONE
+            && bucket.head != OptIndex::NONE
         {
             position = (position + 1) & wrap;
         }
@@ -77,7 +77,7 @@ impl Kinds {
     }
 
     fn remove(&mut self, kind: u64) {
-        debug_assert!(self.head(kind) != Link::NONE);
+        debug_assert!(self.head(kind) != OptIndex::NONE);
         let wrap = self.buckets.len() - 1;
         let mut position = self.position(kind);
         self.buckets[position] = Bucket::default();
@@ -86,7 +86,7 @@ impl Kinds {
         loop {
             position = (position + 1) & wrap;
             let bucket = mem::take(&mut self.buckets[position]);
-            if bucket.head == Link::NONE {
+            if bucket.head == OptIndex::NONE {
                 return;
             }
             let home = self.position(bucket.kind);

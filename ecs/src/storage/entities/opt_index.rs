@@ -4,9 +4,9 @@ use core::num::NonZeroU32;
 
 /// The index of a block or slot, or nothing.
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
-pub(crate) struct Link(Option<NonZeroU32>);
+pub(crate) struct OptIndex(Option<NonZeroU32>);
 
-impl Link {
+impl OptIndex {
     pub(crate) const NONE: Self = Self(None);
 
     /// No block or slot has the index `u32::MAX`, so every one fits.

@@ -41,7 +41,7 @@ pub(crate) enum HookCall {
 }
 
 /// Inserts the required components that an entity lacks, except those withheld by index.
-pub(crate) type Supplier = unsafe fn(RawWorld<'_>, Entity, withheld: &[bool]);
+pub(crate) type RequirementsFn = unsafe fn(RawWorld<'_>, Entity, withheld: &[bool]);
 
 impl RawWorld<'_> {
     /// # Safety
@@ -64,7 +64,7 @@ impl RawWorld<'_> {
 
     pub(crate) fn on_replace(&mut self, component: usize, entity: Entity, new: &dyn Any) {
         if self.columns[component].has(entity) {
-            assert!(new.type_id() == self.columns[component].info().placement.type_id);
+            assert!(new.type_id() == self.columns[component].info().layout.type_id);
             let call = HookCall::Replace { new: ptr::from_ref(new).cast() };
             // SAFETY: the new value's type was just checked.
             unsafe { self.call_hook(component, entity, call) };
@@ -92,8 +92,13 @@ impl RawWorld<'_> {
     }
 
     /// Gives the entity what the component requires, except what is `withheld`, by index.
-    pub(crate) fn supply(&mut self, component: usize, entity: Entity, withheld: &[bool]) {
-        if let Some(supply) = self.columns[component].info().wiring.and_then(|w| w.supply) {
+    pub(crate) fn insert_requirements(
+        &mut self,
+        component: usize,
+        entity: Entity,
+        withheld: &[bool],
+    ) {
+        if let Some(supply) = self.columns[component].info().wiring.and_then(|w| w.requirements) {
             // SAFETY: the wiring belongs to this world.
             unsafe { supply(self.reborrow(), entity, withheld) };
         }
@@ -121,21 +126,21 @@ impl RawWorld<'_> {
     /// Applies the commands of systems, in written order. After a panic the rest stay queued.
     #[inline]
     pub(crate) fn flush(&mut self) {
-        if self.lanes.iter().any(|lane| !lane.is_empty()) {
-            self.apply_lanes();
+        if self.queues.iter().any(|queue| !queue.is_empty()) {
+            self.apply_queues();
         }
     }
 
-    fn apply_lanes(&mut self) {
-        let (lanes, outer) = (mem::take(&mut self.lanes), self.reactions.flush.begin());
-        let mut held = Guard::new((self, lanes), |(world, lanes)| {
+    fn apply_queues(&mut self) {
+        let (queues, outer) = (mem::take(&mut self.queues), self.reactions.flush.begin());
+        let mut held = Guard::new((self, queues), |(world, queues)| {
             world.reactions.flush.end(outer);
-            mem::swap(&mut world.lanes, lanes);
+            mem::swap(&mut world.queues, queues);
         });
-        let (world, lanes) = &mut *held;
-        for lane in lanes {
-            // SAFETY: the lanes were taken out of this world.
-            unsafe { world.apply(lane) };
+        let (world, queues) = &mut *held;
+        for queue in queues {
+            // SAFETY: the queues were taken out of this world.
+            unsafe { world.apply(queue) };
         }
     }
 

@@ -11,7 +11,7 @@ use crate::util::bits::Ones;
 
 impl RawWorld<'_> {
     /// Does what the wiring asks for before a live entity gets the value `new`. If this returns
-    /// true, the value must be inserted next. Either way [`settle`](Self::settle) must follow.
+    /// true, the value must be inserted next. Either way [`run_reactions`](Self::run_reactions) must follow.
     ///
     /// A link that cannot be made is refused. If the entity `is_new` and the link cascades, the
     /// entity follows its dead target.
@@ -25,7 +25,7 @@ impl RawWorld<'_> {
         let Some(wiring) = self.columns[component].info().wiring else { return true };
         let Ok(target) = self.check_link(component, Some(entity), new) else {
             if is_new && wiring.relation.is_some_and(|relation| relation.cascades) {
-                self.reactions.doomed.push(entity);
+                self.reactions.cascades.push(entity);
             }
             return false;
         };
@@ -34,7 +34,7 @@ impl RawWorld<'_> {
         let column = &mut self.columns[component];
         column.reindex(entity, Some(new));
         column.relink(entity, target);
-        if !column.has(entity) && (wiring.hook.is_some() || wiring.supply.is_some()) {
+        if !column.has(entity) && (wiring.hook.is_some() || wiring.requirements.is_some()) {
             self.reactions.inserted.push_back((component, entity));
         }
         true
@@ -52,7 +52,7 @@ impl RawWorld<'_> {
         }
     }
 
-    /// Drops one component of a live entity, if it has it. [`settle`](Self::settle) must follow.
+    /// Drops one component of a live entity, if it has it. [`run_reactions`](Self::run_reactions) must follow.
     pub(crate) fn discard(&mut self, component: usize, entity: Entity) {
         self.prepare_remove(component, entity);
         let (column, edit) = self.edit(component);
@@ -65,7 +65,7 @@ impl RawWorld<'_> {
         self.check_alive(entity)?;
         if wired {
             self.despawn_wired(entity);
-            self.settle();
+            self.run_reactions();
         } else {
             self.destroy(entity);
         }
@@ -98,7 +98,7 @@ impl RawWorld<'_> {
         self.destroy(entity);
     }
 
-    /// Removes every link to `target`. Cascades are left to `settle`, so nothing recurses.
+    /// Removes every link to `target`. Cascades are left to `run_reactions`, so nothing recurses.
     fn release_sources(&mut self, component: usize, target: Entity) {
         let cascades = self.columns[component].info().relation().is_some_and(|r| r.cascades);
         while let Some(slot) =
@@ -106,7 +106,7 @@ impl RawWorld<'_> {
         {
             let source = self.entities.handle(slot);
             if cascades {
-                self.reactions.doomed.push(source);
+                self.reactions.cascades.push(source);
             }
             debug_assert!(self.columns[component].has(source));
             self.discard(component, source);
@@ -121,16 +121,16 @@ impl RawWorld<'_> {
                 if wired { self.despawn_wired(entity) } else { self.destroy(entity) }
             }
         }
-        self.settle();
+        self.run_reactions();
     }
 
     /// Does the work that edits have left: requirements, insert hooks, cascades, and the commands
     /// of hooks.
-    pub(crate) fn settle(&mut self) {
+    pub(crate) fn run_reactions(&mut self) {
         loop {
             if let Some((component, entity)) = self.reactions.inserted.pop_front() {
-                self.welcome(component, entity);
-            } else if let Some(entity) = self.reactions.doomed.pop() {
+                self.after_insert(component, entity);
+            } else if let Some(entity) = self.reactions.cascades.pop() {
                 if self.entities.contains(entity) {
                     self.despawn_wired(entity);
                 }
@@ -143,9 +143,9 @@ impl RawWorld<'_> {
         }
     }
 
-    fn welcome(&mut self, component: usize, entity: Entity) {
+    fn after_insert(&mut self, component: usize, entity: Entity) {
         if self.entities.contains(entity) && self.columns[component].has(entity) {
-            self.supply(component, entity, &[]);
+            self.insert_requirements(component, entity, &[]);
             self.on_insert(component, entity);
         }
     }

@@ -1,6 +1,6 @@
-//! Hooks and requirements, for entities that come from an image or make way for one.
+//! Hooks and requirements, for entities that come from an export or make way for one.
 //!
-//! An image holds whatever the commands of hooks once did, so here they are dropped.
+//! An export holds whatever the commands of hooks once did, so here they are dropped.
 
 use alloc::vec::Vec;
 use core::mem;
@@ -14,21 +14,21 @@ use crate::util::guard::Guard;
 impl RawWorld<'_> {
     /// Despawns every entity, and drops the work that was pending for them, whose handles are about
     /// to name others. [`Core::rebuild`] must follow, to take back what hooks reserve.
-    pub(crate) fn evict(&mut self, wired: bool) {
+    pub(crate) fn clear_for_load(&mut self, wired: bool) {
         self.abandon_pending_work();
         self.without_hook_commands(|world| world.clear(wired));
     }
 
     /// Does for the `filled` components what inserting them would have done, but supplies no
     /// component that is `withheld`, and calls only the hooks that are `wanted`.
-    pub(crate) fn greet(
+    pub(crate) fn after_load(
         &mut self,
         filled: &[(usize, Vec<Run>)],
         withheld: &[bool],
         wanted: &dyn Fn(&Access) -> bool,
     ) {
         let components = self.info.components;
-        let supply = |component: usize| components[component].wiring?.supply;
+        let supply = |component: usize| components[component].wiring?.requirements;
         let is_hooked = |component: usize| {
             components[component]
                 .wiring
@@ -45,7 +45,7 @@ impl RawWorld<'_> {
                 for index in Run::indices(runs) {
                     let mut next = Some((*component, world.occupant(index)));
                     while let Some((component, entity)) = next {
-                        world.supply(component, entity, withheld);
+                        world.insert_requirements(component, entity, withheld);
                         next = world.reactions.inserted.pop_front();
                         supplied.extend(next);
                     }

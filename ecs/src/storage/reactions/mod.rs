@@ -13,7 +13,7 @@ mod pending;
 mod relations;
 
 pub use callbacks::RawWorld;
-pub(super) use callbacks::Supplier;
+pub(super) use callbacks::RequirementsFn;
 pub(crate) use callbacks::{Hook, HookCall};
 pub use index::LookupIter;
 pub(crate) use index::ValueIndex;

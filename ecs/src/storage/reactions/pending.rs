@@ -14,7 +14,7 @@ pub(crate) struct Reactions {
     /// New values whose requirements and hooks are still due.
     pub(crate) inserted: VecDeque<(usize, Entity)>,
     /// Entities that a cascade has reached.
-    pub(crate) doomed: Vec<Entity>,
+    pub(crate) cascades: Vec<Entity>,
     /// What hooks have queued, and an empty queue to trade places with it.
     pub(crate) commands: Queue,
     pub(crate) spare_commands: Queue,

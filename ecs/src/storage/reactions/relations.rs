@@ -4,17 +4,17 @@ use core::fmt;
 use core::iter::{self, FusedIterator};
 
 use crate::entity::Entity;
-use crate::storage::entities::{Entities, Link};
-use crate::storage::memory::{Carver, Table};
+use crate::storage::entities::{Entities, OptIndex};
+use crate::storage::memory::{RegionBuilder, Table};
 
 /// A slot's place in the forest.
 #[derive(Clone, Copy, Default)]
 struct Node {
-    target: Link,
-    first_source: Link,
-    last_source: Link,
-    previous: Link,
-    next: Link,
+    target: OptIndex,
+    first_source: OptIndex,
+    last_source: OptIndex,
+    previous: OptIndex,
+    next: OptIndex,
 }
 
 /// A forest over live slots. Each target's sources form a list in the order they were linked.
@@ -25,8 +25,8 @@ impl Relations {
         Self(Table::new())
     }
 
-    pub(crate) fn fix(&mut self, slots: usize, carver: &mut Carver) {
-        self.0.fix(slots, carver);
+    pub(crate) fn preallocate(&mut self, slots: usize, builder: &mut RegionBuilder) {
+        self.0.preallocate(slots, builder);
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -64,19 +64,19 @@ impl Relations {
     /// Points `source` at `target`. If it did already, it keeps its place among the sources.
     pub(crate) fn link(&mut self, source: Entity, target: Entity) {
         let (slot, target) = (source.index() as usize, target.index() as usize);
-        if self.node(slot).target == Link::to(target) {
+        if self.node(slot).target == OptIndex::to(target) {
             return;
         }
         self.unlink(source);
         self.0.grow(slot.max(target) + 1, Node::default);
         let previous = self.0[target].last_source;
         match previous.get() {
-            Some(previous) => self.0[previous].next = Link::to(slot),
-            None => self.0[target].first_source = Link::to(slot),
+            Some(previous) => self.0[previous].next = OptIndex::to(slot),
+            None => self.0[target].first_source = OptIndex::to(slot),
         }
-        self.0[target].last_source = Link::to(slot);
+        self.0[target].last_source = OptIndex::to(slot);
         let node = &mut self.0[slot];
-        (node.target, node.previous, node.next) = (Link::to(target), previous, Link::NONE);
+        (node.target, node.previous, node.next) = (OptIndex::to(target), previous, OptIndex::NONE);
     }
 
     pub(crate) fn unlink(&mut self, source: Entity) {
@@ -91,7 +91,7 @@ impl Relations {
             Some(next) => self.0[next].previous = previous,
             None => self.0[target].last_source = previous,
         }
-        self.0[slot].target = Link::NONE;
+        self.0[slot].target = OptIndex::NONE;
     }
 }
 
@@ -100,7 +100,7 @@ impl Relations {
 #[must_use = "iterators are lazy"]
 pub struct RelatedIter<'w> {
     nodes: &'w [Node],
-    next: Link,
+    next: OptIndex,
     entities: &'w Entities,
 }
 
@@ -113,7 +113,8 @@ impl<'w> RelatedIter<'w> {
         let relations = relations.filter(|_| entities.contains(target));
         Self {
             nodes: relations.map_or(&[], |relations| &relations.0),
-            next: relations.map_or(Link::NONE, |r| r.node(target.index() as usize).first_source),
+            next: relations
+                .map_or(OptIndex::NONE, |r| r.node(target.index() as usize).first_source),
             entities,
         }
     }
