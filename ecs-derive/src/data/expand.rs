@@ -20,7 +20,7 @@ pub fn expand(data @ Data { ecs, input, options, .. }: &Data<'_>) -> TokenStream
             quote!(::core::option::Option::Some(::core::default::Default::default))
         }
         Some(Fallback::Value(value)) => quote!(::core::option::Option::Some(|| #value)),
-        None => quote!(#private::DataProbe::<Self>::DEFAULT),
+        None => quote!(#private::Probe::<Self>::DEFAULT),
     };
     let version = version.unwrap_or(1);
     let migration = from.as_ref().map(|old| migration(old, ecs));
@@ -42,7 +42,7 @@ pub fn expand(data @ Data { ecs, input, options, .. }: &Data<'_>) -> TokenStream
     let (_, data_bounds) = extended(&input.generics, [], data_bounds(data));
     quote! {
         const _: () = {
-            use #private::{LacksData as _, OpaqueField as _};
+            use #private::LacksData as _;
 
             #plain_check
 
@@ -50,9 +50,8 @@ pub fn expand(data @ Data { ecs, input, options, .. }: &Data<'_>) -> TokenStream
                 const NAME: &'static ::core::primitive::str = #name;
                 const ALIASES: &'static [&'static ::core::primitive::str] = &[#(#aliases),*];
                 const DEFAULT: ::core::option::Option<fn() -> Self> = #default;
-                const COPY: ::core::option::Option<#private::IsCopy<Self>> = #private::DataProbe::<Self>::COPY;
                 const PROTOTYPE: ::core::option::Option<fn(Self) -> #private::Prototype<Self>> =
-                    #private::DataProbe::<Self>::PROTOTYPE;
+                    #private::Probe::<Self>::PROTOTYPE;
                 const VERSION: ::core::primitive::u32 = { #generic_check #version };
                 #migration
             }
@@ -135,7 +134,7 @@ fn entity_arms(
             calls.push(if any_word(ty.to_token_stream(), &|word| word == "Entity") {
                 quote_spanned!(at(ty)=> <#ty as #ecs::data::EntityFields>::#method(#local, __each);)
             } else {
-                quote!(#ecs::data::__private::FieldProbe::<#ty>::#method(#local, __each);)
+                quote!(#ecs::data::__private::Probe::<#ty>::#method(#local, __each);)
             });
         }
         quote!(#path { #(#patterns,)* .. } => { #(#calls)* })

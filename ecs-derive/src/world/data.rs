@@ -21,7 +21,7 @@ pub fn tables(declaration: &Declaration, owner: Owner) -> TokenStream {
     let component_names = each(
         components,
         "Component",
-        |Entry { ty, .. }, _, _| quote!(#private::DataProbe::<#ty>::NAMES),
+        |Entry { ty, .. }, _, _| quote!(#ecs::__private::Probe::<#ty>::NAMES),
     );
     let component_visits = each(
         components,

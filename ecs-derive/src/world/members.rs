@@ -177,7 +177,7 @@ impl Members<'_> {
         let rows = each(&self.declaration.components, "Component", |entry, _, _| {
             let (ecs, ty, name) = (self.ecs_at(entry), &entry.ty, self.listed_name(entry));
             quote_spanned! {at(ty)=>
-                #ecs::__private::Listed::<#ty>::COMPONENT.row::<#world>(#name, #ecs::__private::Probe::<#ty>::THREAD_SAFE)
+                #ecs::__private::Listed::<#ty>::COMPONENT.row::<#world>(#name, #ecs::__private::Probe::<#ty>::THREAD_SAFE, #ecs::__private::Probe::<#ty>::COPY)
             }
         });
         quote!(&[#(#rows),*])
@@ -188,7 +188,7 @@ impl Members<'_> {
         let ecs = &self.declaration.ecs;
         let rows = each(&self.declaration.components, "Component", |Entry { ty, .. }, _, _| {
             let probe = quote!(#ecs::__private::Probe::<#ty>);
-            quote!(#ecs::__private::Abilities::new(#probe::CLONE, #probe::DEBUG, #probe::FORM, #probe::COPY))
+            quote!(#ecs::__private::Abilities { clone: #probe::CLONE, debug: #probe::DEBUG })
         });
         quote!(&[#(#rows),*])
     }

@@ -1,6 +1,6 @@
 //! Finding two uses that cannot be live together.
 
-use super::{Access, Mode, Placed, Presence, Traits, Use};
+use super::{Access, Effect, Mode, Placed, Presence, Target, Traits, Use};
 
 /// Two uses in conflict, in written order.
 #[derive(Clone, Copy)]
@@ -73,31 +73,34 @@ const fn is_own_term(placed: &Placed) -> bool {
 
 /// Whether holding both at once could alias.
 const fn aliases(a: Use, b: Use) -> bool {
-    excludes(a, b) || excludes(b, a)
-}
-
-const fn excludes(writer: Use, other: Use) -> bool {
-    match (writer, other) {
-        (Use::Component(a, Mode::Restructure), Use::Component(b, _))
-        | (Use::Component(a, Mode::Write), Use::Component(b, Mode::Read | Mode::Write))
-        | (
-            Use::WriteResource(a) | Use::Send(a),
-            Use::ReadShared(b) | Use::WriteResource(b) | Use::Send(b),
-        ) => a == b,
-        (Use::Context, Use::Context) => true,
-        (Use::World, other) => !matches!(other, Use::Local | Use::Context),
-        _ => false,
+    match (a, b) {
+        // Neither change ticks nor the allocator are ever borrowed for longer than a call.
+        (Use::Component(_, Mode::Write), Use::Component(_, Mode::Marks))
+        | (Use::Component(_, Mode::Marks), Use::Component(_, Mode::Write))
+        | (Use::Ids, Use::Ids) => false,
+        _ => depends(a, b),
     }
 }
 
 /// Whether swapping the two could change a result.
 const fn depends(a: Use, b: Use) -> bool {
-    match (a, b) {
-        (Use::Component(a, Mode::Write), Use::Component(b, Mode::Marks))
-        | (Use::Component(a, Mode::Marks), Use::Component(b, Mode::Write)) => a == b,
-        (Use::Ids, Use::Ids) => true,
-        _ => aliases(a, b),
+    if let (Use::World, other) | (other, Use::World) = (a, b) {
+        return !matches!(other, Use::Local | Use::Context);
     }
+    let ([a0, a1], [b0, b1]) = (a.effects(), b.effects());
+    contend(a0, b0) || contend(a0, b1) || contend(a1, b0) || contend(a1, b1)
+}
+
+const fn contend(a: Option<Effect>, b: Option<Effect>) -> bool {
+    let (Some(a), Some(b)) = (a, b) else { return false };
+    let is_same = match (a.target, b.target) {
+        (Target::Values(a), Target::Values(b))
+        | (Target::Masks(a), Target::Masks(b))
+        | (Target::Shared(a), Target::Shared(b)) => a == b,
+        (Target::Ids, Target::Ids) | (Target::Context, Target::Context) => true,
+        _ => false,
+    };
+    is_same && (a.writes || b.writes)
 }
 
 /// Whether filters prove that two terms never meet on one entity.

@@ -43,6 +43,27 @@ pub(crate) enum Mode {
     Restructure,
 }
 
+/// Something that systems contend for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Target {
+    /// A component's values and change ticks.
+    Values(usize),
+    /// Which entities have a component, and its index, links and removals.
+    Masks(usize),
+    /// A resource or an event channel.
+    Shared(usize),
+    /// The slot allocator.
+    Ids,
+    Context,
+}
+
+/// What a [`Use`] does to one target.
+#[derive(Clone, Copy)]
+pub(crate) struct Effect {
+    pub(crate) target: Target,
+    pub(crate) writes: bool,
+}
+
 #[derive(Clone, Copy)]
 enum Shape {
     Use(Use),
@@ -100,25 +121,34 @@ impl Access {
         const fn bit(index: usize) -> u64 {
             1 << (index % 63)
         }
-        let (touches, writes, traits) = match what {
-            Use::Component(index, mode) => match mode {
-                Mode::Read | Mode::With | Mode::Without => (bit(index), false, Traits::PER_ENTITY),
-                Mode::Write => (bit(index), true, Traits::PER_ENTITY),
-                Mode::Marks => {
-                    (bit(index), false, Traits(Traits::PER_ENTITY.0 | Traits::READS_MARKS.0))
-                }
-                Mode::Structure => (bit(index), false, Traits::NONE),
-                Mode::Restructure => (bit(index), true, Traits::NONE),
+        let touches = match (what, what.effects()[0]) {
+            (Use::World, _) => !CONTEXT,
+            (Use::Local, _) => 0,
+            (_, Some(Effect { target, .. })) => match target {
+                Target::Values(index) | Target::Masks(index) => bit(index),
+                Target::Shared(index) => bit(index + 32),
+                Target::Context => CONTEXT,
+                Target::Ids => 1,
             },
-            Use::ReadShared(index) => (bit(index + 32), false, Traits::NONE),
-            Use::WriteResource(index) | Use::Send(index) => (bit(index + 32), true, Traits::NONE),
-            Use::Entity => (1, false, Traits::PER_ENTITY),
-            Use::Local => (0, false, Traits::STATEFUL),
-            Use::Queue | Use::Ids => (1, false, Traits::QUEUES),
-            Use::Context => (CONTEXT, true, Traits::NONE),
-            Use::World => (!CONTEXT, true, Traits::EXCLUSIVE),
+            (_, None) => 1,
         };
-        let writes = if writes { touches } else { 0 };
+        // Two handles to the allocator do not alias.
+        let writes = match (what, what.written()) {
+            (Use::World, _)
+            | (_, Some(Target::Values(_) | Target::Shared(_) | Target::Context)) => touches,
+            _ => 0,
+        };
+        let traits = match what {
+            Use::Component(_, Mode::Marks) => Traits(Traits::PER_ENTITY.0 | Traits::READS_MARKS.0),
+            Use::Component(_, Mode::Structure | Mode::Restructure) => Traits::NONE,
+            Use::Component(..) | Use::Entity => Traits::PER_ENTITY,
+            Use::Local => Traits::STATEFUL,
+            Use::Queue | Use::Ids => Traits::QUEUES,
+            Use::World => Traits::EXCLUSIVE,
+            Use::ReadShared(_) | Use::WriteResource(_) | Use::Send(_) | Use::Context => {
+                Traits::NONE
+            }
+        };
         Self { shape: Shape::Use(what), len: 1, traits, touches, writes, misuse: None }
     }
 
@@ -214,6 +244,11 @@ impl Access {
         }
     }
 
+    /// Every use, in written order.
+    pub(crate) fn uses(&self) -> impl Iterator<Item = Use> {
+        (0..self.len).map(|position| self.get(position).what)
+    }
+
     /// What the terms outside any query say of `component`, whichever entity they match.
     pub(crate) const fn demands(&self, component: usize, presence: Presence) -> bool {
         match self.shape {
@@ -243,6 +278,37 @@ pub(crate) enum Presence {
 }
 
 impl Use {
+    /// What it reads and writes. `World` has no entry: it is a barrier, and may do anything.
+    pub(crate) const fn effects(self) -> [Option<Effect>; 2] {
+        const fn reads(target: Target) -> Option<Effect> {
+            Some(Effect { target, writes: false })
+        }
+        const fn writes(target: Target) -> Option<Effect> {
+            Some(Effect { target, writes: true })
+        }
+        match self {
+            Self::Component(index, mode) => match mode {
+                Mode::Read | Mode::Marks => [reads(Target::Values(index)), None],
+                Mode::With | Mode::Without | Mode::Structure => [reads(Target::Masks(index)), None],
+                Mode::Write => [writes(Target::Values(index)), None],
+                Mode::Restructure => [writes(Target::Values(index)), writes(Target::Masks(index))],
+            },
+            Self::ReadShared(index) => [reads(Target::Shared(index)), None],
+            Self::WriteResource(index) | Self::Send(index) => [writes(Target::Shared(index)), None],
+            Self::Ids => [writes(Target::Ids), None],
+            Self::Context => [writes(Target::Context), None],
+            Self::Entity | Self::Local | Self::Queue | Self::World => [None, None],
+        }
+    }
+
+    /// The values, resource or other target that it writes, if any.
+    pub(crate) const fn written(self) -> Option<Target> {
+        match self.effects() {
+            [Some(Effect { target, writes: true }), _] => Some(target),
+            _ => None,
+        }
+    }
+
     pub(crate) const fn presence(self) -> Option<(usize, Presence)> {
         match self {
             Self::Component(index, Mode::Read | Mode::Write | Mode::With | Mode::Marks) => {

@@ -4,8 +4,9 @@ use std::string::String;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::probe::{DataProbe, IsCopy, Prototype};
+use super::probe::Prototype;
 use super::{Data, EntityFields};
+use crate::schema::Probe;
 use crate::{ChildOf, Entity, Name};
 
 impl Serialize for Name {
@@ -24,8 +25,8 @@ impl EntityFields for Name {}
 
 impl Data for Name {
     const NAME: &'static str = "Name";
-    const DEFAULT: Option<fn() -> Self> = DataProbe::<Self>::DEFAULT;
-    const PROTOTYPE: Option<fn(Self) -> Prototype<Self>> = DataProbe::<Self>::PROTOTYPE;
+    const DEFAULT: Option<fn() -> Self> = Probe::<Self>::DEFAULT;
+    const PROTOTYPE: Option<fn(Self) -> Prototype<Self>> = Probe::<Self>::PROTOTYPE;
 }
 
 impl Serialize for ChildOf {
@@ -52,5 +53,4 @@ impl EntityFields for ChildOf {
 
 impl Data for ChildOf {
     const NAME: &'static str = "ChildOf";
-    const COPY: Option<IsCopy<Self>> = DataProbe::<Self>::COPY;
 }

@@ -11,7 +11,7 @@ pub const fn check_names<W: DataWorld>() {
     let info = W::INFO;
     let mut row = 0;
     while row < W::COMPONENT_NAMES.len() {
-        if let Some(Names { is_readable: false, .. }) = W::COMPONENT_NAMES[row] {
+        if W::COMPONENT_NAMES[row].is_some() && !info.components[row].is_readable() {
             let name = info.components[row].name;
             refuse(&[&[
                 "`",

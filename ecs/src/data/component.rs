@@ -2,9 +2,10 @@
 
 use std::vec::Vec;
 
-use super::{ComponentVisitor, Data, DataWorld, names, with_component};
+use super::{ComponentVisitor, Data, DataWorld, names};
 use crate::inspect::{AnyComponent, handle_traits};
 use crate::value::{Value, ValueError, read};
+use crate::world::Store;
 use crate::{Entity, EntityBuilder, In, World};
 
 /// A component of `W` that is [`Data`].
@@ -108,6 +109,18 @@ impl<W: DataWorld> ComponentData<W> {
     pub fn remove(self, world: &mut W, entity: Entity) -> bool {
         self.0.remove(world, entity)
     }
+}
+
+/// Shows `read` the `T` of `entity`, however it is stored. A [`ComponentVisitor`] cannot use
+/// [`World::get`], since its `T` may be `soa`.
+#[inline]
+pub fn with_component<W: World, T: Data + In<W>, R>(
+    world: &W,
+    entity: Entity,
+    read: impl FnOnce(&T) -> R,
+) -> Option<R> {
+    let core = Store::of(world).core();
+    core.entities.is_current(entity).then(|| core.columns[T::INDEX].read(entity, read))?
 }
 
 struct Get<'w, W>(&'w W, Entity);

@@ -39,8 +39,6 @@ mod entity_fields;
 mod names;
 mod probe;
 mod resource;
-#[expect(unsafe_code)]
-mod stored;
 mod table;
 #[cfg(feature = "uuid")]
 mod uuid;
@@ -53,12 +51,9 @@ use serde::de::DeserializeOwned;
 
 use crate::{Entity, In, World};
 
-pub use component::ComponentData;
+pub use component::{ComponentData, with_component};
 pub use entity_fields::EntityFields;
 pub use resource::ResourceData;
-#[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
-pub(crate) use stored::try_each_in_block;
-pub use stored::with_component;
 pub(crate) use table::ResourceVisitor;
 pub use table::{ComponentVisitor, DataWorld};
 #[cfg(feature = "uuid")]
@@ -69,11 +64,10 @@ pub use {self::uuid::EntityUuid, ::uuid::Uuid};
 pub mod __private {
     pub use super::check::check_names;
     pub use super::names::Names;
-    pub use super::probe::{
-        DataProbe, FieldProbe, IsCopy, LacksData, Opaque, OpaqueField, Prototype, VisitProbe,
-    };
+    pub use super::probe::{LacksData, Opaque, Prototype, VisitProbe};
     pub use super::table::{DataGroup, ResourceVisitor, discard_events, row, visit_resource};
     pub use super::version::{Source, migrate};
+    pub use crate::schema::Probe;
     pub use serde::{Serialize, de::DeserializeOwned};
     pub use std::vec::Vec;
 }
@@ -96,9 +90,6 @@ pub trait Data: Serialize + DeserializeOwned + EntityFields + 'static {
 
     /// Makes the value that omitted fields are taken from.
     const DEFAULT: Option<fn() -> Self> = None;
-
-    #[doc(hidden)]
-    const COPY: Option<probe::IsCopy<Self>> = None;
 
     #[doc(hidden)]
     const PROTOTYPE: Option<fn(Self) -> probe::Prototype<Self>> = None;

@@ -1,8 +1,6 @@
 //! What files and scripts call types, and finding a type by that.
 
 use super::Data;
-use super::stored::is_readable;
-use crate::Component;
 use crate::value::{ValueError, names};
 
 /// What files and scripts call a type.
@@ -10,18 +8,12 @@ use crate::value::{ValueError, names};
 pub struct Names {
     name: &'static str,
     aliases: &'static [&'static str],
-    /// False for a component whose values cannot be lent, which `world!` then refuses by name.
-    pub(super) is_readable: bool,
 }
 
 impl Names {
     /// The names of `T`.
     pub const fn of<T: Data>() -> Self {
-        Self { name: T::NAME, aliases: T::ALIASES, is_readable: true }
-    }
-
-    pub(super) const fn of_component<T: Component + Data>() -> Self {
-        Self { is_readable: is_readable::<T>(), ..Self::of::<T>() }
+        Self { name: T::NAME, aliases: T::ALIASES }
     }
 
     /// The name, and then each alias.

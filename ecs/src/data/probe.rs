@@ -1,5 +1,4 @@
-//! Finds out at compile time whether a type is [`Data`], and what else such a type can do, in the
-//! way of [`abilities`](crate::abilities).
+//! What else a [`Probe`] finds out, of types that are [`Data`] and of their fields.
 
 use std::boxed::Box;
 use std::marker::PhantomData;
@@ -9,50 +8,46 @@ use super::table::ComponentVisitor;
 use super::{Data, EntityFields};
 use crate::Entity;
 use crate::component::Component;
+use crate::schema::Probe;
 use crate::schema::{In, Schema};
-
-/// Proof that `T` is `Copy`.
-pub struct IsCopy<T>(PhantomData<fn(T) -> T>);
 
 /// Makes clones of one value.
 pub type Prototype<T> = Box<dyn Fn() -> T + Send + Sync>;
-
-/// Asks questions about `T`.
-pub struct DataProbe<T>(PhantomData<T>);
 
 /// The answers for a type that lacks the trait in question.
 pub trait LacksData<T> {
     /// Its `Default`.
     const DEFAULT: Option<fn() -> T> = None;
-    /// Whether it is `Copy`.
-    const COPY: Option<IsCopy<T>> = None;
     /// Its `Clone`, if it can also be shared between threads.
     const PROTOTYPE: Option<fn(T) -> Prototype<T>> = None;
     /// Its names, if it is a component and `Data`.
     const NAMES: Option<Names> = None;
+
+    /// It has no handles to visit.
+    #[inline]
+    fn visit_entities(_: &T, _: &mut dyn FnMut(Entity)) {}
+
+    /// It has no handles to map.
+    #[inline]
+    fn map_entities(_: &mut T, _: &mut dyn FnMut(Entity) -> Entity) {}
 }
 
-impl<T> LacksData<T> for DataProbe<T> {}
+impl<T> LacksData<T> for Probe<T> {}
 
-impl<T: Default> DataProbe<T> {
+impl<T: Default> Probe<T> {
     /// See [`LacksData`].
     pub const DEFAULT: Option<fn() -> T> = Some(T::default);
 }
 
-impl<T: Copy> DataProbe<T> {
-    /// See [`LacksData`].
-    pub const COPY: Option<IsCopy<T>> = Some(IsCopy(PhantomData));
-}
-
-impl<T: Clone + Send + Sync + 'static> DataProbe<T> {
+impl<T: Clone + Send + Sync + 'static> Probe<T> {
     /// See [`LacksData`].
     pub const PROTOTYPE: Option<fn(T) -> Prototype<T>> =
         Some(|value| Box::new(move || value.clone()));
 }
 
-impl<T: Component + Data> DataProbe<T> {
+impl<T: Component + Data> Probe<T> {
     /// See [`LacksData`].
-    pub const NAMES: Option<Names> = Some(Names::of_component::<T>());
+    pub const NAMES: Option<Names> = Some(Names::of::<T>());
 }
 
 /// Asks whether the visitor `V` can visit the component `T` of `W`.
@@ -71,11 +66,7 @@ impl<T: Data + In<W>, W: Schema, V: ComponentVisitor<W>> VisitProbe<T, W, V> {
     pub const VISIT: Option<fn(V) -> V::Output> = Some(V::visit::<T>);
 }
 
-/// Reaches the handles in a field if its type has a way to, and else does nothing: an inherent
-/// item is preferred to a trait's, but only where its bounds hold.
-pub struct FieldProbe<T: ?Sized>(PhantomData<T>);
-
-impl<T: EntityFields + ?Sized> FieldProbe<T> {
+impl<T: EntityFields> Probe<T> {
     /// See [`EntityFields::visit_entities`].
     #[inline]
     pub fn visit_entities(field: &T, visit: &mut dyn FnMut(Entity)) {
@@ -88,16 +79,3 @@ impl<T: EntityFields + ?Sized> FieldProbe<T> {
         field.map_entities(map);
     }
 }
-
-/// What [`FieldProbe`] falls back on.
-pub trait OpaqueField<T: ?Sized> {
-    /// Does nothing.
-    #[inline]
-    fn visit_entities(_: &T, _: &mut dyn FnMut(Entity)) {}
-
-    /// Does nothing.
-    #[inline]
-    fn map_entities(_: &mut T, _: &mut dyn FnMut(Entity) -> Entity) {}
-}
-
-impl<T: ?Sized> OpaqueField<T> for FieldProbe<T> {}

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use uuid::Uuid;
 
-use super::probe::{DataProbe, IsCopy, Prototype};
+use super::probe::Prototype;
 use super::{Data, EntityFields};
 use crate::rollback::value::{Bitwise, Digest, Rollback};
+use crate::schema::Probe;
 use crate::{Component, Entity, In, World};
 
 /// Identifies an entity across files and machines. Its name in files is `Uuid`.
@@ -59,8 +60,7 @@ impl EntityFields for EntityUuid {}
 
 impl Data for EntityUuid {
     const NAME: &'static str = "Uuid";
-    const COPY: Option<IsCopy<Self>> = DataProbe::<Self>::COPY;
-    const PROTOTYPE: Option<fn(Self) -> Prototype<Self>> = DataProbe::<Self>::PROTOTYPE;
+    const PROTOTYPE: Option<fn(Self) -> Prototype<Self>> = Probe::<Self>::PROTOTYPE;
     const UUID: Option<fn(&Self) -> u128> = Some(|id| id.0.as_u128());
 
     fn find_uuid<W: World>(world: &W, uuid: u128) -> Option<Entity>

@@ -46,7 +46,7 @@ impl<W: World> AnyComponent<W> {
 
     /// Whether [`debug`](Self::debug) can print its values.
     pub fn is_debug(self) -> bool {
-        W::ABILITIES[self.index].is_debug()
+        W::ABILITIES[self.index].debug.is_some() && W::INFO.components[self.index].is_readable()
     }
 
     /// Whether `entity` is alive and has this component.

@@ -4,7 +4,7 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use super::{AnyComponent, AnyResource};
-use crate::access::{Mode, Use};
+use crate::access::{Access, Target, Use};
 use crate::schedule::{Action, Node, Schedule};
 use crate::world::World;
 
@@ -71,17 +71,14 @@ impl<W: World> NextStep<W> {
 
     /// Whether its parameters can change, insert or remove this component at once.
     pub fn writes(&self, component: AnyComponent<W>) -> bool {
-        self.uses().any(|what| {
-            matches!(what, Use::Component(index, Mode::Write | Mode::Restructure)
-                if index == component.index())
-        })
+        let is_it = |target| matches!(target, Target::Values(index) if index == component.index());
+        self.uses().filter_map(Use::written).any(is_it)
     }
 
     /// Whether its parameters can change this resource, or send events of this type.
     pub fn writes_resource(&self, resource: AnyResource<W>) -> bool {
-        self.uses().any(|what| {
-            matches!(what, Use::WriteResource(index) | Use::Send(index) if index == resource.index())
-        })
+        let is_it = |target| matches!(target, Target::Shared(index) if index == resource.index());
+        self.uses().filter_map(Use::written).any(is_it)
     }
 
     /// Whether it can queue commands, which a later step applies.
@@ -91,7 +88,7 @@ impl<W: World> NextStep<W> {
 
     fn uses(&self) -> impl Iterator<Item = Use> {
         let accesses = self.nodes.iter().filter_map(|node| Some(node.step.routine()?.access));
-        accesses.flat_map(|access| (0..access.len()).map(|position| access.get(position).what))
+        accesses.flat_map(Access::uses)
     }
 }
 

@@ -3,12 +3,14 @@
 use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use super::spread::Pool;
 use crate::access::Use;
 use crate::query::{ALL_BLOCKS, Query, QueryData, QueryFilter, QueryIter};
 use crate::schedule::{AssertSync, Batches, Split, Spread};
 use crate::schema::{Schema, refuse};
+use crate::storage::{Batching, Buffer};
 use crate::storage::{Outbox, Queue};
 use crate::system::{Commands, EventWriter, ParCommands, Recorder};
 use crate::util::tuples::{first_some, for_tuples};
@@ -118,21 +120,21 @@ impl<D: QueryData, F: QueryFilter> ParQuery<'_, D, F> {
         combine: impl FnMut(A, A) -> A,
     ) -> A {
         let batches = self.plan();
-        let mut results: Vec<Vec<A>> = (0..batches.count()).map(|_| Vec::new()).collect();
-        // SAFETY: as in `for_each_with`, and each batch has its own list of results.
+        let lists: Vec<_> = (0..batches.count()).map(|_| Mutex::new(Vec::new())).collect();
+        // SAFETY: `par` required the terms to be fit for other threads, the closures are `Sync`,
+        // and each batch has its own blocks.
         unsafe {
-            let lists = results.as_mut_ptr();
             run_unchecked(&batches, &|batch| {
                 let matcher = &self.query.matcher;
                 let mut cursor = matcher.cursor(batches.get(batch));
-                let mut results = Vec::new();
+                let mut results = lists[batch].lock().unwrap_or_else(PoisonError::into_inner);
                 while let Some((block, ..)) = matcher.next_block(&mut cursor) {
                     results.push(self.items(block..block + 1).fold(init(), &step));
                 }
-                *lists.add(batch) = results;
             });
         }
-        results.into_iter().flatten().reduce(combine).unwrap_or_else(init)
+        let results = lists.into_iter().flat_map(Mutex::into_inner).flatten();
+        results.reduce(combine).unwrap_or_else(init)
     }
 
     /// Cuts up the blocks from the first match to the last.
@@ -200,7 +202,7 @@ pub unsafe trait Fork {
 
     /// Drops what a loop that panicked has left. That runs user code, so it comes before any `fork`.
     #[doc(hidden)]
-    fn discard_leftovers(&mut self) {}
+    fn discard_leftovers(&mut self);
 
     /// # Safety
     ///
@@ -231,84 +233,71 @@ pub unsafe trait Fork {
     unsafe fn join(&mut self, detached: Self::Detached);
 }
 
-/// The first of some consecutive queues.
-#[derive(Clone, Copy)]
-pub struct Queues(*mut Queue);
+/// The first of the batches' buffers.
+pub struct Buffers<B>(*mut B);
 
-/// The batches' queues, out of reach of the system's other commands, which could fork them anew.
-pub struct DetachedQueues(Vec<Queue>);
-
-/// The first of some consecutive outboxes.
-pub struct Outboxes<E>(*mut Outbox<E>);
-
-impl<E> Clone for Outboxes<E> {
+impl<B> Clone for Buffers<B> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<E> Copy for Outboxes<E> {}
+impl<B> Copy for Buffers<B> {}
 
-macro_rules! commands {
-    ($($commands:ident),*) => {$(
-        // SAFETY: each batch has its own queue, and `THREAD_BOUND` covers what commands carry.
-        unsafe impl<W: Schema> Fork for &mut $commands<'_, W> {
-            type Part<'a> = ParCommands<'a, W>;
-            type Buffers = Queues;
-            type Detached = DetachedQueues;
+/// The batches' buffers, out of reach of any other handle, which could fork them anew.
+pub struct Detached<B>(Vec<B>);
 
-            const THREAD_BOUND: Option<&'static str> = W::INFO.thread_bound(Use::Queue);
+macro_rules! writer {
+    (
+        <$parameter:ident: $bound:ident> $writer:ident, $part:ident, $buffer:ty, $thread_bound:expr,
+        |$this:ident| $get:expr, |$batch:ident| $new:expr
+    ) => {
+        // SAFETY: each batch has its own buffer, and `THREAD_BOUND` or the bound covers what it carries.
+        unsafe impl<$parameter: $bound + 'static> Fork for &mut $writer<'_, $parameter> {
+            type Part<'a> = $part<'a, $parameter>;
+            type Buffers = Buffers<$buffer>;
+            type Detached = Detached<$buffer>;
 
-            unsafe fn fork(&mut self, count: usize) -> Queues {
-                // SAFETY: only this thread reaches the queue, and no push is under way.
-                Queues(unsafe { self.recorder.queue().as_mut() }.fork(count))
+            const THREAD_BOUND: Option<&'static str> = $thread_bound;
+
+            fn discard_leftovers(&mut $this) {
+                $get.discard_leftovers();
             }
 
-            unsafe fn detach(&mut self) -> DetachedQueues {
-                // SAFETY: as in `fork`.
-                DetachedQueues(unsafe { self.recorder.queue().as_mut() }.detach())
+            unsafe fn fork(&mut $this, count: usize) -> Self::Buffers {
+                $get.enter(Batching::Fork(count));
+                Buffers($get.batches().first())
             }
 
-            unsafe fn part<'a>(buffers: Queues, batch: usize) -> ParCommands<'a, W> {
-                // SAFETY: the caller's promise.
-                ParCommands { recorder: unsafe { Recorder::new(buffers.0.add(batch)) } }
+            unsafe fn detach(&mut $this) -> Self::Detached {
+                Detached($get.batches().replace(Vec::new()))
             }
 
-            unsafe fn join(&mut self, detached: DetachedQueues) {
-                // SAFETY: as in `fork`.
-                unsafe { self.recorder.queue().as_mut() }.join_detached(detached.0);
+            unsafe fn part<'a>(buffers: Self::Buffers, batch: usize) -> Self::Part<'a> {
+                // SAFETY: `batch` is below the count, and nothing else has its buffer.
+                unsafe {
+                    let $batch = buffers.0.add(batch);
+                    $new
+                }
+            }
+
+            unsafe fn join(&mut $this, detached: Self::Detached) {
+                // Of two handles to one queue, only the first has got the buffers.
+                if !detached.0.is_empty() {
+                    $get.batches().replace(detached.0);
+                    $get.enter(Batching::Join);
+                }
             }
         }
-    )*};
+    };
 }
 
-commands!(Commands, ParCommands);
-
-// SAFETY: each batch has its own outbox, and the events may change threads.
-unsafe impl<E: Send + 'static> Fork for &mut EventWriter<'_, E> {
-    type Part<'a> = EventWriter<'a, E>;
-    type Buffers = Outboxes<E>;
-    type Detached = ();
-
-    fn discard_leftovers(&mut self) {
-        self.0.discard_leftovers();
-    }
-
-    unsafe fn fork(&mut self, count: usize) -> Outboxes<E> {
-        Outboxes(self.0.fork(count))
-    }
-
-    unsafe fn detach(&mut self) {}
-
-    unsafe fn part<'a>(buffers: Outboxes<E>, batch: usize) -> EventWriter<'a, E> {
-        // SAFETY: the caller's promise.
-        EventWriter(unsafe { &mut *buffers.0.add(batch) })
-    }
-
-    unsafe fn join(&mut self, (): ()) {
-        self.0.join();
-    }
-}
+writer!(<W: Schema> Commands, ParCommands, Queue, W::INFO.thread_bound(Use::Queue),
+    |self| self.recorder.queue(), |queue| ParCommands { recorder: Recorder::new(queue) });
+writer!(<W: Schema> ParCommands, ParCommands, Queue, W::INFO.thread_bound(Use::Queue),
+    |self| self.recorder.queue(), |queue| ParCommands { recorder: Recorder::new(queue) });
+writer!(<E: Send> EventWriter, EventWriter, Outbox<E>, None,
+    |self| self.0, |outbox| EventWriter(&mut *outbox));
 
 macro_rules! tuple {
     ($($name:ident $field:tt)*) => {

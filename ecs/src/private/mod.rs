@@ -16,7 +16,7 @@ pub use tables::{Joined, sum_of_first};
 pub use crate::__if_serde as if_serde;
 pub use crate::access::Access;
 pub use crate::component::{Field, Form};
-pub use crate::query::{Batching, BlockOf, Constant, Env, State, fetch_once};
+pub use crate::query::{BlockOf, Constant, Env, State, fetch_once};
 pub use crate::query::{Read, Write, assert_read_only, field, read_access, write_access};
 pub use crate::schedule::{
     Failure, Graph, GraphBuilder, Node, RunOutput, Runner, ScheduleState, Split, Step, check_block,
@@ -29,6 +29,6 @@ pub use crate::schema::{Group, GroupIn, OptionIn};
 pub use crate::schema::{Hooked, Place, Wired};
 pub use crate::schema::{Narrowest, Width, signature_bytes};
 pub use crate::storage::{
-    Block, Channel, Column, ComponentInfo, Core, SharedInfo, Wiring, WorldInfo,
+    Batching, Block, Channel, Column, ComponentInfo, Core, SharedInfo, Wiring, WorldInfo,
 };
 pub use crate::world::{Requirer, Requires, Sink, Store, signature_of};

@@ -24,11 +24,11 @@ impl<T: Component> Listed<T> {
     pub const COMPONENT: Self = Self(PhantomData);
 
     /// The row of `T` in the table of `W`.
-    pub const fn row<W>(self, name: &'static str, thread_safe: bool) -> ComponentInfo
+    pub const fn row<W>(self, name: &'static str, thread_safe: bool, is_copy: bool) -> ComponentInfo
     where
         T::Wiring: Wired<W>,
     {
-        ComponentInfo::new::<T>(name, thread_safe, <T::Wiring as Wired<W>>::WIRING)
+        ComponentInfo::new::<T>(name, thread_safe, is_copy, <T::Wiring as Wired<W>>::WIRING)
     }
 }
 

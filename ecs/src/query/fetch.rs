@@ -2,6 +2,7 @@
 
 use core::cell::Cell;
 use core::marker::PhantomData;
+use core::num::NonZeroU32;
 use core::ptr;
 
 use super::filter::IncludeDisabled;
@@ -226,9 +227,27 @@ pub unsafe fn field<F>(entry: Block, offset: usize, slot: usize, len: usize) -> 
     )
 }
 
+// SAFETY: a view only reads plain numbers, which do not change while a query is live.
+unsafe impl Send for EntityView {}
+// SAFETY: as above.
+unsafe impl Sync for EntityView {}
+
 /// Makes the handles of visited entities.
 #[derive(Clone, Copy)]
 pub struct Handles(pub(crate) EntityView);
+
+/// # Safety
+///
+/// The view is still valid, and the slot is alive.
+#[inline(always)]
+pub(super) unsafe fn handle(entities: EntityView, slot: usize) -> Entity {
+    debug_assert!(slot / BLOCK < entities.blocks);
+    // SAFETY: a live slot is in range, and is not retired.
+    unsafe {
+        debug_assert!(*entities.alive.add(slot / BLOCK) >> (slot % BLOCK) & 1 != 0);
+        Entity::new(slot as u32, NonZeroU32::new_unchecked(*entities.generations.add(slot)))
+    }
+}
 
 /// The handles of one block.
 #[derive(Clone, Copy)]
@@ -243,8 +262,8 @@ impl HandleBlock {
     /// The slot is alive.
     #[inline(always)]
     pub(super) unsafe fn get(self, slot: usize) -> Entity {
-        // SAFETY: the caller's promise.
-        unsafe { self.entities.handle(self.first + slot) }
+        // SAFETY: the slot is alive, and the view lasts as long as the query that holds it.
+        unsafe { handle(self.entities, self.first + slot) }
     }
 }
 

@@ -23,8 +23,8 @@ pub(crate) const ALL_BLOCKS: Range<usize> = 0..usize::MAX;
 /// [`new`](Self::new) asks for. Making items from the blocks is the caller's to justify.
 #[derive(Clone, Copy)]
 pub(crate) struct Matcher<F> {
-    pub(crate) fetch: F,
-    pub(crate) entities: EntityView,
+    pub(super) fetch: F,
+    pub(super) entities: EntityView,
 }
 
 /// A position in a walk over candidate blocks.

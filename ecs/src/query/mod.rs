@@ -23,7 +23,7 @@ pub use filter::{Added, Changed, IncludeDisabled, Or, With, Without};
 pub use iter::QueryIter;
 pub(crate) use iter::{ALL_BLOCKS, Matcher, fold_matches, visit};
 pub use param::{
-    Batching, BlockOf, Constant, Env, Fetch, State, SystemParam, SystemParamIn, fetch_once,
+    BlockOf, Constant, Env, Fetch, LocalPolicy, State, SystemParam, SystemParamIn, fetch_once,
 };
 pub use query::{Query, Rest, Slices};
 pub use terms::{QueryData, QueryFilter, ReadOnlyQueryData, SliceData};

@@ -3,7 +3,8 @@
 use core::ptr::NonNull;
 
 use crate::access::Access;
-use crate::rollback::value::Contents;
+use crate::rollback::value::{Contents, Restored, Rollback, Skipped, Undeclared};
+use crate::storage::Batching;
 use crate::storage::{Clock, Column, Core, EntityView, Queue};
 use crate::util::tuples::for_tuples;
 
@@ -112,15 +113,6 @@ pub unsafe fn fetch_once<W, C: ?Sized, P: SystemParamIn<W, C>>(
     unsafe { P::fetch(env, state).open(0, false).1 }
 }
 
-/// The start or the end of a parallel loop.
-#[derive(Clone, Copy)]
-pub enum Batching {
-    /// Before so many batches.
-    Fork(usize),
-    /// After all of them.
-    Join,
-}
-
 /// A parameter's pointers into a world, and how it selects entities.
 ///
 /// Its auto traits speak for the values behind it: `Send` if items may be made on another thread,
@@ -204,6 +196,35 @@ pub unsafe trait State: Send + 'static {
 
     /// The state before the first run.
     fn new() -> Self;
+}
+
+/// What rollback does with a [`Local`](crate::Local): [`Restored`], [`Skipped`] or [`Undeclared`].
+///
+/// # Safety
+///
+/// Only this crate may implement this trait.
+#[diagnostic::on_unimplemented(
+    message = "a `Local` of `{T}` cannot be `{Self}`",
+    note = "the second parameter of `Local` is `Skipped`, or `Restored` if `{T}` implements `Rollback`"
+)]
+pub unsafe trait LocalPolicy<T>: 'static {
+    #[doc(hidden)]
+    const CONTENTS: Contents;
+}
+
+// SAFETY: it describes a `T`.
+unsafe impl<T: Rollback + 'static> LocalPolicy<T> for Restored {
+    const CONTENTS: Contents = Contents::value::<T>();
+}
+
+// SAFETY: it leads to no value.
+unsafe impl<T> LocalPolicy<T> for Skipped {
+    const CONTENTS: Contents = Contents::Parts(&[]);
+}
+
+// SAFETY: it leads to no value.
+unsafe impl<T> LocalPolicy<T> for Undeclared {
+    const CONTENTS: Contents = Contents::Undeclared;
 }
 
 /// Where one run of a system finds what it asks for.

@@ -5,7 +5,7 @@ use core::iter::FusedIterator;
 use core::marker::PhantomData;
 use core::ptr::NonNull;
 
-use super::fetch::Except;
+use super::fetch::{Except, handle};
 use super::iter::{ALL_BLOCKS, Matcher, QueryIter, Sliceable, fold_matches, visit};
 use super::param::{BlockOf, Constant, Env, SystemParam, SystemParamIn};
 use super::terms::{QueryData, QueryFilter, SliceData};
@@ -285,7 +285,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
             for slot in Ones(mask) {
                 // SAFETY: the slot matches, the others skip it, and neither outlives this call.
                 unsafe {
-                    let entity = self.matcher.entities.handle(number * BLOCK + slot);
+                    let entity = handle(self.matcher.entities, number * BLOCK + slot);
                     each(visit::<D>(block, slot), self.others(entity));
                 }
             }

@@ -9,7 +9,7 @@ use crate::access::{Mode, Traits, Use};
 use crate::component::{Component, Form};
 use crate::rollback::value::{AnyRollback, Cast, Digest, Rollback};
 use crate::schedule::{Node, Planned, Progress, ScheduleState};
-use crate::schema::{EventIn, In, ResourceIn, refuse, with_value};
+use crate::schema::{EventIn, In, ResourceIn, refuse};
 use crate::storage::{Channel, Column, Copier, WorldInfo};
 use crate::util::bits::Ones;
 use crate::world::{Store, World};
@@ -98,7 +98,7 @@ fn digest_block<T: Component + Rollback>(column: &Column, block: usize, digest: 
         digest.write_u64(slot as u64);
         // SAFETY: the slot holds a `T`. If that is stored field by field it is bitwise,
         // which makes a copy as harmless as `Copy` does.
-        unsafe { with_value(entry, slot, |value: &T| value.digest(digest)) }
+        unsafe { entry.with_value(slot, |value: &T| value.digest(digest)) }
     });
 }
 

@@ -50,7 +50,8 @@ pub use part::Part;
 pub use rewind::Rewind;
 pub use snapshot::Snapshot;
 
-pub use value::{Bitwise, Digest, LocalPolicy, Restored, Rollback, Skipped, Undeclared};
+pub use crate::query::LocalPolicy;
+pub use value::{Bitwise, Digest, Restored, Rollback, Skipped, Undeclared};
 
 /// What macro output refers to. Not a part of the public interface.
 #[doc(hidden)]

@@ -10,7 +10,7 @@ use super::identity::Identity;
 use super::loaded::Loaded;
 use super::roster::Roster;
 use super::sections::{Column, Sections};
-use crate::access::{Access, Mode, Use};
+use crate::access::{Access, Target, Use};
 use crate::data::DataWorld;
 use crate::entity::BLOCK;
 use crate::storage::{Core, ExportedAllocator, Run};
@@ -172,22 +172,22 @@ impl<W: DataWorld> Sections<W> {
 
         // Hooks read saved resources, but what they write to one is in the save already.
         let hooks = W::INFO.components.iter().filter_map(|component| component.wiring?.hook);
-        let hook_writes: Vec<Use> = hooks.flat_map(|hook| uses(hook.access)).collect();
+        let hook_writes = hooks.flat_map(|hook| hook.access.uses()).filter_map(Use::written);
+        let hook_writes: Vec<Target> = hook_writes.collect();
         let saved_resources: Vec<usize> = self.resources.keys().copied().collect();
-        let is_untouched = |&index: &usize, _: &mut _| {
-            !hook_writes
-                .iter()
-                .any(|what| matches!(*what, Use::WriteResource(written) if written == index))
-        };
+        let is_untouched =
+            |&index: &usize, _: &mut _| !hook_writes.contains(&Target::Shared(index));
         self.resources
             .extract_if(.., is_untouched)
             .for_each(|(_, resource)| resource.install(world));
 
         // A hook that writes only what the save has brought would do its work a second time.
         let is_wanted = |access: &Access| {
-            let writes_saved = uses(access).filter_map(|what| match what {
-                Use::WriteResource(index) => Some(saved_resources.contains(&index)),
-                Use::Component(index, Mode::Write | Mode::Restructure) => Some(is_saved[index]),
+            let writes_saved = access.uses().filter_map(|what| match (what, what.written()?) {
+                // Events are not saved, but sending them is no reason to run.
+                (Use::Send(_), _) => None,
+                (_, Target::Shared(index)) => Some(saved_resources.contains(&index)),
+                (_, Target::Values(index)) => Some(is_saved[index]),
                 _ => None,
             });
             writes_saved.min() != Some(true)
@@ -209,10 +209,6 @@ fn cancel(world: &mut impl World, before: Option<&[u64]>) {
     if let Some(before) = before {
         core(world).cancel_reservations_since(before);
     }
-}
-
-fn uses(access: &Access) -> impl Iterator<Item = Use> {
-    (0..access.len()).map(|position| access.get(position).what)
 }
 
 fn core(world: &mut impl World) -> &mut Core {

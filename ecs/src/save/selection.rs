@@ -9,7 +9,6 @@ use super::identity::Identity;
 use super::roster::Roster;
 use crate::data::{
     ComponentData, ComponentVisitor, Data, DataWorld, ResourceData, ResourceVisitor,
-    try_each_in_block,
 };
 use crate::entity::BLOCK;
 use crate::storage::{ExportedAllocator, Run};
@@ -109,9 +108,10 @@ pub(super) fn for_each_value<W: World, T: Data + In<W>>(
     runs: &[Run],
     mut write: impl FnMut(&T) -> Result<(), String>,
 ) -> Result<(), SaveError> {
+    let column = &Store::of(world).core().columns[T::INDEX];
     for run in runs {
         let block = run.block as usize;
-        if let Err((slot, message)) = try_each_in_block(world, block, run.slots, &mut write) {
+        if let Err((slot, message)) = column.read_each(block, run.slots, &mut write) {
             let entity = Some(Store::of(world).core().entities.handle(block * BLOCK + slot));
             return Err(SaveError::Value { name: <T as Data>::NAME, entity, message });
         }

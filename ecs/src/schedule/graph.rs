@@ -5,7 +5,7 @@
 
 use super::node::Node;
 use super::step::Action;
-use crate::access::{Mode, Use};
+use crate::access::{Effect, Target, Use};
 use crate::storage::WorldInfo;
 
 /// Why one step waits for another.
@@ -187,25 +187,21 @@ impl<const N: usize, const E: usize> GraphBuilder<N, E> {
                 Use::Context => true,
                 _ => world.thread_bound(what).is_some(),
             };
-            match what {
-                Use::Component(index, Mode::Read | Mode::Marks) => {
-                    self.read(history, index, vertex, what)
+            let mut effects = what.effects();
+            while let [Some(Effect { target, writes }), next] = effects {
+                let key = match target {
+                    Target::Values(index) => index,
+                    Target::Masks(index) => masks + index,
+                    Target::Shared(index) => shared + index,
+                    Target::Ids => K - 2,
+                    Target::Context => K - 1,
+                };
+                if writes {
+                    self.write(history, key, vertex, what);
+                } else {
+                    self.read(history, key, vertex, what);
                 }
-                Use::Component(index, Mode::With | Mode::Without | Mode::Structure) => {
-                    self.read(history, masks + index, vertex, what);
-                }
-                Use::Component(index, Mode::Write) => self.write(history, index, vertex, what),
-                Use::Component(index, Mode::Restructure) => {
-                    self.write(history, index, vertex, what);
-                    self.write(history, masks + index, vertex, what);
-                }
-                Use::ReadShared(index) => self.read(history, shared + index, vertex, what),
-                Use::WriteResource(index) | Use::Send(index) => {
-                    self.write(history, shared + index, vertex, what)
-                }
-                Use::Ids => self.write(history, K - 2, vertex, what),
-                Use::Context => self.write(history, K - 1, vertex, what),
-                Use::Entity | Use::Local | Use::Queue | Use::World => {}
+                effects = [next, None];
             }
             position += 1;
         }

@@ -14,8 +14,9 @@ use super::run::{Executor, Runner};
 use super::state::Progress;
 use super::step::Step;
 use crate::access::{Access, Traits};
-use crate::query::{Batching, Env, State, SystemParamIn};
+use crate::query::{Env, State, SystemParamIn};
 use crate::rollback::value::Contents;
+use crate::storage::Batching;
 use crate::system::{Call, Function, Returns, SystemOutput, call};
 use crate::world::{Store, World};
 

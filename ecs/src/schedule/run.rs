@@ -13,7 +13,8 @@ use super::plan::Runnable;
 use super::state::{NodeState, Progress, Stopwatch};
 use super::step::Action;
 use crate::access::Traits;
-use crate::query::{ALL_BLOCKS, Batching, Env};
+use crate::query::{ALL_BLOCKS, Env};
+use crate::storage::Batching;
 use crate::storage::RawWorld;
 use crate::system::Session;
 
@@ -144,15 +145,8 @@ impl<'r> Executor<'r> {
     /// Runs any node, as [`run`](Self::run) does, while nothing else runs.
     pub(crate) fn run_alone<S: Spread>(&mut self, node: usize) -> Result<bool, SystemError> {
         let is_barrier = self.nodes[node].is_barrier();
-        if is_barrier {
-            self.session.flush(node);
-        }
-        // SAFETY: `self` is exclusive.
-        let verdict = unsafe { self.run::<S>(node) };
-        if is_barrier {
-            self.session.resume(node);
-        }
-        verdict
+        // SAFETY: `self` is exclusive, so nothing else runs.
+        Session::run_step(self, node, is_barrier, |executor| unsafe { executor.run::<S>(node) })
     }
 
     /// The node to run after `node`, given its verdict.
@@ -221,6 +215,12 @@ impl<'r> Executor<'r> {
     }
 }
 
+impl<'r> AsMut<Session<'r>> for Executor<'r> {
+    fn as_mut(&mut self) -> &mut Session<'r> {
+        &mut self.session
+    }
+}
+
 /// What the code that `schedule!` generates calls, once for each of its steps in order.
 ///
 /// Only implementations of the unsafe `SystemSet` are ever handed one, and they promise that
@@ -241,21 +241,16 @@ impl<'r> Runner<'r> {
     pub fn system<S: Runnable>(&mut self, _system: S) -> Result<bool, SystemError> {
         let node = self.next;
         self.next += 1;
-        if const { S::ROUTINE.access.has(Traits::EXCLUSIVE) } {
-            self.executor.session.flush(node);
-        }
+        let is_barrier = const { S::ROUTINE.access.has(Traits::EXCLUSIVE) };
         // SAFETY: `S` is the checked system of this node, and nothing else is running.
-        let outcome = unsafe {
-            let (env, state) = self.executor.prepare(node);
+        let outcome = Session::run_step(&mut self.executor, node, is_barrier, |executor| unsafe {
+            let (env, state) = executor.prepare(node);
             let outcome = S::run(&env, state, ALL_BLOCKS);
             if const { S::ROUTINE.access.has(Traits::READS_MARKS) } {
-                self.executor.end(node);
+                executor.end(node);
             }
             outcome
-        };
-        if const { S::ROUTINE.access.has(Traits::EXCLUSIVE) } {
-            self.executor.session.resume(node);
-        }
+        });
         self.executor.blame(node, outcome)
     }
 

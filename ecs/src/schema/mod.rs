@@ -1,7 +1,6 @@
 //! What `world!` and `group!` declare, and the errors that const code raises about it.
 
 mod compile_errors;
-#[expect(unsafe_code)]
 mod probe;
 #[expect(unsafe_code)]
 mod schema;
@@ -10,7 +9,6 @@ mod signature;
 
 pub use compile_errors::check_hooks;
 pub(crate) use compile_errors::{check_access, check_bundle, check_call, refuse, require, spell};
-pub(crate) use probe::with_value;
 pub use probe::{Abilities, Lacks, Probe};
 pub use schema::{
     Columns, EventIn, Group, GroupIn, Hooked, In, Includes, OptionIn, Place, ResourceIn, Schema,

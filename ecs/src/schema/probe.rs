@@ -7,54 +7,33 @@ use alloc::boxed::Box;
 use core::any::Any;
 use core::fmt;
 use core::marker::PhantomData;
-use core::mem::MaybeUninit;
 
-use crate::component::{Component, Form};
+use crate::component::Component;
 use crate::entity::Entity;
-use crate::storage::{Block, Column, ColumnLayout};
+use crate::storage::Column;
 
 /// What can be done with a component beyond storing it.
 #[derive(Clone, Copy)]
 pub struct Abilities {
-    clone: Option<CloneFn>,
-    debug: Option<DebugFn>,
+    /// Its `Clone`.
+    pub clone: Option<CloneFn>,
+    /// Its `Debug`.
+    pub debug: Option<DebugFn>,
 }
 
-/// For both, the slot has a value, and an `soa` component is `Copy`.
-type CloneFn = unsafe fn(&Column, Entity) -> Box<dyn Any>;
-type DebugFn = unsafe fn(&Column, Entity, &mut fmt::Formatter<'_>) -> fmt::Result;
+type CloneFn = fn(&Column, Entity) -> Option<Box<dyn Any>>;
+type DebugFn = fn(&Column, Entity, &mut fmt::Formatter<'_>) -> Option<fmt::Result>;
 
 impl Abilities {
-    /// Takes what the probe found for a component.
-    pub const fn new(
-        clone: Option<CloneFn>,
-        debug: Option<DebugFn>,
-        form: Form,
-        is_copy: bool,
-    ) -> Self {
-        // A reference to scattered fields needs a copy, which only `Copy` makes harmless.
-        if matches!(form, Form::Fields(_)) && !is_copy {
-            return Self { clone: None, debug: None };
-        }
-        Self { clone, debug }
-    }
-
-    pub(crate) fn is_debug(&self) -> bool {
-        self.debug.is_some()
-    }
-
     /// A clone of the value in the entity's slot, if there is one and it can be cloned.
     pub(crate) fn clone_value(self, column: &Column, entity: Entity) -> Option<Box<dyn Any>> {
-        let clone = self.clone.filter(|_| column.has(entity))?;
-        // SAFETY: the slot has a value, and `new` kept the function.
-        Some(unsafe { clone(column, entity) })
+        self.clone.filter(|_| column.info().is_readable())?(column, entity)
     }
 
     /// The value in the entity's slot, if there is one and it is `Debug`.
     pub(crate) fn debug_value(self, column: &Column, entity: Entity) -> Option<impl fmt::Debug> {
-        let debug = self.debug.filter(|_| column.has(entity))?;
-        // SAFETY: the slot has a value while the column is borrowed, and `new` kept the function.
-        Some(fmt::from_fn(move |f| unsafe { debug(column, entity, f) }))
+        let debug = self.debug.filter(|_| column.info().is_readable() && column.has(entity))?;
+        Some(fmt::from_fn(move |f| debug(column, entity, f).unwrap_or(Ok(()))))
     }
 }
 
@@ -67,8 +46,6 @@ pub trait Lacks {
     const THREAD_SAFE: bool = false;
     /// Whether the type is `Copy`.
     const COPY: bool = false;
-    /// How it is stored. Asked here so that a missing derive is not reported once more.
-    const FORM: Form = Form::Dense;
     /// Its `Clone`.
     const CLONE: Option<CloneFn> = None;
     /// Its `Debug`.
@@ -87,11 +64,6 @@ impl<T: Copy> Probe<T> {
     pub const COPY: bool = true;
 }
 
-impl<T: Component> Probe<T> {
-    /// See [`Lacks`].
-    pub const FORM: Form = T::FORM;
-}
-
 impl<T: Component + Clone> Probe<T> {
     /// See [`Lacks`].
     pub const CLONE: Option<CloneFn> = Some(clone::<T>);
@@ -102,41 +74,14 @@ impl<T: Component + fmt::Debug> Probe<T> {
     pub const DEBUG: Option<DebugFn> = Some(debug::<T>);
 }
 
-unsafe fn clone<T: Component + Clone>(column: &Column, entity: Entity) -> Box<dyn Any> {
-    assert!(column.is_of::<T>());
-    // SAFETY: the caller's promise, and it is `T`'s column.
-    Box::new(unsafe { with_value(column.entry(entity.block()), entity.offset(), T::clone) })
+fn clone<T: Component + Clone>(column: &Column, entity: Entity) -> Option<Box<dyn Any>> {
+    Some(Box::new(column.read(entity, T::clone)?))
 }
 
-unsafe fn debug<T: Component + fmt::Debug>(
+fn debug<T: Component + fmt::Debug>(
     column: &Column,
     entity: Entity,
     f: &mut fmt::Formatter<'_>,
-) -> fmt::Result {
-    assert!(column.is_of::<T>());
-    // SAFETY: the caller's promise, and it is `T`'s column.
-    unsafe { with_value(column.entry(entity.block()), entity.offset(), |value: &T| value.fmt(f)) }
-}
-
-/// Shows `read` the value in a slot, however it is stored.
-///
-/// # Safety
-///
-/// The slot of this entry of `T`'s column is present, and not being written. If `T` is stored
-/// field by field, it is `Copy`.
-pub(crate) unsafe fn with_value<T: Component, R>(
-    entry: Block,
-    slot: usize,
-    read: impl FnOnce(&T) -> R,
-) -> R {
-    // SAFETY: the caller's promise.
-    unsafe {
-        if const { matches!(T::FORM, Form::Fields(_)) } {
-            let mut copy = MaybeUninit::<T>::uninit();
-            entry.read(&const { ColumnLayout::of::<T>() }, slot, copy.as_mut_ptr().cast());
-            read(copy.assume_init_ref())
-        } else {
-            read(&*entry.value::<T>(slot))
-        }
-    }
+) -> Option<fmt::Result> {
+    column.read(entity, |value: &T| value.fmt(f))
 }

@@ -16,6 +16,7 @@ use super::reactions::Flush;
 use super::reactions::Reactions;
 use crate::entity::{BLOCK, Entity};
 use crate::error::Error;
+use crate::storage::buffers::Buffer;
 use crate::util::bits::Ones;
 use crate::util::guard::finish_despite_panic;
 

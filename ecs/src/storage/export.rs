@@ -182,8 +182,7 @@ impl Core {
                     (self.entities.handle(block * BLOCK + slot), &values.as_slice()[0]);
                 let target = self.check_link(component, None, value).expect("links were validated");
                 let (column, edit) = self.edit(component);
-                column.reindex(entity, Some(value));
-                column.relink(entity, target);
+                column.rewire(entity, Some(value), target);
                 column.insert_run(block, entity.bit(), &mut values, edit);
             }
         }

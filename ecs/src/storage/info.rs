@@ -6,7 +6,7 @@ use core::any::Any;
 use super::column::{ColumnLayout, Destructor};
 use super::reactions::{Hook, Index, RequirementsFn, ValueIndex, typed};
 use crate::access::{Mode, Use};
-use crate::component::{Component, Indexed, Relation};
+use crate::component::{Component, Form, Indexed, Relation};
 use crate::entity::Entity;
 
 /// Everything that erased code and error messages need to know of a world.
@@ -65,6 +65,7 @@ pub struct ComponentInfo {
     /// This component's share of an entity's kind, which is the sum of the shares.
     pub(crate) kind: u64,
     pub(crate) thread_safe: bool,
+    is_copy: bool,
     pub(crate) names_entity: bool,
     pub(crate) layout: ColumnLayout,
     pub(crate) destructor: Option<Destructor>,
@@ -75,17 +76,25 @@ impl ComponentInfo {
     pub(crate) const fn new<T: Component>(
         name: &'static str,
         thread_safe: bool,
+        is_copy: bool,
         wiring: Option<&'static Wiring>,
     ) -> Self {
         Self {
             name,
             kind: hash(name),
             thread_safe,
+            is_copy,
             names_entity: T::NAMES_ENTITY,
             layout: ColumnLayout::of::<T>(),
             destructor: Destructor::of::<T>(),
             wiring,
         }
+    }
+
+    /// Whether a value can be shown as a `&T`. Scattered fields need a copy for that, which only
+    /// `Copy` makes harmless.
+    pub(crate) const fn is_readable(&self) -> bool {
+        self.is_copy || !matches!(self.layout.form, Form::Fields(_))
     }
 
     #[inline]

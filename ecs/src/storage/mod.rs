@@ -20,8 +20,8 @@ mod reactions;
 mod snapshot;
 
 pub use self::core::Core;
-pub use buffers::Channel;
-pub(crate) use buffers::{Outbox, Queue};
+pub use buffers::{Batching, Channel};
+pub(crate) use buffers::{Buffer, Outbox, Queue};
 pub use capacity::Capacity;
 pub(crate) use clock::Clock;
 pub use clock::Tick;

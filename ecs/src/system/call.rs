@@ -140,15 +140,11 @@ impl<W: Schema, P: SystemParamIn<W, C>, C: ?Sized> Checked<W, P, C> {
         let queues = usize::from(P::ACCESS.has(Traits::QUEUES));
         let world = Store::of_mut(world).raw();
         let mut session = Session::new(world, 0..1, queues, (&raw mut context).cast());
-        if const { P::ACCESS.has(Traits::EXCLUSIVE) } {
-            session.flush(0);
-        }
-        let env = session.env(0, 0, 0);
+        let is_barrier = const { P::ACCESS.has(Traits::EXCLUSIVE) };
         // SAFETY: the parameters do not conflict, and the session has the world to itself.
-        let output = unsafe { call::<W, C, P, F, R>(system, &env, &raw mut state, ALL_BLOCKS) };
-        if const { P::ACCESS.has(Traits::EXCLUSIVE) } {
-            session.resume(0);
-        }
+        let output = Session::run_step(&mut session, 0, is_barrier, |session| unsafe {
+            call::<W, C, P, F, R>(system, &session.env(0, 0, 0), &raw mut state, ALL_BLOCKS)
+        });
         session.finish();
         output
     }

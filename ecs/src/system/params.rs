@@ -14,9 +14,12 @@ use super::resource::{Res, ResMut};
 use crate::access::{Access, Mode, Use};
 use crate::component::{Component, Indexed, Need, Relation};
 use crate::entity::Entity;
-use crate::query::{Batching, BlockOf, Constant, Env, State, SystemParam, SystemParamIn};
-use crate::rollback::value::{Contents, LocalPolicy};
+use crate::query::LocalPolicy;
+use crate::query::{BlockOf, Constant, Env, State, SystemParam, SystemParamIn};
+use crate::rollback::value::Contents;
 use crate::schema::{EventIn, In, ResourceIn, Schema};
+use crate::storage::Batching;
+use crate::storage::Buffer;
 use crate::storage::{Channel, Column, Core, Entities, Outbox, Queue, RelatedIter};
 use crate::world::{Bundle, Store};
 
@@ -150,10 +153,7 @@ unsafe impl<W, C: ?Sized, E: EventIn<W>> SystemParamIn<W, C> for EventWriter<'_,
         // SAFETY: a `W` has the channel there, and no item is live.
         let outbox =
             unsafe { env.shared::<Channel<E>>(E::PLACE.offset).as_mut().outbox(&env.clock()) };
-        match phase {
-            Batching::Fork(count) => _ = outbox.fork(count),
-            Batching::Join => outbox.join(),
-        }
+        outbox.enter(phase);
     }
 }
 
@@ -251,17 +251,13 @@ unsafe impl<W: Schema, C: ?Sized> SystemParamIn<W, C> for ParCommands<'_, W> {
     #[inline(always)]
     unsafe fn fetch(env: &Env, _: *mut ()) -> Self::Fetch {
         // SAFETY: `batch` has forked the queue if the system is split into batches.
-        let queue = env.batch.map_or(env.queue, |batch| unsafe { (*env.queue).batch(batch) });
+        let queue = env.batch.map_or(env.queue, |batch| unsafe { (*env.queue).batches.get(batch) });
         Constant(QueueOf { queue, core: env.core })
     }
 
     unsafe fn batch(env: &Env, phase: Batching) {
         // SAFETY: no item is live.
-        let queue = unsafe { &mut *env.queue };
-        match phase {
-            Batching::Fork(count) => _ = queue.fork(count),
-            Batching::Join => queue.join(),
-        }
+        unsafe { &mut *env.queue }.enter(phase);
     }
 }
 
@@ -296,8 +292,8 @@ unsafe impl<T: Indexed> SystemParam for Lookup<'_, T> {
 
     #[inline(always)]
     unsafe fn item<'w>(column: *const Column, _: usize) -> Self::Item<'w> {
-        // SAFETY: it is `T`'s column, whose index no system changes.
-        Lookup(unsafe { (*column).index() })
+        // SAFETY: no system changes an indexed column.
+        Lookup(unsafe { &*column }.index())
     }
 }
 
@@ -417,8 +413,9 @@ impl<W> Recorder<'_, W> {
     }
 
     #[cfg(feature = "parallel")]
-    pub(crate) fn queue(&self) -> NonNull<Queue> {
-        self.queue
+    pub(crate) fn queue(&mut self) -> &mut Queue {
+        // SAFETY: only this thread reaches the queue, and no push is under way.
+        unsafe { self.queue.as_mut() }
     }
 
     pub(super) fn has_room_for<T>(&self) -> bool {

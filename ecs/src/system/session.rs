@@ -65,15 +65,32 @@ impl<'w> Session<'w> {
         self.world.core
     }
 
-    /// Applies the queued commands as a part of `step`.
-    pub(crate) fn flush(&mut self, step: usize) {
+    /// Runs `work` as `step` of the owner's session. For a barrier the queued commands are applied
+    /// first, and `work` may run schedules on the world, or replace it.
+    #[inline(always)]
+    pub(crate) fn run_step<T: AsMut<Self>, R>(
+        owner: &mut T,
+        step: usize,
+        is_barrier: bool,
+        work: impl FnOnce(&T) -> R,
+    ) -> R {
+        if is_barrier {
+            owner.as_mut().flush(step);
+        }
+        let output = work(owner);
+        if is_barrier {
+            owner.as_mut().resume(step);
+        }
+        output
+    }
+
+    fn flush(&mut self, step: usize) {
         self.world.clock.tick = self.tick(step);
         self.world.flush();
         self.resume(step);
     }
 
-    /// Carries on after `step` had the whole world, and may have run schedules or replaced it.
-    pub(crate) fn resume(&mut self, step: usize) {
+    fn resume(&mut self, step: usize) {
         self.base = self.world.clock.tick.wrapping_sub(step as u64);
         self.world.clock.running_at = Some(self.world.core.addr());
         self.queues = self.world.queues(self.queue_count);
@@ -91,6 +108,12 @@ impl<'w> Session<'w> {
     pub(crate) fn pause(mut self, next: usize) {
         self.world.clock.tick = self.tick(next);
         self.is_finished = true;
+    }
+}
+
+impl AsMut<Self> for Session<'_> {
+    fn as_mut(&mut self) -> &mut Self {
+        self
     }
 }
 

@@ -5,7 +5,6 @@
 #[expect(unsafe_code)]
 mod bundle;
 mod debug;
-#[expect(unsafe_code)]
 mod requirements;
 mod spawned;
 #[expect(unsafe_code)]

@@ -9,12 +9,14 @@ use core::mem::ManuallyDrop;
 use core::ptr::{self, NonNull};
 
 use super::bundle::{Bundle, EntityBuilder, Part, Sink};
+use super::requirements::{Requirer, Requires};
 use super::spawned::Spawned;
 use crate::access::{Access, Use};
 use crate::component::{Form, Indexed, Name};
 use crate::entity::{BLOCK, Entity};
 use crate::error::{Error, Rejected};
 use crate::schema::{Columns, EventIn, In, ResourceIn, Schema};
+use crate::storage::Wiring;
 use crate::storage::{Block, Capacity, Channel, Column, ColumnLayout, Core, RawWorld, ValueIndex};
 use crate::util::guard::Guard;
 
@@ -218,8 +220,7 @@ impl<W: Schema> Store<W> {
 
     /// The index of `T`, unless nothing was ever put in it.
     pub(crate) fn index<T: Indexed + In<W>>(&self) -> Option<&ValueIndex<T>> {
-        // SAFETY: it is `T`'s column.
-        unsafe { self.core().columns[T::INDEX].index() }
+        self.core().columns[T::INDEX].index()
     }
 
     #[inline]
@@ -524,4 +525,22 @@ pub struct ColumnStats {
     pub len: usize,
     /// The memory that the column holds, without what its values own.
     pub bytes: usize,
+}
+
+impl Wiring {
+    /// Adds the requirements of `T`.
+    pub const fn requirements<W: Schema, T: Requires<W>>(self) -> Self {
+        unsafe fn insert_requirements<W: Schema, T: Requires<W>>(
+            world: RawWorld<'_>,
+            entity: Entity,
+            withheld: &[bool],
+        ) {
+            // SAFETY: the wiring is in the table of `W`, so the world is one.
+            let store = unsafe { world.core.cast::<Store<W>>().as_mut() };
+            if let Some(writer) = store.writer(entity) {
+                T::insert_requirements(&mut Requirer { writer, withheld });
+            }
+        }
+        Self { requirements: Some(insert_requirements::<W, T>), ..self }
+    }
 }

@@ -15,35 +15,6 @@ pub enum Skipped {}
 #[derive(Clone, Copy, Debug)]
 pub enum Undeclared {}
 
-/// What rollback does with a [`Local`](crate::Local): [`Restored`], [`Skipped`] or [`Undeclared`].
-///
-/// # Safety
-///
-/// Only this crate may implement this trait.
-#[diagnostic::on_unimplemented(
-    message = "a `Local` of `{T}` cannot be `{Self}`",
-    note = "the second parameter of `Local` is `Skipped`, or `Restored` if `{T}` implements `Rollback`"
-)]
-pub unsafe trait LocalPolicy<T>: 'static {
-    #[doc(hidden)]
-    const CONTENTS: Contents;
-}
-
-// SAFETY: it describes a `T`.
-unsafe impl<T: Rollback + 'static> LocalPolicy<T> for Restored {
-    const CONTENTS: Contents = Contents::value::<T>();
-}
-
-// SAFETY: it leads to no value.
-unsafe impl<T> LocalPolicy<T> for Skipped {
-    const CONTENTS: Contents = Contents::Parts(&[]);
-}
-
-// SAFETY: it leads to no value.
-unsafe impl<T> LocalPolicy<T> for Undeclared {
-    const CONTENTS: Contents = Contents::Undeclared;
-}
-
 /// Where a system's state has values to roll back. It is data rather than methods, so that
 /// systems compile no code for it.
 #[derive(Clone, Copy)]

@@ -4,7 +4,6 @@
 #[expect(unsafe_code)]
 mod bitwise;
 mod collections;
-#[expect(unsafe_code)]
 mod contents;
 mod digest;
 mod erased;
@@ -12,7 +11,7 @@ mod primitives;
 mod rollback;
 
 pub use bitwise::Bitwise;
-pub use contents::{Contents, LocalPolicy, Restored, Skipped, Undeclared};
+pub use contents::{Contents, Restored, Skipped, Undeclared};
 pub use digest::Digest;
 pub(crate) use digest::Scope;
 pub(crate) use erased::{AnyRollback, Cast};

@@ -2,7 +2,7 @@
 
 use alloc::collections::{VecDeque, vec_deque};
 
-use super::per_batch::PerBatch;
+use super::per_batch::{Buffer, PerBatch};
 use crate::storage::clock::Clock;
 
 /// Recent events, numbered from the first ever sent. Readers keep their own cursors.
@@ -19,7 +19,7 @@ pub struct Channel<E> {
 }
 
 /// Where a writer puts events.
-pub(crate) struct Outbox<E> {
+pub struct Outbox<E> {
     pub(crate) events: VecDeque<E>,
     /// The length at which `try_send` refuses.
     pub(crate) limit: usize,
@@ -110,22 +110,24 @@ impl<E> Outbox<E> {
     const fn new() -> Self {
         Self { events: VecDeque::new(), limit: usize::MAX, batches: PerBatch::new() }
     }
+}
 
-    /// Drops the events that the batches of a loop that panicked have left.
-    pub(crate) fn discard_leftovers(&mut self) {
-        self.batches.iter_mut().for_each(|batch| batch.events.clear());
+impl<E> Default for Outbox<E> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<E> Buffer for Outbox<E> {
+    fn batches(&mut self) -> &mut PerBatch<Self> {
+        &mut self.batches
     }
 
-    /// Readies `count` empty outboxes, and returns the first.
-    pub(crate) fn fork(&mut self, count: usize) -> *mut Self {
-        self.discard_leftovers();
-        self.batches.fork(count, Self::new)
+    fn append(&mut self, batch: &mut Self) {
+        self.events.append(&mut batch.events);
     }
 
-    /// Appends the batches' events, in batch order.
-    pub(crate) fn join(&mut self) {
-        for batch in self.batches.iter_mut() {
-            self.events.append(&mut batch.events);
-        }
+    fn discard(&mut self) {
+        self.events.clear();
     }
 }

@@ -8,4 +8,6 @@ mod queue;
 
 pub use channel::Channel;
 pub(crate) use channel::Outbox;
+pub use per_batch::Batching;
+pub(crate) use per_batch::Buffer;
 pub(crate) use queue::Queue;

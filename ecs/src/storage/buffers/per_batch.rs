@@ -2,8 +2,7 @@
 
 use alloc::vec::Vec;
 use core::ptr;
-use core::sync::atomic::AtomicPtr;
-use core::sync::atomic::Ordering::Relaxed;
+use core::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
 /// A buffer for each batch. They are kept, empty, between loops.
 pub(crate) struct PerBatch<T> {
@@ -13,31 +12,61 @@ pub(crate) struct PerBatch<T> {
 }
 
 impl<T> PerBatch<T> {
-    pub(crate) const fn new() -> Self {
+    pub(super) const fn new() -> Self {
         Self { buffers: Vec::new(), first: AtomicPtr::new(ptr::null_mut()) }
     }
 
-    /// Makes sure of `count` buffers, and returns the first.
-    pub(crate) fn fork(&mut self, count: usize, new: impl FnMut() -> T) -> *mut T {
-        self.buffers.resize_with(count.max(self.buffers.len()), new);
-        *self.first.get_mut() = self.buffers.as_mut_ptr();
-        *self.first.get_mut()
+    pub(crate) fn first(&self) -> *mut T {
+        self.first.load(Relaxed)
     }
 
     /// The buffer of one batch, without borrowing the others.
     pub(crate) fn get(&self, batch: usize) -> *mut T {
         assert!(batch < self.buffers.len());
-        self.first.load(Relaxed).wrapping_add(batch)
-    }
-
-    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.buffers.iter_mut()
+        self.first().wrapping_add(batch)
     }
 
     /// Exchanges the buffers for others. None of them moves.
-    #[cfg(feature = "parallel")]
     pub(crate) fn replace(&mut self, mut buffers: Vec<T>) -> Vec<T> {
         *self.first.get_mut() = buffers.as_mut_ptr();
         core::mem::replace(&mut self.buffers, buffers)
+    }
+}
+
+/// The start or the end of a parallel loop.
+#[derive(Clone, Copy)]
+pub enum Batching {
+    /// Before so many batches.
+    Fork(usize),
+    /// After all of them.
+    Join,
+}
+
+/// A queue or an outbox: what a parallel system or loop splits among its batches.
+pub(crate) trait Buffer: Default {
+    fn batches(&mut self) -> &mut PerBatch<Self>;
+
+    /// Moves all of `batch` to the end.
+    fn append(&mut self, batch: &mut Self);
+
+    /// Drops all that it holds.
+    fn discard(&mut self);
+
+    /// Drops what the batches of a loop that panicked have left.
+    fn discard_leftovers(&mut self) {
+        self.batches().buffers.iter_mut().for_each(Self::discard);
+    }
+
+    /// Readies an empty buffer for each batch, or appends them in batch order.
+    fn enter(&mut self, phase: Batching) {
+        if let Batching::Fork(_) = phase {
+            self.discard_leftovers();
+        }
+        let mut buffers = self.batches().replace(Vec::new());
+        match phase {
+            Batching::Fork(count) => buffers.resize_with(count.max(buffers.len()), Self::default),
+            Batching::Join => buffers.iter_mut().for_each(|batch| self.append(batch)),
+        }
+        self.batches().replace(buffers);
     }
 }

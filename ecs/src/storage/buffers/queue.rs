@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 use core::ptr::NonNull;
 
-use super::per_batch::PerBatch;
+use super::per_batch::{Buffer, PerBatch};
 use crate::util::guard::{finish_despite_panic, run_destructor};
 
 /// Comes before each closure. Neither is aligned.
@@ -16,12 +16,12 @@ struct Header {
 }
 
 /// Closures of any type, packed into one buffer that is reused from frame to frame.
-pub(crate) struct Queue {
+pub struct Queue {
     bytes: Vec<MaybeUninit<u8>>,
     /// Records before this offset have been consumed.
     read: usize,
     limit: usize,
-    batches: PerBatch<Queue>,
+    pub(crate) batches: PerBatch<Queue>,
 }
 
 impl Default for Queue {
@@ -92,49 +92,25 @@ impl Queue {
         }
         true
     }
+}
 
-    pub(crate) fn discard(&mut self) {
+impl Buffer for Queue {
+    fn batches(&mut self) -> &mut PerBatch<Self> {
+        &mut self.batches
+    }
+
+    fn append(&mut self, batch: &mut Self) {
+        self.bytes.append(&mut batch.bytes);
+    }
+
+    fn discard(&mut self) {
         finish_despite_panic(self, |queue| {
             while !queue.is_empty() {
                 // SAFETY: no world is touched.
                 run_destructor(|| _ = unsafe { queue.consume_next(None) });
             }
-            queue.batches.iter_mut().for_each(Self::discard);
+            queue.discard_leftovers();
         });
-    }
-
-    /// Readies `count` empty queues, and returns the first.
-    pub(crate) fn fork(&mut self, count: usize) -> *mut Self {
-        // After a panic, the batches went with the loop or were discarded with the run's commands.
-        debug_assert!(self.batches.iter_mut().all(|batch| batch.is_empty()));
-        self.batches.fork(count, Self::default)
-    }
-
-    /// The queue of one batch, without borrowing the others.
-    pub(crate) fn batch(&self, batch: usize) -> *mut Self {
-        self.batches.get(batch)
-    }
-
-    /// Appends the batches' commands, in batch order.
-    pub(crate) fn join(&mut self) {
-        for batch in self.batches.iter_mut() {
-            self.bytes.append(&mut batch.bytes);
-        }
-    }
-
-    /// Takes the batches away. They do not move.
-    #[cfg(feature = "parallel")]
-    pub(crate) fn detach(&mut self) -> Vec<Self> {
-        self.batches.replace(Vec::new())
-    }
-
-    /// Takes the batches back, and joins them. Of two handles to a queue, only one had got any.
-    #[cfg(feature = "parallel")]
-    pub(crate) fn join_detached(&mut self, batches: Vec<Self>) {
-        if !batches.is_empty() {
-            self.batches.replace(batches);
-            self.join();
-        }
     }
 }
 

@@ -116,6 +116,30 @@ impl Block {
         }
     }
 
+    /// Shows `read` the value in a slot, however it is stored.
+    ///
+    /// # Safety
+    ///
+    /// This is a block of `T`, in which `slot` holds a value that is not being written. If `T` is
+    /// stored field by field, its bytes may be copied.
+    #[inline(always)]
+    pub(crate) unsafe fn with_value<T: Component, R>(
+        self,
+        slot: usize,
+        read: impl FnOnce(&T) -> R,
+    ) -> R {
+        // SAFETY: the slot holds a `T`, and a copy of its fields is never dropped.
+        unsafe {
+            if const { matches!(T::FORM, Form::Fields(_)) } {
+                let mut copy = MaybeUninit::<T>::uninit();
+                self.read(&const { ColumnLayout::of::<T>() }, slot, copy.as_mut_ptr().cast());
+                read(copy.assume_init_ref())
+            } else {
+                read(&*self.value::<T>(slot))
+            }
+        }
+    }
+
     /// Like [`value`](Self::value), for erased code.
     ///
     /// # Safety

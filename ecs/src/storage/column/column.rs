@@ -3,7 +3,6 @@
 use alloc::boxed::Box;
 use core::any::{Any, TypeId};
 use core::mem::{ManuallyDrop, MaybeUninit};
-use core::ptr;
 
 use super::block::{Block, ColumnView, DirtyView, Origin};
 use super::change_ticks::ChangeTicks;
@@ -18,6 +17,7 @@ use crate::storage::clock::Clock;
 use crate::storage::entities::Entities;
 use crate::storage::info::{ComponentInfo, WorldInfo};
 use crate::storage::memory::RegionBuilder;
+use crate::storage::reactions::typed;
 use crate::storage::reactions::{Index, Relations, ValueIndex};
 use crate::util::bits::Ones;
 use crate::util::guard::{Guard, finish_despite_panic, run_destructor};
@@ -525,6 +525,40 @@ impl Column {
         self.address(entity).map(|value| unsafe { &*value.cast() })
     }
 
+    /// Shows `read` the slot's value, which must be a readable `T`.
+    pub(crate) fn read<T: Component, R>(
+        &self,
+        entity: Entity,
+        read: impl FnOnce(&T) -> R,
+    ) -> Option<R> {
+        let entry = self.readable::<T>(entity.block());
+        // SAFETY: the slot holds a `T` that is readable, and `self` stays borrowed.
+        self.has(entity).then(|| unsafe { entry.with_value(entity.offset(), read) })
+    }
+
+    /// Shows `read` each value in some slots of a block, until it fails. The error comes with its
+    /// slot. The values must be readable `T`s.
+    #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
+    #[inline]
+    pub(crate) fn read_each<T: Component, E>(
+        &self,
+        block: usize,
+        slots: u64,
+        mut read: impl FnMut(&T) -> Result<(), E>,
+    ) -> Result<(), (usize, E)> {
+        let entry = self.readable::<T>(block);
+        for slot in Ones(slots & entry.mask) {
+            // SAFETY: the slot holds a `T` that is readable, and `self` stays borrowed.
+            unsafe { entry.with_value(slot, &mut read) }.map_err(|error| (slot, error))?;
+        }
+        Ok(())
+    }
+
+    fn readable<T: Component>(&self, block: usize) -> Block {
+        assert!(self.is_of::<T>() && self.info.is_readable());
+        self.entry(block)
+    }
+
     /// The slot's value, if the component is indexed or a relation.
     pub(crate) fn erased(&self, entity: Entity) -> Option<&dyn Any> {
         // SAFETY: the slot holds a value of that type, and `self` stays borrowed.
@@ -562,14 +596,15 @@ impl Column {
         Some([&marks.added, &marks.changed].map(|stamps| stamps.since(tick) & entry.mask))
     }
 
-    /// # Safety
-    ///
-    /// This is `T`'s column.
-    pub(crate) unsafe fn index<T: Indexed>(&self) -> Option<&ValueIndex<T>> {
-        debug_assert!(self.is_of::<T>());
-        let index: &dyn Index = self.extras.as_ref()?.index.as_deref()?;
-        // SAFETY: the derive wires an indexed `T` to a `ValueIndex<T>`.
-        Some(unsafe { &*ptr::from_ref(index).cast() })
+    /// The index of `T`, unless nothing was ever put in it.
+    pub(crate) fn index<T: Indexed>(&self) -> Option<&ValueIndex<T>> {
+        Some(typed(self.extras.as_ref()?.index.as_deref()?))
+    }
+
+    /// Tells the index and the links of the value that the entity is about to have, and its target.
+    pub(crate) fn rewire(&mut self, entity: Entity, new: Option<&dyn Any>, target: Option<Entity>) {
+        self.reindex(entity, new);
+        self.relink(entity, target);
     }
 
     /// Files the entity under the value that it is about to have, if the component is indexed.
@@ -628,7 +663,7 @@ impl Column {
             start = block + 1;
             for slot in Ones(self.mask(block) & !survivors(block)) {
                 let entity = entities.handle(block * BLOCK + slot);
-                self.reindex(entity, None);
+                self.rewire(entity, None, None);
                 self.discard(entity, clock);
             }
         }

@@ -192,18 +192,12 @@ impl Entities {
     /// components, so a presence mask completes the check.
     #[inline(always)]
     pub(crate) fn is_current(&self, entity: Entity) -> bool {
-        entity.block() < self.generations.len()
-            // SAFETY: the block was just checked.
-            && unsafe { *self.generations.rows().cast::<u32>().add(entity.index() as usize) }
-                == entity.generation()
+        self.generations.as_flattened().get(entity.index() as usize) == Some(&entity.generation())
     }
 
     #[inline(always)]
     pub(crate) fn contains(&self, entity: Entity) -> bool {
-        debug_assert!(self.alive.len() == self.generations.len());
-        // SAFETY: `is_current` checked the block, and `alive` is as long as `generations`.
-        self.is_current(entity)
-            && unsafe { *self.alive.rows().add(entity.block()) } & entity.bit() != 0
+        self.is_current(entity) && self.alive(entity.block()) & entity.bit() != 0
     }
 
     #[inline(always)]
@@ -341,23 +335,3 @@ pub(crate) struct EntityView {
     pub(crate) blocks: usize,
     pub(crate) avx2: bool,
 }
-
-impl EntityView {
-    /// # Safety
-    ///
-    /// The tables have not moved, and the slot is alive.
-    #[inline(always)]
-    pub(crate) unsafe fn handle(self, index: usize) -> Entity {
-        debug_assert!(index / BLOCK < self.blocks);
-        // SAFETY: a live slot is in range, and is not retired.
-        unsafe {
-            debug_assert!(*self.alive.add(index / BLOCK) >> (index % BLOCK) & 1 != 0);
-            Entity::new(index as u32, NonZeroU32::new_unchecked(*self.generations.add(index)))
-        }
-    }
-}
-
-// SAFETY: a view only reads plain numbers, which do not change while a query is live.
-unsafe impl Send for EntityView {}
-// SAFETY: as above.
-unsafe impl Sync for EntityView {}

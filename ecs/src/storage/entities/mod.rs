@@ -4,7 +4,6 @@
 //! reserve a slot while queries are live.
 
 mod allocator;
-#[expect(unsafe_code)]
 mod entities;
 mod open_blocks;
 mod opt_index;

@@ -12,6 +12,7 @@ use core::ptr::{self, NonNull};
 use super::pending::Flush;
 use crate::access::Access;
 use crate::entity::Entity;
+use crate::storage::buffers::Buffer;
 use crate::storage::buffers::Queue;
 use crate::storage::core::Core;
 use crate::util::guard::Guard;

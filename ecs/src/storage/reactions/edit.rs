@@ -32,8 +32,7 @@ impl RawWorld<'_> {
         // Hooks cannot change which entities or components exist.
         self.on_replace(component, entity, new);
         let column = &mut self.columns[component];
-        column.reindex(entity, Some(new));
-        column.relink(entity, target);
+        column.rewire(entity, Some(new), target);
         if !column.has(entity) && (wiring.hook.is_some() || wiring.requirements.is_some()) {
             self.reactions.inserted.push_back((component, entity));
         }
@@ -47,8 +46,7 @@ impl RawWorld<'_> {
         if column.info().wiring.is_some() && column.has(entity) {
             self.on_remove(component, entity);
             let column = &mut self.columns[component];
-            column.reindex(entity, None);
-            column.relink(entity, None);
+            column.rewire(entity, None, None);
         }
     }
 

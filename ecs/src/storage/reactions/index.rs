@@ -11,7 +11,7 @@ use crate::entity::Entity;
 use crate::util::guard::{finish_despite_panic, run_destructor};
 
 /// The upkeep of a [`ValueIndex`] whose type is not known.
-pub(crate) trait Index {
+pub(crate) trait Index: Any {
     /// Moves `entity` from under `old` to under `new`, which are values of the indexed component.
     fn update(&mut self, entity: Entity, old: Option<&dyn Any>, new: Option<&dyn Any>);
 }
