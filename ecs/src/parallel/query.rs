@@ -249,7 +249,7 @@ pub struct Detached<B>(Vec<B>);
 
 macro_rules! writer {
     (
-        <$parameter:ident: $bound:ident> $writer:ident, $part:ident, $buffer:ty, $thread_bound:expr,
+        <$parameter:ident: $bound:ident> $writer:ident, $part:ident, $buffer:ty, $thread_bound:expr, $is_shared:literal,
         |$this:ident| $get:expr, |$batch:ident| $new:expr
     ) => {
         // SAFETY: each batch has its own buffer, and `THREAD_BOUND` or the bound covers what it carries.
@@ -270,7 +270,7 @@ macro_rules! writer {
             }
 
             unsafe fn detach(&mut $this) -> Self::Detached {
-                Detached($get.batches().replace(Vec::new()))
+                Detached(if $is_shared { $get.batches().replace(Vec::new()) } else { Vec::new() })
             }
 
             unsafe fn part<'a>(buffers: Self::Buffers, batch: usize) -> Self::Part<'a> {
@@ -285,18 +285,18 @@ macro_rules! writer {
                 // Of two handles to one queue, only the first has got the buffers.
                 if !detached.0.is_empty() {
                     $get.batches().replace(detached.0);
-                    $get.enter(Batching::Join);
                 }
+                $get.enter(Batching::Join);
             }
         }
     };
 }
 
-writer!(<W: Schema> Commands, ParCommands, Queue, W::INFO.thread_bound(Use::Queue),
+writer!(<W: Schema> Commands, ParCommands, Queue, W::INFO.thread_bound(Use::Queue), true,
     |self| self.recorder.queue(), |queue| ParCommands { recorder: Recorder::new(queue) });
-writer!(<W: Schema> ParCommands, ParCommands, Queue, W::INFO.thread_bound(Use::Queue),
+writer!(<W: Schema> ParCommands, ParCommands, Queue, W::INFO.thread_bound(Use::Queue), true,
     |self| self.recorder.queue(), |queue| ParCommands { recorder: Recorder::new(queue) });
-writer!(<E: Send> EventWriter, EventWriter, Outbox<E>, None,
+writer!(<E: Send> EventWriter, EventWriter, Outbox<E>, None, false,
     |self| self.0, |outbox| EventWriter(&mut *outbox));
 
 macro_rules! tuple {

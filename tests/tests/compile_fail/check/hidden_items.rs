@@ -48,7 +48,7 @@ impl ecs::SystemSet<Other> for Frame {
 // expect: requires an `unsafe impl` declaration
 impl ReadOnlyQueryData for Mover<'_> {}
 
-fn unsafe_items(env: &private::Env, entry: private::Entry, state: *mut ()) {
+fn unsafe_items(env: &private::Env, entry: private::Block, state: *mut ()) {
     // expect: is unsafe and requires unsafe
     <&Position as SystemParamIn<Game>>::fetch(env, state);
     // expect: is unsafe and requires unsafe
