@@ -154,7 +154,7 @@ impl<D: QueryData, F: QueryFilter> ParQuery<'_, D, F> {
     ///
     /// No other items of these blocks are made while the query is borrowed.
     unsafe fn items(&self, blocks: Range<usize>) -> QueryIter<'_, D, F> {
-        // SAFETY: the caller's promise.
+        // SAFETY: these are the only items of `blocks` while the query is borrowed.
         unsafe { QueryIter::new(self.query.matcher, blocks) }
     }
 }
@@ -163,7 +163,7 @@ impl<D: QueryData, F: QueryFilter> ParQuery<'_, D, F> {
 ///
 /// `batch` may be called once for each batch, at once and on any threads.
 unsafe fn run_unchecked(batches: &Batches, batch: &dyn Fn(usize)) {
-    // SAFETY: the caller's promise.
+    // SAFETY: `batch` may run on any threads at once, and the pool gives it each number once.
     let batch = unsafe { AssertSync::new(batch) };
     Pool::run(batches.count(), &|number| batch.get()(number));
 }
@@ -301,7 +301,7 @@ writer!(<E: Send> EventWriter, EventWriter, Outbox<E>, None, false,
 
 macro_rules! tuple {
     ($($name:ident $field:tt)*) => {
-        // SAFETY: each member keeps its own promises.
+        // SAFETY: each member gives a batch its own buffer, and `THREAD_BOUND` covers them all.
         #[allow(unused_variables, unused_unsafe, clippy::unused_unit, reason = "the empty tuple")]
         unsafe impl<$($name: Fork),*> Fork for ($($name,)*) {
             type Part<'a> = ($($name::Part<'a>,)*);
@@ -315,22 +315,22 @@ macro_rules! tuple {
             }
 
             unsafe fn fork(&mut self, count: usize) -> Self::Buffers {
-                // SAFETY: the caller's promise holds for each member.
+                // SAFETY: all members' leftovers were just discarded, and `detach` and `join` follow.
                 unsafe { ($(self.$field.fork(count),)*) }
             }
 
             unsafe fn detach(&mut self) -> Self::Detached {
-                // SAFETY: as above.
+                // SAFETY: each member's result is joined or dropped with the tuple, on this thread.
                 unsafe { ($(self.$field.detach(),)*) }
             }
 
             unsafe fn part<'a>(buffers: Self::Buffers, batch: usize) -> Self::Part<'a> {
-                // SAFETY: as above.
+                // SAFETY: all members are detached and have this batch, whose part is made once.
                 unsafe { ($($name::part(buffers.$field, batch),)*) }
             }
 
             unsafe fn join(&mut self, detached: Self::Detached) {
-                // SAFETY: as above.
+                // SAFETY: each field of `detached` came from the member that gets it back.
                 unsafe { $(self.$field.join(detached.$field);)* }
             }
         }

@@ -75,7 +75,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     where
         (D, F): SystemParamIn<W, Fetch = (D::Fetch, F::Fetch)>,
     {
-        // SAFETY: the caller's promise. Query terms have no state to point at.
+        // SAFETY: `env` is of a `W` that grants the access for `'w`. Terms have no state to point at.
         unsafe {
             Self::new(Matcher::new(
                 <(D, F)>::fetch(env, NonNull::dangling().as_ptr()),
@@ -342,7 +342,7 @@ unsafe impl<D: QueryData, F: QueryFilter> SystemParam for Query<'_, D, F> {
 
     #[inline(always)]
     unsafe fn item<'w>(source: BlockOf<Self>, _: usize) -> Self::Item<'w> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the terms' access holds for `'w`, and no other item aliases this query.
         unsafe { Query::new(source.0) }
     }
 }
@@ -357,7 +357,7 @@ where
 
     #[inline(always)]
     unsafe fn fetch(env: &Env, _: *mut ()) -> Self::Fetch {
-        // SAFETY: the caller's promise.
+        // SAFETY: `env` is of a `W`, and grants the terms' access while the fetch is used.
         Constant(QuerySource(unsafe { Self::of::<W>(env) }.matcher))
     }
 }

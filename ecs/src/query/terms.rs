@@ -125,7 +125,7 @@ unsafe impl<W, C: ?Sized, T: In<W>> SystemParamIn<W, C> for &T {
 
     #[inline(always)]
     unsafe fn fetch(env: &Env, _: *mut ()) -> Read<T> {
-        // SAFETY: the caller's promise.
+        // SAFETY: `env` is of a `W`, and grants reading `T`.
         unsafe { Read::of::<W>(env) }
     }
 }
@@ -179,7 +179,7 @@ macro_rules! writers {
 
             #[inline(always)]
             unsafe fn fetch(env: &Env, _: *mut ()) -> Self::Fetch {
-                // SAFETY: the caller's promise.
+                // SAFETY: `env` is of a `W`, and grants writing `T`.
                 unsafe { Write::of::<W>(env) }
             }
         }
@@ -217,7 +217,7 @@ unsafe impl<W, C: ?Sized> SystemParamIn<W, C> for Entity {
 
     #[inline(always)]
     unsafe fn fetch(env: &Env, _: *mut ()) -> Handles {
-        // SAFETY: the caller's promise.
+        // SAFETY: `env` is of a live world, whose entities no system changes.
         Handles(unsafe { env.entities() })
     }
 }
@@ -254,7 +254,7 @@ unsafe impl<W, C: ?Sized, D: QueryData + SystemParamIn<W, C>> SystemParamIn<W, C
 
     #[inline(always)]
     unsafe fn fetch(env: &Env, state: *mut D::State) -> Self::Fetch {
-        // SAFETY: the caller's promise.
+        // SAFETY: `ACCESS` grants all that `D` reaches, and `state` is that of `D`.
         Optional(unsafe { D::fetch(env, state) })
     }
 }
@@ -280,12 +280,12 @@ unsafe impl<T: Component> SliceData for &T {
     #[inline(always)]
     unsafe fn slices<'w>(block: BlockOf<Self>, slot: usize, len: usize) -> &'w [T] {
         block.debug_check::<T>(lowest(len) << slot);
-        // SAFETY: the caller's promise.
+        // SAFETY: the `len` slots hold values in one array, which nothing writes for `'w`.
         unsafe { &*field(block, 0, slot, len) }
     }
 }
 
-// SAFETY: as above.
+// SAFETY: the block is an array of `T`, which is laid out like a struct's only field.
 unsafe impl<T: Component> SliceData for &mut T {
     type Slices<'w> = &'w mut [T];
     const MISUSE: Option<Misuse> = Need::Slice.unmet_by::<T>();
@@ -293,7 +293,7 @@ unsafe impl<T: Component> SliceData for &mut T {
     #[inline(always)]
     unsafe fn slices<'w>(block: BlockOf<Self>, slot: usize, len: usize) -> &'w mut [T] {
         block.entry.debug_check::<T>(lowest(len) << slot);
-        // SAFETY: the caller's promise.
+        // SAFETY: the `len` slots hold values in one array, which nothing else reaches for `'w`.
         unsafe { &mut *field(block.entry, 0, slot, len) }
     }
 }
@@ -318,7 +318,7 @@ macro_rules! component_filter {
 
             #[inline(always)]
             unsafe fn fetch($env: &Env, _: *mut ()) -> $fetch {
-                // SAFETY: the caller's promise.
+                // SAFETY: `env` is of a `W`, which has the column of `T` at this index.
                 let $column = unsafe { (*$env.column(T::INDEX)).view() };
                 $new
             }
@@ -402,7 +402,7 @@ where
 
     #[inline(always)]
     unsafe fn fetch(env: &Env, state: *mut F::State) -> Self::Fetch {
-        // SAFETY: the caller's promise.
+        // SAFETY: `ACCESS` grants all that `F` reaches, and `state` is that of `F`.
         AnyOf(unsafe { F::fetch(env, state) })
     }
 }
@@ -453,7 +453,7 @@ macro_rules! tuple {
             #[inline(always)]
             #[allow(unused_variables, unused_unsafe, clippy::unused_unit, reason = "the empty tuple")]
             unsafe fn slices<'w>(block: BlockOf<Self>, slot: usize, len: usize) -> Self::Slices<'w> {
-                // SAFETY: the caller's promise holds for each member.
+                // SAFETY: the slots are in every member's mask, and no member has a `MISUSE`.
                 unsafe { ($($name::slices(block.$field, slot, len),)*) }
             }
         }

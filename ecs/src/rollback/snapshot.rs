@@ -28,7 +28,7 @@ pub struct Snapshot<W, S = ()> {
 
 // SAFETY: it owns values of the types that a `W` owns, and an `S`.
 unsafe impl<W: Send, S: Send> Send for Snapshot<W, S> {}
-// SAFETY: as above.
+// SAFETY: sharing it only reads an `S` and values of the types that a `W` owns.
 unsafe impl<W: Sync, S: Sync> Sync for Snapshot<W, S> {}
 
 impl<W, S> Snapshot<W, S> {

@@ -203,7 +203,7 @@ unsafe impl<T: Component> SystemParam for RemovedComponents<'_, T> {
 
     #[inline(always)]
     unsafe fn item<'w>(block: BlockOf<Self>, slot: usize) -> Self::Item<'w> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the removals may be read for `'w`, and only this item has the cursor.
         let reader = unsafe { EventReader::<Entity>::item(block, slot) };
         RemovedComponents { reader, component: PhantomData }
     }
@@ -408,7 +408,7 @@ impl<W> Recorder<'_, W> {
     /// `queue` belongs to a `W`, and only this thread reaches it while the result lives.
     #[inline(always)]
     pub(crate) unsafe fn new(queue: *mut Queue) -> Self {
-        // SAFETY: the caller's promise.
+        // SAFETY: `queue` points at a world's queue, so it is not null.
         Self { queue: unsafe { NonNull::new_unchecked(queue) }, borrow: PhantomData }
     }
 
@@ -474,7 +474,7 @@ impl Ids<'_> {
     #[inline]
     pub(super) fn reserve(&mut self, kind: u64) -> Option<Entity> {
         let core = self.core.as_ptr();
-        // SAFETY: `new` has the promise.
+        // SAFETY: only this thread reaches the allocator, and the entities stay as they are.
         unsafe {
             match (*core).allocator.take(kind) {
                 Some(index) => Some((*core).entities.handle(index as usize)),
@@ -485,7 +485,7 @@ impl Ids<'_> {
     }
 
     pub(super) fn limit(&self) -> usize {
-        // SAFETY: `new` has the promise.
+        // SAFETY: only this thread reaches the allocator while `self` lives.
         unsafe { (*self.core.as_ptr()).allocator.limit() }
     }
 }
@@ -498,7 +498,7 @@ pub(super) struct Links<'w> {
 
 // SAFETY: it reads only links and generations, never a value.
 unsafe impl Send for Links<'_> {}
-// SAFETY: as above.
+// SAFETY: it reads only links and generations, which do not change while it is borrowed.
 unsafe impl Sync for Links<'_> {}
 
 impl<'w> Links<'w> {

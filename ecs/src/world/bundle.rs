@@ -187,7 +187,7 @@ pub struct EntityBuilder<W: Schema> {
 
 // SAFETY: the parts are owned components of `W`.
 unsafe impl<W: Schema<Components: Send>> Send for EntityBuilder<W> {}
-// SAFETY: as above.
+// SAFETY: a shared builder lends only components of `W`, which are `Sync`.
 unsafe impl<W: Schema<Components: Sync>> Sync for EntityBuilder<W> {}
 
 impl<W: Schema> EntityBuilder<W> {
