@@ -29,6 +29,7 @@
 //! A world's methods are in [`World`], and a schedule's in [`Schedule`].
 
 #![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 // Each module that is excepted has its invariants in `docs/architecture.md`.
 #![deny(unsafe_code)]
 
