@@ -13,6 +13,22 @@ pub(crate) const BLOCK: usize = 64;
 ///
 /// A handle does not know its world. In another world it is either stale or names some
 /// unrelated entity.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// world! { struct Game { components: [Name] } }
+///
+/// let mut game = Game::new();
+/// let rat = game.spawn(Name::new("rat"));
+/// game.despawn(rat)?;
+///
+/// // The bat takes over the slot, and the old handle does not reach it.
+/// let bat = game.spawn(Name::new("bat"));
+/// assert_eq!(bat.index(), rat.index());
+/// assert_eq!(game.get::<Name>(rat), None);
+/// # Ok::<(), ecs::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Entity {
     index: u32,

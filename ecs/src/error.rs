@@ -5,6 +5,23 @@ use core::fmt;
 use crate::entity::Entity;
 
 /// Why an operation was refused. The world is as it was before.
+///
+/// ```
+/// use ecs::Error;
+/// use ecs::prelude::*;
+///
+/// world! { struct Game { components: [Name] } }
+///
+/// let mut game = Game::new();
+/// assert_eq!(game.query::<&Name>().single(), Err(Error::NoMatch));
+///
+/// let [rat, _] = ["rat", "bat"].map(|name| game.spawn(Name::new(name)));
+/// assert_eq!(game.query::<&Name>().single(), Err(Error::SeveralMatches));
+///
+/// game.despawn(rat)?;
+/// assert_eq!(game.despawn(rat), Err(Error::NoSuchEntity(rat)));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
@@ -60,6 +77,27 @@ impl fmt::Display for Error {
 impl core::error::Error for Error {}
 
 /// A refused operation, with the value that it was given.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Loot(Vec<u32>);
+///
+/// world! { struct Game { components: [Loot] } }
+///
+/// let mut game = Game::new();
+/// let thief = game.spawn(());
+/// game.despawn(thief)?;
+///
+/// let rejected = game.insert(thief, Loot(vec![5, 20])).unwrap_err();
+/// assert_eq!(rejected.error, ecs::Error::NoSuchEntity(thief));
+///
+/// // The loot is not lost, and can go elsewhere.
+/// let chest = game.spawn(rejected.value);
+/// assert_eq!(game.get::<Loot>(chest).unwrap().0, [5, 20]);
+/// # Ok::<(), ecs::Error>(())
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Rejected<T> {

@@ -9,6 +9,24 @@ use crate::world::Store;
 use crate::{Entity, EntityBuilder, In, World};
 
 /// A component of `W` that is [`Data`].
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # #[derive(Component, Data, Serialize, Deserialize, Default, Debug, PartialEq)]
+/// # struct Health { max: u32 }
+/// # world! { struct Game { components: [Health] } }
+/// use ecs::data::ComponentData;
+/// use ecs::value::Value;
+///
+/// let mut game = Game::new();
+/// let rat = game.spawn(Health { max: 2 });
+///
+/// // What a console does with `set rat health.max 50`.
+/// ComponentData::named("health")?.set(&mut game, rat, &Value::map([("max", 50)]))?;
+/// assert_eq!(game.get(rat), Some(&Health { max: 50 }));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct ComponentData<W>(AnyComponent<W>);
 
 impl<W: DataWorld> ComponentData<W> {

@@ -6,6 +6,23 @@ use crate::value::{Value, ValueError, read};
 use crate::{ResourceIn, World};
 
 /// A resource of `W` that is listed as `#[data]`.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// use ecs::data::ResourceData;
+/// use ecs::value::Value;
+///
+/// #[derive(Data, Serialize, Deserialize, Default)]
+/// struct Score(u64);
+///
+/// world! { struct Game { resources: [#[data] Score] } }
+///
+/// let mut game = Game::new();
+/// ResourceData::named("score")?.set(&mut game, &Value::from(100))?;
+/// assert_eq!(game.resource::<Score>().0, 100);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct ResourceData<W>(AnyResource<W>);
 
 impl<W: DataWorld> ResourceData<W> {

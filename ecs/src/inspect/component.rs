@@ -9,6 +9,23 @@ use crate::storage::{Column, RelatedIter};
 use crate::world::{Store, World};
 
 /// One of the components of `W`, whatever traits it has.
+///
+/// ```
+/// use ecs::inspect::AnyComponent;
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Flying;
+/// #[derive(Component)]
+/// struct Poisoned;
+///
+/// world! { struct Game { components: [Flying, Poisoned] } }
+///
+/// let mut game = Game::new();
+/// let bat = game.spawn(Flying);
+/// let present = AnyComponent::<Game>::all().filter(|component| component.is_on(&game, bat));
+/// assert!(present.map(AnyComponent::name).eq(["Flying"]));
+/// ```
 pub struct AnyComponent<W> {
     index: usize,
     world: PhantomData<fn() -> W>,

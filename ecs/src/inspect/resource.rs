@@ -6,6 +6,19 @@ use super::handle_traits;
 use crate::world::World;
 
 /// One of the resources of `W`, or one of its event types, whatever traits it has.
+///
+/// ```
+/// use ecs::inspect::AnyResource;
+/// use ecs::prelude::*;
+///
+/// #[derive(Default)]
+/// struct Score(u32);
+/// struct Hit;
+///
+/// world! { struct Game { resources: [Score], events: [Hit] } }
+///
+/// assert!(AnyResource::<Game>::all().map(AnyResource::name).eq(["Score", "Hit"]));
+/// ```
 pub struct AnyResource<W> {
     index: usize,
     world: PhantomData<fn() -> W>,

@@ -315,7 +315,7 @@ macro_rules! tuple {
             }
 
             unsafe fn fork(&mut self, count: usize) -> Self::Buffers {
-                // SAFETY: all members' leftovers were just discarded, and `detach` and `join` follow.
+                // SAFETY: no member has leftovers, and `detach` and `join` follow for each.
                 unsafe { ($(self.$field.fork(count),)*) }
             }
 

@@ -6,6 +6,33 @@ use super::tracker::Tracker;
 use crate::schedule::{Executor, Graph, RunOutput, Schedule, SystemError, SystemSet};
 
 /// The methods that run a schedule on rayon's current pool.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Position(u32);
+/// #[derive(Component)]
+/// struct Age(u32);
+///
+/// world! { struct Game { components: [Position, Age] } }
+///
+/// fn walk(position: &mut Position) {
+///     position.0 += 2;
+/// }
+///
+/// fn age(age: &mut Age) {
+///     age.0 += 1;
+/// }
+///
+/// // These share no component, so they may run at the same time. `walk` is also split up.
+/// schedule! { struct Frame for Game { walk.parallel(), age } }
+///
+/// let mut game = Game::new();
+/// game.spawn_batch((0..1000).map(|_| (Position(0), Age(0))));
+/// Frame::new().run_parallel(&mut game);
+/// assert!(game.query::<(&Position, &Age)>().iter().all(|(at, age)| (at.0, age.0) == (2, 1)));
+/// ```
 pub trait ParallelSchedule: Schedule {
     /// Leaves the world bit for bit as [`run`](Schedule::run) would, with systems that do not
     /// conflict running side by side, and `parallel` ones spread over threads.

@@ -4,9 +4,46 @@ use core::fmt;
 use core::marker::PhantomData;
 
 /// Entities that have a `T`.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Health(u32);
+/// #[derive(Component)]
+/// struct Player;
+///
+/// world! { struct Game { components: [Health, Player] } }
+///
+/// let mut game = Game::new();
+/// game.spawn((Health(10), Player));
+/// game.spawn(Health(2));
+/// assert_eq!(game.query_filtered::<&Health, With<Player>>().single()?.0, 10);
+/// # Ok::<(), ecs::Error>(())
+/// ```
 pub struct With<T>(PhantomData<fn() -> T>);
 
 /// Entities that have no `T`.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Height(f32);
+/// #[derive(Component)]
+/// struct Flying;
+///
+/// world! { struct Game { components: [Height, Flying] } }
+///
+/// fn fall(height: &mut Height, _: Without<Flying>) {
+///     height.0 -= 1.0;
+/// }
+///
+/// let mut game = Game::new();
+/// let (stone, bird) = (game.spawn(Height(5.0)), game.spawn((Height(5.0), Flying)));
+/// game.run(fall);
+/// assert_eq!([stone, bird].map(|it| game.get::<Height>(it).unwrap().0), [4.0, 5.0]);
+/// ```
 pub struct Without<T>(PhantomData<fn() -> T>);
 
 /// Entities that gained a `T` since the system last ran. `T` needs `#[component(track)]`.
@@ -79,6 +116,27 @@ pub struct Changed<T>(PhantomData<fn() -> T>);
 pub struct Or<F>(PhantomData<fn() -> F>);
 
 /// Lets [disabled](crate::World::disable) entities match too.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Guard;
+///
+/// world! { struct Game { components: [Guard] } }
+///
+/// fn raise_alarm(guard: Entity, _: (With<Guard>, IncludeDisabled), mut commands: Commands<Game>) {
+///     commands.enable(guard);
+/// }
+///
+/// let mut game = Game::new();
+/// let sleeper = game.spawn(Guard);
+/// game.disable(sleeper)?;
+/// assert!(game.query::<&Guard>().is_empty());
+/// game.run(raise_alarm);
+/// assert_eq!(game.query::<&Guard>().count(), 1);
+/// # Ok::<(), ecs::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct IncludeDisabled;
 

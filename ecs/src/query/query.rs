@@ -75,7 +75,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     where
         (D, F): SystemParamIn<W, Fetch = (D::Fetch, F::Fetch)>,
     {
-        // SAFETY: `env` is of a `W` that grants the access for `'w`. Terms have no state to point at.
+        // SAFETY: `env` is of a `W` that grants the access for `'w`, and terms have no state.
         unsafe {
             Self::new(Matcher::new(
                 <(D, F)>::fetch(env, NonNull::dangling().as_ptr()),
@@ -363,6 +363,22 @@ where
 }
 
 /// Read access to all of a query's entities but the one that is being written.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Gold(u32);
+///
+/// world! { struct Game { components: [Gold] } }
+///
+/// let mut game = Game::new();
+/// let [king, ..] = [Gold(0), Gold(30), Gold(50)].map(|gold| game.spawn(gold));
+/// let mut purses = game.query::<&mut Gold>();
+/// let (treasury, subjects) = purses.split_mut(king).unwrap();
+/// treasury.0 += subjects.iter().map(|gold| gold.0 / 10).sum::<u32>();
+/// assert_eq!(treasury.0, 8);
+/// ```
 pub struct Rest<'w, D: QueryData, F: QueryFilter = ()>(Others<'w, D, F>);
 
 impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {

@@ -3,6 +3,16 @@
 use core::fmt;
 
 /// Why a snapshot or a restore was refused. Neither the world nor the snapshot has changed.
+///
+/// ```
+/// use ecs::prelude::*;
+/// use ecs::rollback::RollbackError;
+///
+/// world! { #[rollback] struct Game {} }
+///
+/// let never_taken = Snapshot::new();
+/// assert_eq!(Game::new().restore(&mut (), &never_taken), Err(RollbackError::EmptySnapshot));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RollbackError {

@@ -3,6 +3,24 @@
 use core::fmt;
 
 /// A part of a world that has a checksum of its own. Types are named as they were listed.
+///
+/// ```
+/// use ecs::prelude::*;
+/// use ecs::rollback::Part;
+///
+/// #[derive(Component, Rollback)]
+/// struct Health(u32);
+///
+/// world! { #[rollback] struct Game { components: [Health] } }
+///
+/// let (mut ours, mut theirs) = (Game::new(), Game::new());
+/// ours.spawn(Health(5));
+/// theirs.spawn(Health(6));
+///
+/// let mut pairs = ours.checksums(&()).zip(theirs.checksums(&()));
+/// let ((part, _), _) = pairs.find(|(ours, theirs)| ours != theirs).unwrap();
+/// assert_eq!(part, Part::Component("Health"));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Part {

@@ -11,6 +11,34 @@ use crate::rollback::value::{Digest, Rollback, Scope};
 ///
 /// Each takes the `schedules` that simulate the world, since they know which events and changes
 /// their systems have seen: one schedule, a tuple or a derived struct of several, or `()`.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component, Rollback)]
+/// struct Health(u32);
+///
+/// world! { #[rollback] struct Game { components: [Health] } }
+///
+/// fn bleed(health: &mut Health) {
+///     health.0 -= 1;
+/// }
+///
+/// schedule! { #[rollback] struct Turn for Game { bleed } }
+///
+/// let (mut game, mut turn, mut start) = (Game::new(), Turn::new(), Snapshot::new());
+/// game.spawn(Health(5));
+/// game.snapshot(&turn, &mut start)?;
+/// turn.run(&mut game);
+/// let first_time = game.checksum(&turn);
+///
+/// // Going back and playing the turn again gives the same world.
+/// game.restore(&mut turn, &start)?;
+/// assert_ne!(game.checksum(&turn), first_time);
+/// turn.run(&mut game);
+/// assert_eq!(game.checksum(&turn), first_time);
+/// # Ok::<(), ecs::rollback::RollbackError>(())
+/// ```
 pub trait Rewind: WorldMembers {
     /// Copies the world and the schedules into `snapshot`, in place of what it held. The world is
     /// borrowed exclusively only to note which blocks have been copied.

@@ -17,6 +17,29 @@ use crate::world::Store;
 ///
 /// Fill the same one again rather than making another: it keeps its memory, and copies only the
 /// blocks that differ from what it holds.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component, Rollback)]
+/// struct Health(u32);
+///
+/// world! { #[rollback] struct Game { components: [Health] } }
+///
+/// let mut game = Game::new();
+/// let hero = game.spawn(Health(100));
+///
+/// // A ring of the last four frames.
+/// let mut history: [Snapshot<Game>; 4] = Default::default();
+/// for frame in 0..10 {
+///     game.snapshot(&(), &mut history[frame % 4])?;
+///     game.get_mut::<Health>(hero).unwrap().0 -= 1;
+/// }
+///
+/// game.restore(&mut (), &history[7 % 4])?;
+/// assert_eq!(game.get::<Health>(hero).unwrap().0, 100 - 7);
+/// # Ok::<(), ecs::rollback::RollbackError>(())
+/// ```
 pub struct Snapshot<W, S = ()> {
     core: Option<CoreSnapshot>,
     /// Copies of the world's [`members::shared`].

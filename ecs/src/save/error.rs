@@ -10,6 +10,24 @@ use crate::Entity;
 use crate::value::Excerpt;
 
 /// Why a world was not saved. A file that was there is as it was.
+///
+/// ```
+/// # #[cfg(feature = "json")] {
+/// # use ecs::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # #[derive(Component, Data, Serialize, Deserialize, Default, Debug, PartialEq)]
+/// # struct Health { max: u32 }
+/// # world! { struct Game { components: [Health] } }
+/// use ecs::save::{Format, Save, SaveError};
+///
+/// let mut game = Game::new();
+/// let rat = game.spawn(Health { max: 2 });
+/// game.despawn(rat)?;
+/// let error = Save::of(&game).only([rat]).to_vec(Format::Json).unwrap_err();
+/// assert!(matches!(error, SaveError::NoSuchEntity(entity) if entity == rat));
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum SaveError {
@@ -54,6 +72,21 @@ impl fmt::Display for SaveError {
 impl error::Error for SaveError {}
 
 /// Why a save was not loaded, and where in it. The world is as it was.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # #[derive(Component, Data, Serialize, Deserialize, Default, Debug, PartialEq)]
+/// # struct Health { max: u32 }
+/// # world! { struct Game { components: [Health] } }
+/// use ecs::save::{Load, LoadErrorKind};
+///
+/// let mut game = Game::new();
+/// let hero = game.spawn(Health { max: 10 });
+/// let error = Load::file("no/such/file.sav").replace(&mut game).unwrap_err();
+/// assert!(matches!(error.kind(), LoadErrorKind::Io { .. }));
+/// assert!(game.contains(hero));
+/// ```
 #[derive(Debug)]
 pub struct LoadError(Box<Details>);
 

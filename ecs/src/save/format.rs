@@ -14,6 +14,27 @@ use super::text;
 use crate::data::DataWorld;
 
 /// An encoding to save in. Loading tells them apart by content.
+///
+/// ```
+/// # #[cfg(all(feature = "json", feature = "ron"))] {
+/// # use ecs::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # #[derive(Component, Data, Serialize, Deserialize, Default, Debug, PartialEq)]
+/// # struct Health { max: u32 }
+/// # world! { struct Game { components: [Health] } }
+/// use ecs::save::{Format, Load, Save};
+///
+/// let mut game = Game::new();
+/// let hero = game.spawn(Health { max: 10 });
+/// for format in [Format::Json, Format::Ron] {
+///     let bytes = Save::of(&game).to_vec(format)?;
+///     let mut later = Game::new();
+///     Load::bytes(&bytes).replace(&mut later)?;
+///     assert_eq!(later.get(hero), Some(&Health { max: 10 }));
+/// }
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {

@@ -14,6 +14,29 @@ use crate::data::DataWorld;
 /// A load that is about to be made, of a save in any [`Format`](super::Format).
 ///
 /// The whole save is read and checked before the world is touched, so an error changes nothing.
+///
+/// ```
+/// # #[cfg(feature = "json")] {
+/// # use ecs::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # #[derive(Component, Data, Serialize, Deserialize, Default, Debug, PartialEq)]
+/// # struct Health { max: u32 }
+/// # world! { struct Game { components: [Health] } }
+/// use ecs::save::{Format, Load, Save};
+///
+/// let mut game = Game::new();
+/// let hero = game.spawn(Health { max: 10 });
+/// let bytes = Save::of(&game).to_vec(Format::Json)?;
+/// game.despawn(hero)?;
+///
+/// Load::bytes(&bytes).replace(&mut game)?;
+/// assert_eq!(game.get(hero), Some(&Health { max: 10 }));
+///
+/// Load::bytes(&bytes).merge(&mut game)?;
+/// assert_eq!(game.len(), 2);
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 #[must_use = "nothing is loaded until `replace` or `merge` is called"]
 pub struct Load<'a> {

@@ -9,6 +9,27 @@ use super::roster::Roster;
 use crate::Entity;
 
 /// What a load did: which entity each saved one is now, and what was skipped.
+///
+/// ```
+/// # #[cfg(feature = "json")] {
+/// # use ecs::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # #[derive(Component, Data, Serialize, Deserialize, Default, Debug, PartialEq)]
+/// # struct Health { max: u32 }
+/// # world! { struct Game { components: [Health] } }
+/// use ecs::save::{Format, Load, Save};
+///
+/// let mut game = Game::new();
+/// let rat = game.spawn(Health { max: 2 });
+/// let bytes = Save::of(&game).to_vec(Format::Json)?;
+///
+/// let loaded = Load::bytes(&bytes).merge(&mut game)?;
+/// let copy = loaded.get(rat).unwrap();
+/// assert_ne!(copy, rat);
+/// assert_eq!(game.get(copy), Some(&Health { max: 2 }));
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Loaded {
     pub(super) roster: Roster,
     /// By rank. `None` if the handles were kept.

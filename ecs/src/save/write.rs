@@ -13,6 +13,26 @@ use crate::data::{Data, DataWorld};
 use crate::{Entity, In, ResourceIn};
 
 /// A save that is about to be made. The same world always gives the same bytes.
+///
+/// ```
+/// # #[cfg(feature = "json")] {
+/// # use ecs::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # #[derive(Component, Data, Serialize, Deserialize, Default, Debug, PartialEq)]
+/// # struct Health { max: u32 }
+/// # world! { struct Game { components: [Health] } }
+/// use ecs::save::{Format, Load, Save};
+///
+/// let mut game = Game::new();
+/// let [hero, _] = [10, 2].map(|max| game.spawn(Health { max }));
+/// let bytes = Save::of(&game).only([hero]).to_vec(Format::Json)?;
+///
+/// let mut next_level = Game::new();
+/// Load::bytes(&bytes).merge(&mut next_level)?;
+/// assert_eq!(next_level.query::<&Health>().single()?.max, 10);
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[must_use = "nothing is saved until `to_vec` or `to_file` is called"]
 pub struct Save<'w, W> {
     world: &'w W,

@@ -13,6 +13,35 @@ use super::step::Action;
 use crate::schema::Schema;
 
 /// The methods of every struct that [`schedule!`](crate::schedule!) declares.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Size(u32);
+///
+/// world! { struct Game { components: [Size] } }
+///
+/// fn grow(size: &mut Size) {
+///     size.0 += 1;
+/// }
+///
+/// fn double(size: &mut Size) {
+///     size.0 *= 2;
+/// }
+///
+/// schedule! { struct Frame for Game { grow, double } }
+///
+/// // Keep the schedule between frames: it holds its systems' state.
+/// let (mut game, mut frame) = (Game::new(), Frame::new());
+/// let slime = game.spawn(Size(1));
+/// frame.run(&mut game);
+/// assert_eq!(game.get::<Size>(slime).unwrap().0, 4);
+///
+/// // A debugger can take the next frame one system at a time.
+/// assert_eq!(frame.step(&mut game).unwrap(), Some("grow"));
+/// assert_eq!(game.get::<Size>(slime).unwrap().0, 5);
+/// ```
 pub trait Schedule: Planned {
     /// Runs the systems in written order on this thread, then applies their commands.
     ///
@@ -78,7 +107,6 @@ pub trait Schedule: Planned {
     }
 
     /// Whether runs measure each system, for [`timings`](Self::timings). They do not at first.
-    /// This needs the feature `std`.
     #[cfg(feature = "std")]
     fn set_timed(&mut self, timed: bool) {
         fn stopwatch(work: &mut dyn FnMut()) -> Duration {

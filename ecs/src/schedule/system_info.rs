@@ -12,6 +12,28 @@ use crate::schema::{Schema, Signature};
 ///
 /// The signatures hold for every entity that the system can visit. So a system with several
 /// queries has what they have in common, and one with none has empty signatures.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Height(f32);
+/// #[derive(Component)]
+/// struct Flying;
+///
+/// world! { struct Game { components: [Height, Flying] } }
+///
+/// fn fall(height: &mut Height, _: Without<Flying>) {
+///     height.0 -= 1.0;
+/// }
+///
+/// schedule! { struct Frame for Game { fall } }
+///
+/// let system = Frame::SYSTEMS[0];
+/// assert_eq!(system.name(), "fall");
+/// assert_eq!(system.required(), Game::signature_of::<Height>());
+/// assert_eq!(system.excluded(), Game::signature_of::<Flying>());
+/// ```
 pub struct SystemInfo<W> {
     name: &'static str,
     access: &'static Access,

@@ -55,6 +55,23 @@ pub unsafe trait Schema: Sized + 'static {
 ///
 /// A library states that it needs a component from elsewhere with `where Position: In<W>`.
 ///
+/// ```
+/// use ecs::prelude::*;
+///
+/// fn christen<W: World>(world: &mut W, name: &'static str) -> Entity
+/// where
+///     Name: In<W>,
+/// {
+///     world.spawn(Name::new(name))
+/// }
+///
+/// world! { struct Game { components: [Name] } }
+///
+/// let mut game = Game::new();
+/// let rat = christen(&mut game, "rat");
+/// assert_eq!(game.get(rat), Some(&Name::new("rat")));
+/// ```
+///
 /// # Safety
 ///
 /// Only `world!` and `group!` may implement this trait: storage takes the column at `INDEX` for
@@ -160,6 +177,26 @@ impl<const N: usize> Columns for [Column; N] {
 }
 
 /// A world that includes the group `G`. This is the bound that a library's systems need.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Body;
+///
+/// group! { struct Physics { components: [Body] } }
+///
+/// // A library can write this without knowing the game's world.
+/// fn drop_ball<W: Includes<Physics>>(world: &mut W) -> Entity {
+///     world.spawn(Body)
+/// }
+///
+/// world! { struct Game { groups: [Physics] } }
+///
+/// let mut game = Game::new();
+/// let ball = drop_ball(&mut game);
+/// assert!(game.has::<Body>(ball));
+/// ```
 ///
 /// # Safety
 ///

@@ -5,6 +5,26 @@ use core::num::NonZeroUsize;
 /// A moment in a world's history, from [`World::checkpoint`](crate::World::checkpoint).
 ///
 /// Ticks have 64 bits: at one per nanosecond they last for five centuries, so they never wrap.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// #[component(track)]
+/// struct Health(u32);
+///
+/// world! { struct Game { components: [Health] } }
+///
+/// let mut game = Game::new();
+/// let last_saved = game.checkpoint();
+/// game.spawn(Health(5));
+/// let last_drawn = game.checkpoint();
+/// game.spawn(Health(9));
+///
+/// // Each observer keeps its own tick, and sees what is new to it.
+/// let mut news = |tick| game.query_filtered::<(), Changed<Health>>().since(tick).count();
+/// assert_eq!((news(last_saved), news(last_drawn)), (2, 1));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Tick(pub(crate) u64);
 

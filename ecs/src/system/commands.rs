@@ -41,6 +41,29 @@ pub struct Commands<'w, W> {
 
 /// Queues changes to the world `W`, like [`Commands`], but gives no ids. So it puts no order on
 /// systems, and works inside parallel loops, where its buffer has no limit.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Fuel(u32);
+///
+/// world! { struct Game { components: [Fuel] } }
+///
+/// fn burn_out(entity: Entity, fuel: &Fuel, mut commands: ParCommands<Game>) {
+///     if fuel.0 == 0 {
+///         commands.despawn(entity);
+///     }
+/// }
+///
+/// // `run_parallel` would spread this step over threads, with the same result.
+/// schedule! { struct Frame for Game { burn_out.parallel() } }
+///
+/// let mut game = Game::new();
+/// game.spawn_batch((0..1000).map(|n| Fuel(n % 2)));
+/// Frame::new().run(&mut game);
+/// assert_eq!(game.len(), 500);
+/// ```
 pub struct ParCommands<'w, W> {
     pub(crate) recorder: Recorder<'w, W>,
 }

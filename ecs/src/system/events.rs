@@ -7,6 +7,27 @@ use crate::error::{Error, Rejected};
 use crate::storage::{Channel, Outbox};
 
 /// Sends events of type `E`.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Health(u32);
+/// struct Died(Entity);
+///
+/// world! { struct Game { components: [Health], events: [Died] } }
+///
+/// fn report(entity: Entity, health: &Health, mut deaths: EventWriter<Died>) {
+///     if health.0 == 0 {
+///         deaths.send(Died(entity));
+///     }
+/// }
+///
+/// let mut game = Game::new();
+/// let [rat, _] = [Health(0), Health(9)].map(|health| game.spawn(health));
+/// game.run(report);
+/// assert!(game.events::<Died>().map(|died| died.0).eq([rat]));
+/// ```
 pub struct EventWriter<'w, E>(pub(crate) &'w mut Outbox<E>);
 
 /// Reads the events of type `E` that this system has not seen yet, in the order they were sent.

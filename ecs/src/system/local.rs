@@ -13,6 +13,25 @@ use crate::rollback::value::Undeclared;
 ///
 /// In a `#[rollback]` schedule it says what a restore does with it: `Local<T, Restored>` or
 /// `Local<T, Skipped>`. See [`LocalPolicy`](crate::rollback::LocalPolicy).
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// world! { struct Game { components: [Name] } }
+///
+/// fn spawn_every_third_frame(mut frames: Local<u32>, mut commands: Commands<Game>) {
+///     *frames += 1;
+///     if *frames % 3 == 0 {
+///         commands.spawn(Name::new("rat"));
+///     }
+/// }
+///
+/// schedule! { struct Frame for Game { spawn_every_third_frame } }
+///
+/// let (mut game, mut frame) = (Game::new(), Frame::new());
+/// (0..7).for_each(|_| frame.run(&mut game));
+/// assert_eq!(game.len(), 2);
+/// ```
 pub struct Local<'w, T, Policy = Undeclared>(&'w mut T, PhantomData<fn() -> Policy>);
 
 impl<T, P> Deref for Local<'_, T, P> {

@@ -7,6 +7,22 @@ use std::{fmt, vec};
 use crate::value::ValueError;
 
 /// Why templates did not load: one mistake or more, in order of file and line.
+///
+/// ```
+/// # #[cfg(feature = "xml")] {
+/// # use ecs::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # #[derive(Component, Data, Serialize, Deserialize, Default, Debug, PartialEq)]
+/// # struct Health { max: u32 }
+/// # world! { struct Game { components: [Health] } }
+/// use ecs::template::Loader;
+///
+/// let file = r#"<entity ref="Orc"><components><health maxx="8"/></components></entity>"#;
+/// let error = Loader::<Game>::new().parse([("orcs.xml", file)]).unwrap_err();
+/// let mistake = &error.mistakes()[0];
+/// assert_eq!((mistake.line(), mistake.nearest()), (Some(1), Some("max")));
+/// # }
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct TemplateError {
     mistakes: Vec<ValueError>,

@@ -15,6 +15,32 @@ use crate::value::ValueError;
 const CLOCK_STEP: Duration = Duration::from_secs(2);
 
 /// The last good [`Templates`] of a folder or file that may change.
+///
+/// ```
+/// # #[cfg(feature = "xml")] {
+/// # use ecs::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # #[derive(Component, Data, Serialize, Deserialize, Default, Debug, PartialEq)]
+/// # struct Health { max: u32 }
+/// # world! { struct Game { components: [Health] } }
+/// use ecs::template::TemplateFolder;
+///
+/// # let path = std::env::temp_dir().join(format!("ecs-reload-{}", std::process::id()));
+/// # std::fs::create_dir_all(&path)?;
+/// std::fs::write(path.join("orcs.xml"), r#"<entity ref="Orc"/>"#)?;
+/// let mut folder = TemplateFolder::<Game>::open(&path)?;
+///
+/// std::fs::write(path.join("rats.xml"), r#"<entity ref="Rat"/>"#)?;
+/// assert!(folder.reload()?);
+///
+/// // A broken edit is reported, and the game carries on with what it had.
+/// std::fs::write(path.join("rats.xml"), "<entity")?;
+/// assert!(folder.reload().is_err());
+/// assert!(folder.templates().get("Rat").is_ok());
+/// # std::fs::remove_dir_all(&path)?;
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct TemplateFolder<W: DataWorld> {
     loader: Loader<W>,
     path: PathBuf,

@@ -9,6 +9,26 @@ use crate::{Bundle, ChildOf, Commands, Entity, EntityBuilder, World};
 
 /// The components of one entity from a [`Template`](super::Template), and of its children. It
 /// borrows nothing, and the game can change it at will before it is spawned.
+///
+/// ```
+/// # #[cfg(feature = "xml")] {
+/// # use ecs::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # #[derive(Component, Data, Serialize, Deserialize, Default, Debug, PartialEq)]
+/// # struct Health { max: u32 }
+/// # world! { struct Game { components: [Health, Name] } }
+/// use ecs::template::Loader;
+///
+/// let file = r#"<entity ref="Orc"><components><health max="8"/></components></entity>"#;
+/// let templates = Loader::<Game>::new().parse([("orcs.xml", file)])?;
+///
+/// let mut game = Game::new();
+/// let orc = templates.get("Orc")?.instance()?.with(Name::new("Grub")).spawn(&mut game);
+/// assert_eq!(game.get(orc), Some(&Health { max: 8 }));
+/// assert_eq!(game.name(orc), Some(&Name::new("Grub")));
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Instance<W: DataWorld> {
     pub(super) builder: EntityBuilder<W>,
     pub(super) children: Vec<Self>,
@@ -74,6 +94,28 @@ impl<W: DataWorld> fmt::Debug for Instance<W> {
 
 /// Where a template can be spawned: a world, or its [`Commands`]. Implement it to see or refuse
 /// each entity.
+///
+/// ```
+/// # #[cfg(feature = "xml")] {
+/// # use ecs::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # #[derive(Component, Data, Serialize, Deserialize, Default, Debug, PartialEq)]
+/// # struct Health { max: u32 }
+/// # world! { struct Game { components: [Health] } }
+/// use ecs::template::Loader;
+///
+/// let file = r#"<entity ref="Orc"><components><health max="8"/></components></entity>"#;
+/// let templates = Loader::<Game>::new().parse([("orcs.xml", file)])?;
+///
+/// let mut game = Game::new();
+/// templates.spawn("Orc", &mut game)?;
+/// game.run(|mut commands: Commands<Game>| {
+///     templates.spawn("Orc", &mut commands).unwrap();
+/// });
+/// assert_eq!(game.len(), 2);
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Spawner<W: World> {
     /// Spawns one entity, or queues its spawn.
     fn spawn_builder(&mut self, builder: EntityBuilder<W>) -> Entity;

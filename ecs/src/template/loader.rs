@@ -16,6 +16,29 @@ use crate::value::Value;
 type AssetCheck = dyn Fn(&str) -> Result<(), String> + Send + Sync;
 
 /// Loads [`Templates`], with the game's own checks.
+///
+/// ```
+/// # #[cfg(feature = "xml")] {
+/// # use ecs::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # #[derive(Component, Data, Serialize, Deserialize, Default, Debug, PartialEq)]
+/// # struct Health { max: u32 }
+/// # world! { struct Game { components: [Health] } }
+/// use ecs::template::Loader;
+/// use ecs::value::Value;
+///
+/// // Dice are no number, so the game claims them, and rolls them at each spawn.
+/// let file = r#"<entity ref="Orc"><components><health max="2d6"/></components></entity>"#;
+/// let templates = Loader::<Game>::new()
+///     .claim_fields(|field| Ok((field.text == "2d6").then(|| Value::from(7))))
+///     .parse([("orcs.xml", file)])?;
+///
+/// let mut game = Game::new();
+/// let orc = templates.get("Orc")?.expand(|_| Value::from(11))?.spawn(&mut game);
+/// assert_eq!(game.get(orc), Some(&Health { max: 11 }));
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Loader<W> {
     pub(super) claim: Option<Box<Claim>>,
     pub(super) check_asset: Option<Box<AssetCheck>>,

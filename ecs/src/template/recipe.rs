@@ -13,6 +13,26 @@ use crate::value::{Value, ValueError};
 use crate::{Bundle, Entity};
 
 /// A recipe for an entity and its children. It is cheap to clone, and a reload leaves it as it is.
+///
+/// ```
+/// # #[cfg(feature = "xml")] {
+/// # use ecs::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # #[derive(Component, Data, Serialize, Deserialize, Default, Debug, PartialEq)]
+/// # struct Health { max: u32 }
+/// # world! { struct Game { components: [Health] } }
+/// use ecs::template::Loader;
+///
+/// let file = r#"<entity ref="Orc"><components><health max="8"/></components></entity>"#;
+/// let templates = Loader::<Game>::new().parse([("orcs.xml", file)])?;
+/// let chief = templates.get("Orc")?.with_value("health.max", 20)?;
+///
+/// let mut game = Game::new();
+/// let boss = chief.spawn(&mut game)?;
+/// assert_eq!(game.get(boss), Some(&Health { max: 20 }));
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Template<W: DataWorld> {
     pub(super) name: Arc<str>,
     pub(super) root: Arc<Node<W>>,

@@ -14,6 +14,26 @@ use crate::data::DataWorld;
 use crate::value::ValueError;
 
 /// A checked set of templates for the world `W`. It is cheap to clone, and can be a resource.
+///
+/// ```
+/// # #[cfg(feature = "xml")] {
+/// # use ecs::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # #[derive(Component, Data, Serialize, Deserialize, Default, Debug, PartialEq)]
+/// # struct Health { max: u32 }
+/// # world! { struct Game { components: [Health] } }
+/// use ecs::template::Loader;
+///
+/// let file = r#"<entity ref="Orc"><components><health max="8"/></components></entity>"#;
+/// let templates = Loader::<Game>::new().parse([("orcs.xml", file)])?;
+///
+/// let mut game = Game::new();
+/// let orc = templates.spawn("Orc", &mut game)?;
+/// assert_eq!(game.get(orc), Some(&Health { max: 8 }));
+/// assert_eq!(templates.get("Orcs").unwrap_err().nearest(), Some("Orc"));
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Templates<W: DataWorld> {
     pub(super) by_name: Arc<BTreeMap<Arc<str>, Template<W>>>,
 }

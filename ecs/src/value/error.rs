@@ -9,6 +9,17 @@ use std::{fmt, format};
 use super::{Excerpt, Origin, TEXT_KEY, Value, names, one_line};
 
 /// Why plain data does not fit a type, and where.
+///
+/// ```
+/// use ecs::value::Value;
+/// use serde::{Deserialize, Serialize};
+///
+/// #[derive(Serialize, Deserialize, Debug)]
+/// struct Health { max: u32 }
+///
+/// let error = Value::map([("max", -1)]).read::<Health>().unwrap_err();
+/// assert_eq!(error.field(), "max");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ValueError(Box<Details>);
 

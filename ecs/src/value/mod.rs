@@ -44,6 +44,15 @@ pub(crate) use excerpt::{Excerpt, one_line};
 pub(crate) const TEXT_KEY: &str = "$text";
 
 /// A node of plain data. If it came from a file, it remembers where, for error messages.
+///
+/// ```
+/// use ecs::value::Value;
+///
+/// let mut path = Value::of(&[(0, 0), (3, 4)])?;
+/// *path.get_mut("1.0").unwrap() = Value::from(5);
+/// assert_eq!(path.read::<Vec<(i32, i32)>>()?, [(0, 0), (5, 4)]);
+/// # Ok::<(), ecs::value::ValueError>(())
+/// ```
 #[derive(Clone, Default)]
 pub struct Value {
     /// What the node holds.

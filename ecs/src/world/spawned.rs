@@ -9,6 +9,22 @@ use crate::storage::{Core, Entities};
 use crate::util::bits::Ones;
 
 /// The entities of a batch spawn, in order. They exist whether or not this is used.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Segment(u32);
+///
+/// world! { struct Game { components: [Segment] } }
+///
+/// let mut game = Game::new();
+/// let snake: Vec<Entity> = game.spawn_batch((0..3).map(Segment)).collect();
+/// assert_eq!(game.get::<Segment>(snake[2]).unwrap().0, 2);
+///
+/// game.spawn_batch((3..5).map(Segment));
+/// assert_eq!(game.len(), 5);
+/// ```
 pub struct Spawned<'w> {
     entities: &'w Entities,
     /// The block being read, as its first slot, and the slots that are left in it.

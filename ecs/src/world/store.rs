@@ -516,6 +516,22 @@ impl<W> Sink<W> for Filler<'_, W> {
 }
 
 /// How full one component's column is.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Mesh([f32; 256]);
+/// #[derive(Component)]
+/// struct Health(u32);
+///
+/// world! { struct Game { components: [Health, Mesh] } }
+///
+/// let mut game = Game::new();
+/// game.spawn((Health(5), Mesh([0.0; 256])));
+/// let largest = game.column_stats().max_by_key(|column| column.bytes).unwrap();
+/// assert_eq!((largest.name, largest.len), ("Mesh", 1));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ColumnStats {

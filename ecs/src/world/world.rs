@@ -15,6 +15,72 @@ use crate::storage::{LookupIter, RelatedIter, Tick, ValueIndex};
 use crate::system::{Call, Checked, Function, SystemOutput};
 
 /// The methods of every struct that [`world!`](crate::world!) declares.
+///
+/// A world owns entities, their components, and its resources and events. The macro lists the types
+/// that it can hold, so using any other is a compile error. Systems run on it through a
+/// [`Schedule`](crate::Schedule), and the methods here are for the code around them: setting up a
+/// level, handling input, and tests.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Health(u32);
+/// #[derive(Component)]
+/// struct Poisoned;
+/// #[derive(Default)]
+/// struct Kills(u32);
+///
+/// world! { struct Game { components: [Health, Poisoned], resources: [Kills] } }
+///
+/// // An entity is born with any mix of components, and can gain or lose them later.
+/// let mut game = Game::new();
+/// let knight = game.spawn(Health(10));
+/// let rat = game.spawn((Health(1), Poisoned));
+/// game.insert(knight, Poisoned)?;
+///
+/// // A query visits the entities that match.
+/// game.query_filtered::<&mut Health, With<Poisoned>>().for_each(|health| health.0 -= 1);
+/// assert_eq!(game.get::<Health>(knight).unwrap().0, 9);
+///
+/// // A system asks for what it needs through its parameters.
+/// fn reap(id: Entity, health: &Health, mut kills: ResMut<Kills>, mut commands: Commands<Game>) {
+///     if health.0 == 0 {
+///         commands.despawn(id);
+///         kills.0 += 1;
+///     }
+/// }
+///
+/// game.run(reap);
+/// assert!(!game.contains(rat));
+/// assert_eq!(game.resource::<Kills>().0, 1);
+/// # Ok::<(), ecs::Error>(())
+/// ```
+///
+/// # Methods by topic
+///
+/// - **Spawning and despawning:** [`spawn`](Self::spawn), [`try_spawn`](Self::try_spawn),
+///   [`spawn_batch`](Self::spawn_batch), [`clone_entity`](Self::clone_entity),
+///   [`despawn`](Self::despawn), [`clear`](Self::clear).
+/// - **One entity's components:** [`insert`](Self::insert), [`remove`](Self::remove),
+///   [`get`](Self::get), [`get_mut`](Self::get_mut), [`has`](Self::has),
+///   [`query_one`](Self::query_one), [`signature`](Self::signature).
+/// - **Which entities exist:** [`contains`](Self::contains), [`len`](Self::len),
+///   [`is_empty`](Self::is_empty).
+/// - **Hiding entities from queries:** [`disable`](Self::disable), [`enable`](Self::enable),
+///   [`is_disabled`](Self::is_disabled).
+/// - **Queries:** [`query`](Self::query), [`query_filtered`](Self::query_filtered),
+///   [`query_ref`](Self::query_ref), [`query_filtered_ref`](Self::query_filtered_ref).
+/// - **Indexes and relations:** [`lookup`](Self::lookup), [`related`](Self::related).
+/// - **Resources and events:** [`resource`](Self::resource), [`resource_mut`](Self::resource_mut),
+///   [`send`](Self::send), [`events`](Self::events).
+/// - **Systems and changes:** [`run`](Self::run), [`run_with`](Self::run_with),
+///   [`checkpoint`](Self::checkpoint).
+/// - **Debugging and tuning:** [`name`](Self::name), [`debug`](Self::debug),
+///   [`column_stats`](Self::column_stats), [`set_simd`](Self::set_simd).
+///
+/// The macro's page has the constructors. A `#[rollback]` world also has the methods of
+/// [`Rewind`](crate::Rewind).
 // Each method holds its own `const` checks: an error there shows only the direct caller.
 // The macro implements this. With a blanket `impl`, any missing `len` would be "not a world".
 #[diagnostic::on_unimplemented(
@@ -27,6 +93,19 @@ pub trait World: Schema {
     ///
     /// A relation to a dead entity is treated as if that had died right afterwards: the link is
     /// dropped, and if it cascades the new entity is despawned.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, Debug, PartialEq)]
+    /// # struct Health(u32);
+    /// # #[derive(Component)]
+    /// # struct Poisoned;
+    /// # world! { struct Game { components: [Health, Poisoned] } }
+    /// # let mut game = Game::new();
+    /// let knight = game.spawn(Health(10));
+    /// let rat = game.spawn((Health(2), Poisoned));
+    /// assert!(game.has::<Poisoned>(rat) && !game.has::<Poisoned>(knight));
+    /// ```
     ///
     /// # Panics
     ///
@@ -50,6 +129,16 @@ pub trait World: Schema {
 
     /// Spawns an entity for each bundle at once, whether or not the result is used. The ids are
     /// those that [`spawn`](Self::spawn) would give.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, Debug, PartialEq)]
+    /// # struct Health(u32);
+    /// # world! { struct Game { components: [Health] } }
+    /// # let mut game = Game::new();
+    /// let swarm: Vec<Entity> = game.spawn_batch((1..=100).map(Health)).collect();
+    /// assert_eq!(game.get(swarm[99]), Some(&Health(100)));
+    /// ```
     ///
     /// # Panics
     ///
@@ -90,6 +179,18 @@ pub trait World: Schema {
     /// Ends an entity and drops its components. Links to it are removed, and where they cascade
     /// their entities are despawned too.
     ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # world! { struct Game { components: [Name, ChildOf] } }
+    /// # let mut game = Game::new();
+    /// let tank = game.spawn(Name::new("tank"));
+    /// let turret = game.spawn(ChildOf(tank));
+    /// game.despawn(tank)?;
+    /// assert!(!game.contains(turret));
+    /// assert_eq!(game.despawn(tank), Err(ecs::Error::NoSuchEntity(tank)));
+    /// # Ok::<(), ecs::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// [`Error::NoSuchEntity`].
@@ -105,6 +206,21 @@ pub trait World: Schema {
 
     /// Gives an entity components, which replace any of the same type.
     ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, Debug, PartialEq)]
+    /// # struct Health(u32);
+    /// # #[derive(Component)]
+    /// # struct Poisoned;
+    /// # world! { struct Game { components: [Health, Poisoned] } }
+    /// # let mut game = Game::new();
+    /// let rat = game.spawn(Health(5));
+    /// game.insert(rat, (Health(4), Poisoned))?;
+    /// assert_eq!(game.get(rat), Some(&Health(4)));
+    /// assert!(game.has::<Poisoned>(rat));
+    /// # Ok::<(), ecs::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// [`Error::NoSuchEntity`] if it or the target of a relation is dead, or [`Error::Cycle`].
@@ -116,12 +232,35 @@ pub trait World: Schema {
     }
 
     /// Takes an entity's `T` away.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, Debug, PartialEq)]
+    /// # struct Health(u32);
+    /// # world! { struct Game { components: [Health] } }
+    /// # let mut game = Game::new();
+    /// let rat = game.spawn(Health(5));
+    /// assert_eq!(game.remove::<Health>(rat), Some(Health(5)));
+    /// assert_eq!(game.remove::<Health>(rat), None);
+    /// assert!(game.contains(rat));
+    /// ```
     #[inline]
     fn remove<T: In<Self>>(&mut self, entity: Entity) -> Option<T> {
         Store::of_mut(self).remove(entity)
     }
 
     /// An entity's `T`.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, Debug, PartialEq)]
+    /// # struct Health(u32);
+    /// # world! { struct Game { components: [Health] } }
+    /// # let mut game = Game::new();
+    /// let (rat, rock) = (game.spawn(Health(5)), game.spawn(()));
+    /// assert_eq!(game.get::<Health>(rat), Some(&Health(5)));
+    /// assert_eq!(game.get::<Health>(rock), None);
+    /// ```
     #[inline(always)]
     fn get<T: In<Self>>(&self, entity: Entity) -> Option<&T> {
         const { require::<T>(Need::Reference) };
@@ -129,6 +268,19 @@ pub trait World: Schema {
     }
 
     /// An entity's `T`, to be changed. If `T` is tracked, that counts as a change.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, Debug, PartialEq)]
+    /// # struct Health(u32);
+    /// # world! { struct Game { components: [Health] } }
+    /// # let mut game = Game::new();
+    /// let rat = game.spawn(Health(5));
+    /// if let Some(health) = game.get_mut::<Health>(rat) {
+    ///     health.0 -= 2;
+    /// }
+    /// assert_eq!(game.get(rat), Some(&Health(3)));
+    /// ```
     #[inline(always)]
     fn get_mut<T: In<Self>>(&mut self, entity: Entity) -> Option<&mut T> {
         const { require::<T>(Need::MutableReference) };
@@ -205,6 +357,22 @@ pub trait World: Schema {
     }
 
     /// The entities that have the data `D`.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)]
+    /// # struct Position(f32);
+    /// # #[derive(Component)]
+    /// # struct Velocity(f32);
+    /// # world! { struct Game { components: [Position, Velocity] } }
+    /// # let mut game = Game::new();
+    /// let ball = game.spawn((Position(0.0), Velocity(2.0)));
+    /// let wall = game.spawn(Position(9.0));
+    /// for (position, velocity) in game.query::<(&mut Position, &Velocity)>() {
+    ///     position.0 += velocity.0;
+    /// }
+    /// assert_eq!([ball, wall].map(|it| game.get::<Position>(it).unwrap().0), [2.0, 9.0]);
+    /// ```
     #[inline]
     fn query<D: QueryData + SystemParamIn<Self>>(&mut self) -> Query<'_, D> {
         const { Checked::query() }.of_exclusive(self)
@@ -238,6 +406,20 @@ pub trait World: Schema {
 
     /// The data `D` of one entity, disabled or not: several components at once, or the fields of
     /// an `soa` component.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)]
+    /// # struct Position(f32);
+    /// # #[derive(Component)]
+    /// # struct Velocity(f32);
+    /// # world! { struct Game { components: [Position, Velocity] } }
+    /// # let mut game = Game::new();
+    /// let ball = game.spawn((Position(0.0), Velocity(2.0)));
+    /// let (position, velocity) = game.query_one::<(&mut Position, &mut Velocity)>(ball).unwrap();
+    /// position.0 += std::mem::take(&mut velocity.0);
+    /// assert_eq!(game.get::<Position>(ball).unwrap().0, 2.0);
+    /// ```
     #[inline]
     fn query_one<D: QueryData + SystemParamIn<Self>>(
         &mut self,
@@ -258,18 +440,55 @@ pub trait World: Schema {
     }
 
     /// A resource.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// #[derive(Default)]
+    /// struct Score(u32);
+    /// struct Lives(u32);
+    ///
+    /// world! { struct Game { resources: [Score, Lives = Lives(3)] } }
+    ///
+    /// let game = Game::new();
+    /// assert_eq!((game.resource::<Score>().0, game.resource::<Lives>().0), (0, 3));
+    /// ```
     #[inline]
     fn resource<T: ResourceIn<Self>>(&self) -> &T {
         Store::of(self).resource()
     }
 
     /// A resource, to be changed.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Default)]
+    /// # struct Score(u32);
+    /// # world! { struct Game { resources: [Score] } }
+    /// # let mut game = Game::new();
+    /// game.resource_mut::<Score>().0 += 10;
+    /// assert_eq!(game.resource::<Score>().0, 10);
+    /// ```
     #[inline]
     fn resource_mut<T: ResourceIn<Self>>(&mut self) -> &mut T {
         Store::of_mut(self).resource_mut()
     }
 
     /// Sends an event from outside a system.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// struct Key(char);
+    ///
+    /// world! { struct Game { events: [Key] } }
+    ///
+    /// fn wants_to_quit(mut keys: EventReader<Key>) -> bool {
+    ///     keys.read().any(|key| key.0 == 'q')
+    /// }
+    ///
+    /// let mut game = Game::new();
+    /// game.send(Key('q'));
+    /// assert!(game.run(wants_to_quit));
+    /// ```
     fn send<E: EventIn<Self>>(&mut self, event: E) {
         let store = Store::of_mut(self);
         let clock = store.core().clock;
@@ -277,6 +496,15 @@ pub trait World: Schema {
     }
 
     /// The events that are still [kept](crate::EventReader), oldest first, whether read or not.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # struct Sound(&'static str);
+    /// # world! { struct Game { events: [Sound] } }
+    /// # let mut game = Game::new();
+    /// game.run(|mut sounds: EventWriter<Sound>| sounds.extend([Sound("creak"), Sound("slam")]));
+    /// assert!(game.events::<Sound>().map(|sound| sound.0).eq(["creak", "slam"]));
+    /// ```
     fn events<E: EventIn<Self>>(&self) -> impl DoubleEndedIterator<Item = &E> + ExactSizeIterator {
         Store::of(self).channel::<E>().unread(0).1
     }
@@ -285,6 +513,21 @@ pub trait World: Schema {
     ///
     /// The system runs as if for the first time: its [`Local`](crate::Local)s are new, every kept
     /// event is unread, and every tracked component counts as added.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, Debug, PartialEq)]
+    /// # struct Health(u32);
+    /// # world! { struct Game { components: [Health] } }
+    /// # let mut game = Game::new();
+    /// fn heal(health: &mut Health) {
+    ///     health.0 += 1;
+    /// }
+    ///
+    /// game.spawn_batch([Health(1), Health(5)]);
+    /// game.run(heal);
+    /// assert!(game.run(|all: Query<&Health>| all.iter().all(|health| health.0 > 1)));
+    /// ```
     #[inline]
     fn run<F, P, R>(&mut self, system: F) -> R
     where
@@ -307,6 +550,20 @@ pub trait World: Schema {
     }
 
     /// The present moment, for [`Query::since`] to find what changes afterwards.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// #[derive(Component)]
+    /// #[component(track)]
+    /// struct Health(u32);
+    ///
+    /// # world! { struct Game { components: [Health] } }
+    /// # let mut game = Game::new();
+    /// let [rat, _] = [Health(5), Health(9)].map(|health| game.spawn(health));
+    /// let before = game.checkpoint();
+    /// game.get_mut::<Health>(rat).unwrap().0 -= 1;
+    /// assert!(game.query_filtered::<Entity, Changed<Health>>().since(before).iter().eq([rat]));
+    /// ```
     fn checkpoint(&mut self) -> Tick {
         let clock = &mut Store::of_mut(self).core_mut().clock;
         clock.tick += 1;

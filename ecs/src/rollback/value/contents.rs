@@ -3,15 +3,61 @@
 use super::erased::Cast;
 use super::rollback::Rollback;
 
-/// ChangeTicks a `Local<T, Restored>` as a part of the simulation, which snapshots and checksums cover.
+/// Marks a `Local<T, Restored>` as a part of the simulation, which snapshots and checksums cover.
+///
+/// ```
+/// use ecs::prelude::*;
+/// use ecs::rollback::Restored;
+///
+/// world! { #[rollback] struct Game {} }
+///
+/// fn count(mut runs: Local<u32, Restored>, mut shown: RunContext<u32>) {
+///     *runs += 1;
+///     *shown = *runs;
+/// }
+///
+/// schedule! { #[rollback] struct Turn for Game with u32 { count } }
+///
+/// let (mut game, mut turn, mut start) = (Game::new(), Turn::new(), Snapshot::new());
+/// let mut shown = 0_u32;
+/// game.snapshot(&turn, &mut start)?;
+/// turn.run_with(&mut game, &mut shown);
+/// game.restore(&mut turn, &start)?;
+/// turn.run_with(&mut game, &mut shown);
+/// assert_eq!(shown, 1);
+/// # Ok::<(), ecs::rollback::RollbackError>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub enum Restored {}
 
-/// ChangeTicks a `Local<T, Skipped>` as scratch space, which a restore leaves alone.
+/// Marks a `Local<T, Skipped>` as scratch space, which a restore leaves alone.
+///
+/// ```
+/// use ecs::prelude::*;
+/// use ecs::rollback::Skipped;
+///
+/// world! { #[rollback] struct Game {} }
+///
+/// fn count(mut runs: Local<u32, Skipped>, mut shown: RunContext<u32>) {
+///     *runs += 1;
+///     *shown = *runs;
+/// }
+///
+/// schedule! { #[rollback] struct Turn for Game with u32 { count } }
+///
+/// let (mut game, mut turn, mut start) = (Game::new(), Turn::new(), Snapshot::new());
+/// let mut shown = 0_u32;
+/// game.snapshot(&turn, &mut start)?;
+/// turn.run_with(&mut game, &mut shown);
+/// game.restore(&mut turn, &start)?;
+/// turn.run_with(&mut game, &mut shown);
+/// assert_eq!(shown, 2);
+/// # Ok::<(), ecs::rollback::RollbackError>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub enum Skipped {}
 
-/// ChangeTicks a plain `Local<T>`, which a `#[rollback]` schedule refuses.
+/// Marks a plain `Local<T>`, which a `#[rollback]` schedule refuses.
 #[derive(Clone, Copy, Debug)]
 pub enum Undeclared {}
 

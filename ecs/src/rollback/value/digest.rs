@@ -11,6 +11,18 @@ use crate::storage::{Column, Copier};
 /// against someone who looks for collisions. It is not a `Hasher`, since what `Hash` writes depends
 /// on byte order, pointer width and the compiler's version. Compare only hashes that one version of
 /// this crate has made.
+///
+/// ```
+/// use ecs::prelude::*;
+/// use ecs::rollback::Digest;
+///
+/// #[derive(Rollback)]
+/// struct Health(u32);
+///
+/// // Peers can compare values by their hashes, without sending them.
+/// assert_eq!(Digest::of(&Health(5)), Digest::of(&Health(5)));
+/// assert_ne!(Digest::of(&Health(5)), Digest::of(&Health(6)));
+/// ```
 pub struct Digest<'w> {
     state: u64,
     /// Where a schedule looks up which changes its systems have yet to see.
