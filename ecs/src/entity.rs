@@ -3,13 +3,15 @@
 use core::fmt;
 use core::num::NonZeroU32;
 
+use crate::util::bits::Ones;
+
 /// Slots in a block: one for each bit of a presence mask.
 pub(crate) const BLOCK: usize = 64;
 
-/// A handle to an entity: a slot and the generation of its occupant.
+/// A handle to an entity: an index, and which of the entities with that index it is.
 ///
-/// Once the entity is despawned the handle is stale for good. It never reaches the slot's next
-/// occupant. `Option<Entity>` is as small as `Entity`.
+/// Once the entity is despawned the handle is stale for good. It never reaches the next
+/// entity with its index. `Option<Entity>` is as small as `Entity`.
 ///
 /// A handle does not know its world. In another world it is either stale or names some
 /// unrelated entity.
@@ -44,13 +46,14 @@ impl Entity {
         Self { index, generation }
     }
 
-    /// The slot. No two live entities share one, and queries visit entities in slot order.
+    /// A small number that no two live entities share. Queries visit entities in this order, unless
+    /// the world has been [packed](crate::World::pack).
     #[inline(always)]
     pub const fn index(self) -> u32 {
         self.index
     }
 
-    /// Which of the slot's occupants this is, counted from 1.
+    /// Which of the entities with its index this is, counted from 1.
     #[inline(always)]
     pub const fn generation(self) -> u32 {
         self.generation.get()
@@ -71,22 +74,52 @@ impl Entity {
         }
     }
 
+    /// Its slot in a world that was never packed.
+    #[inline(always)]
+    pub(crate) const fn home(self) -> Slot {
+        Slot(self.index)
+    }
+}
+
+/// The place of an entity's values in every column.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Slot(pub(crate) u32);
+
+impl Slot {
+    #[inline(always)]
+    pub(crate) const fn new(block: usize, offset: usize) -> Self {
+        Self((block * BLOCK + offset) as u32)
+    }
+
+    /// Those of a block that are in `mask`, lowest first.
+    #[inline(always)]
+    pub(crate) fn each(block: usize, mask: u64) -> impl Iterator<Item = Self> {
+        Ones(mask).map(move |offset| Self::new(block, offset))
+    }
+
     #[inline(always)]
     pub(crate) const fn block(self) -> usize {
-        self.index as usize / BLOCK
+        self.0 as usize / BLOCK
     }
 
     /// The position within the block.
     #[inline(always)]
     pub(crate) const fn offset(self) -> usize {
-        self.index as usize % BLOCK
+        self.0 as usize % BLOCK
     }
 
-    /// The entity's bit in its block's masks.
+    /// Its bit in its block's masks.
     #[inline(always)]
     pub(crate) const fn bit(self) -> u64 {
         1 << self.offset()
     }
+}
+
+/// An entity with its slot, which is good until the world is packed.
+#[derive(Clone, Copy)]
+pub(crate) struct Located {
+    pub(crate) entity: Entity,
+    pub(crate) slot: Slot,
 }
 
 impl fmt::Debug for Entity {

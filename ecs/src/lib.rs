@@ -84,7 +84,7 @@ pub use schema::{EventIn, In, Includes, ResourceIn, Schema, Signature};
 pub use storage::{Capacity, LookupIter, RelatedIter, Tick};
 pub use system::{
     Commands, EventReader, EventWriter, Exclusive, Hooks, Local, Lookup, ParCommands, Related,
-    RemovedComponents, Res, ResMut, RunContext, ViewMut,
+    RemovedComponents, Res, ResMut, RunContext, ViewMut, pack_step,
 };
 pub use world::{Bundle, ColumnStats, EntityBuilder, Spawned, World};
 #[cfg(feature = "serde")]

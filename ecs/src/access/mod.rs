@@ -245,8 +245,16 @@ impl Access {
     }
 
     /// Every use, in written order.
+    #[inline]
     pub(crate) fn uses(&self) -> impl Iterator<Item = Use> {
         (0..self.len).map(|position| self.get(position).what)
+    }
+
+    /// The components that it names, in written order.
+    #[inline]
+    pub(crate) fn components(&self) -> impl Iterator<Item = usize> {
+        self.uses()
+            .filter_map(|what| if let Use::Component(index, _) = what { Some(index) } else { None })
     }
 
     /// What the terms outside any query say of `component`, whichever entity they match.

@@ -138,7 +138,7 @@ pub fn with_component<W: World, T: Data + In<W>, R>(
     read: impl FnOnce(&T) -> R,
 ) -> Option<R> {
     let core = Store::of(world).core();
-    core.entities.is_current(entity).then(|| core.columns[T::INDEX].read(entity, read))?
+    core.columns[T::INDEX].read(core.entities.locate(entity)?.slot, read)
 }
 
 struct Get<'w, W>(&'w W, Entity);

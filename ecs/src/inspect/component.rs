@@ -4,7 +4,7 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use super::handle_traits;
-use crate::entity::Entity;
+use crate::entity::{Entity, Located};
 use crate::storage::{Column, RelatedIter};
 use crate::world::{Store, World};
 
@@ -68,12 +68,13 @@ impl<W: World> AnyComponent<W> {
 
     /// Whether `entity` is alive and has this component.
     pub fn is_on(self, world: &W, entity: Entity) -> bool {
-        world.contains(entity) && self.column(world).has(entity)
+        self.locate(world, entity).is_some()
     }
 
     /// The slots of a block that have this component.
     pub fn slots(self, world: &W, block: usize) -> u64 {
-        self.column(world).entry(block).mask
+        let column = self.column(world);
+        Store::of(world).core().entities.by_index(block, |block| column.mask(block))
     }
 
     /// Like [`World::related`]. There are none unless this is a relation.
@@ -83,20 +84,20 @@ impl<W: World> AnyComponent<W> {
 
     /// The value for printing with `{:?}`, if `entity` has one and the type is `Debug`.
     pub fn debug(self, world: &W, entity: Entity) -> Option<impl fmt::Debug> {
-        W::ABILITIES[self.index]
-            .debug_value(self.column(world), entity)
-            .filter(|_| world.contains(entity))
+        W::ABILITIES[self.index].debug_value(self.column(world), self.locate(world, entity)?.slot)
     }
 
     /// Drops the component of `entity` as [`World::remove`] would, and says whether it had one.
     pub fn remove(self, world: &mut W, entity: Entity) -> bool {
-        let is_present = self.is_on(world, entity);
-        if is_present {
-            let mut raw = Store::of_mut(world).raw();
-            raw.discard(self.index, entity);
-            raw.run_reactions();
-        }
-        is_present
+        let Some(at) = self.locate(world, entity) else { return false };
+        let mut raw = Store::of_mut(world).raw();
+        raw.discard(self.index, at);
+        raw.run_reactions();
+        true
+    }
+
+    fn locate(self, world: &W, entity: Entity) -> Option<Located> {
+        Store::of(world).core().entities.locate(entity).filter(|at| self.column(world).has(at.slot))
     }
 
     fn column(self, world: &W) -> &Column {

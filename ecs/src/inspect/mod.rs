@@ -2,7 +2,7 @@
 //!
 //! Unlike the `data` module, this reaches every component, opted in or not. Slots are reported in
 //! blocks, as a mask with a bit for each, so that a tool can count and filter a large world
-//! without visiting its entities.
+//! without visiting its entities. Here a slot is an entity's index, so packing does not show.
 //!
 //! ```
 //! use ecs::inspect::{self, AnyComponent};
@@ -25,8 +25,7 @@ mod handle;
 mod next_step;
 mod resource;
 
-use crate::entity::{BLOCK, Entity};
-use crate::util::bits::Ones;
+use crate::entity::{BLOCK, Entity, Slot};
 use crate::world::{Store, World};
 
 pub use component::AnyComponent;
@@ -44,11 +43,13 @@ pub fn block_count<W: World>(world: &W) -> usize {
 
 /// The slots of a block that hold a live entity, disabled or not.
 pub fn live_slots<W: World>(world: &W, block: usize) -> u64 {
-    Store::of(world).core().entities.alive(block)
+    let entities = &Store::of(world).core().entities;
+    entities.by_index(block, |block| entities.alive(block))
 }
 
 /// The live entities in these slots of a block, in slot order.
 pub fn entities_in<W: World>(world: &W, block: usize, slots: u64) -> impl Iterator<Item = Entity> {
     let entities = &Store::of(world).core().entities;
-    Ones(slots & entities.alive(block)).map(move |slot| entities.handle(block * BLOCK + slot))
+    Slot::each(block, slots & live_slots(world, block))
+        .map(|home| entities.handle(entities.slot_of(home.0)))
 }

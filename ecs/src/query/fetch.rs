@@ -8,7 +8,7 @@ use core::ptr;
 use super::filter::IncludeDisabled;
 use super::param::{Env, Fetch};
 use crate::component::Component;
-use crate::entity::{BLOCK, Entity};
+use crate::entity::{BLOCK, Entity, Slot};
 use crate::schema::In;
 use crate::storage::{Block, ChangeTicks, Column, ColumnLayout, ColumnView, DirtyView, EntityView};
 use crate::util::tuples::for_tuples;
@@ -240,12 +240,14 @@ pub struct Handles(pub(crate) EntityView);
 ///
 /// The view is still valid, and the slot is alive.
 #[inline(always)]
-pub(super) unsafe fn handle(entities: EntityView, slot: usize) -> Entity {
+unsafe fn handle(entities: EntityView, slot: usize) -> Entity {
     debug_assert!(slot / BLOCK < entities.blocks);
     // SAFETY: a live slot is in range, and is not retired.
     unsafe {
         debug_assert!(*entities.alive.add(slot / BLOCK) >> (slot % BLOCK) & 1 != 0);
-        Entity::new(slot as u32, NonZeroU32::new_unchecked(*entities.generations.add(slot)))
+        let index =
+            if slot < entities.permuted { *entities.indices.add(slot) } else { slot as u32 };
+        Entity::new(index, NonZeroU32::new_unchecked(*entities.generations.add(slot)))
     }
 }
 
@@ -387,7 +389,7 @@ unsafe impl Fetch for IncludeDisabled {
 
 /// Leaves out one entity's slot.
 #[derive(Clone, Copy)]
-pub struct Except(pub(super) Entity);
+pub struct Except(pub(super) Slot);
 
 // SAFETY: it rules out no block, and does not claim to narrow.
 unsafe impl Fetch for Except {

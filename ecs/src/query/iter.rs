@@ -9,7 +9,7 @@ use core::ops::Range;
 use super::param::{BlockOf, Fetch, SystemParam};
 use super::prefetch::Prefetcher;
 use super::terms::SliceData;
-use crate::entity::{BLOCK, Entity};
+use crate::entity::{BLOCK, Entity, Slot};
 use crate::schema::check_call;
 use crate::storage::EntityView;
 use crate::util::bits::lowest;
@@ -103,25 +103,27 @@ impl<F: Fetch> Matcher<F> {
         }
     }
 
-    /// The entity's block, if the entity is alive and matches.
+    /// The entity's block and slot, if the entity is alive and matches.
     #[inline(always)]
-    pub(crate) fn find(&self, entity: Entity) -> Option<F::Block> {
-        if entity.block() >= self.entities.blocks {
+    pub(crate) fn find(&self, entity: Entity) -> Option<(F::Block, Slot)> {
+        let (entities, index) = (&self.entities, entity.index() as usize);
+        let slot = if index < entities.permuted {
+            // SAFETY: the table is that long.
+            Slot(unsafe { *entities.slots.add(index) })
+        } else if index / BLOCK < entities.blocks {
+            entity.home()
+        } else {
             return None;
-        }
-        // SAFETY: the block exists, and has a generation for each slot.
-        let (generation, (mask, block)) = unsafe {
-            (
-                *self.entities.generations.add(entity.index() as usize),
-                self.open(entity.block(), false),
-            )
         };
-        if generation != entity.generation() || mask & entity.bit() == 0 {
+        // SAFETY: the block exists, since indices move only among those, and has generations.
+        let (generation, (mask, block)) =
+            unsafe { (*entities.generations.add(slot.0 as usize), self.open(slot.block(), false)) };
+        if generation != entity.generation() || mask & slot.bit() == 0 {
             return None;
         }
-        // SAFETY: `new` has the promise.
-        unsafe { self.fetch.enter(entity.block()) };
-        Some(block)
+        // SAFETY: the fetch's access is granted, as `new` asked.
+        unsafe { self.fetch.enter(slot.block()) };
+        Some((block, slot))
     }
 
     /// The number of matches from `cursor` on.

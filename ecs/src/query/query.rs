@@ -5,12 +5,12 @@ use core::iter::FusedIterator;
 use core::marker::PhantomData;
 use core::ptr::NonNull;
 
-use super::fetch::{Except, handle};
+use super::fetch::Except;
 use super::iter::{ALL_BLOCKS, Matcher, QueryIter, Sliceable, fold_matches, visit};
 use super::param::{BlockOf, Constant, Env, SystemParam, SystemParamIn};
 use super::terms::{QueryData, QueryFilter, SliceData};
 use crate::access::Access;
-use crate::entity::{BLOCK, Entity};
+use crate::entity::{Entity, Slot};
 use crate::error::Error;
 use crate::storage::Tick;
 use crate::util::bits::Ones;
@@ -156,9 +156,9 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// Like [`get_mut`](Self::get_mut), but the item can outlive the query.
     #[inline(always)]
     pub fn into_item(self, entity: Entity) -> Option<D::Item<'w>> {
-        let (block, _) = self.matcher.find(entity)?;
+        let ((block, _), slot) = self.matcher.find(entity)?;
         // SAFETY: the slot matches, and the query is used up.
-        Some(unsafe { visit::<D>(block, entity.offset()) })
+        Some(unsafe { visit::<D>(block, slot.offset()) })
     }
 
     /// The items of several entities at once.
@@ -246,6 +246,13 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         self.iter().count()
     }
 
+    /// Each block that has matches, with their slots.
+    pub(crate) fn masks(self) -> impl Iterator<Item = (usize, u64)> {
+        let mut cursor = self.matcher.cursor(ALL_BLOCKS);
+        core::iter::from_fn(move || self.matcher.next_block(&mut cursor))
+            .map(|(block, mask, _)| (block, mask))
+    }
+
     /// Whether nothing matches.
     pub fn is_empty(&self) -> bool {
         self.iter().next().is_none()
@@ -261,7 +268,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     }
 
     #[inline(always)]
-    fn others(&self, except: Entity) -> Others<'_, D, F> {
+    fn others(&self, except: Slot) -> Others<'_, D, F> {
         let Matcher { fetch: (data, filter), entities } = self.as_readonly().matcher;
         // SAFETY: it matches a part of what the read-only query does.
         unsafe { Query::new(Matcher::new((data, (filter, Except(except))), entities)) }
@@ -271,9 +278,9 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         &mut self,
         entity: Entity,
     ) -> Option<(D::Item<'_>, Others<'_, D, F>)> {
-        let (block, _) = self.matcher.find(entity)?;
+        let ((block, _), slot) = self.matcher.find(entity)?;
         // SAFETY: the slot matches, `self` stays borrowed exclusively, and the others skip it.
-        Some((unsafe { visit::<D>(block, entity.offset()) }, self.others(entity)))
+        Some((unsafe { visit::<D>(block, slot.offset()) }, self.others(slot)))
     }
 
     pub(super) fn for_each_with_others(
@@ -284,10 +291,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         while let Some((number, mask, (block, _))) = self.matcher.next_block(&mut cursor) {
             for slot in Ones(mask) {
                 // SAFETY: the slot matches, the others skip it, and neither outlives this call.
-                unsafe {
-                    let entity = handle(self.matcher.entities, number * BLOCK + slot);
-                    each(visit::<D>(block, slot), self.others(entity));
-                }
+                each(unsafe { visit::<D>(block, slot) }, self.others(Slot::new(number, slot)));
             }
         }
     }

@@ -4,10 +4,9 @@ use core::iter;
 
 use super::members::{self, ColumnRow, WorldMembers};
 use super::part::Part;
-use crate::entity::BLOCK;
+use crate::entity::Slot;
 use crate::rollback::value::{Digest, Rollback, Scope};
-use crate::storage::{Channel, Column, Core};
-use crate::util::bits::Ones;
+use crate::storage::{Channel, Core};
 use crate::world::Store;
 
 pub(super) fn parts<W: WorldMembers>(
@@ -22,7 +21,7 @@ pub(super) fn parts<W: WorldMembers>(
     let entities = iter::once_with(move || (Part::Entities, hash(&|d| add_entities(core, d))));
     let columns = W::MEMBERS.iter().flat_map(|members| members.columns).map(move |row| {
         let column = &core.columns[row.index];
-        (Part::Component(column.info().name), hash(&|d| add_column(column, row, d)))
+        (Part::Component(column.info().name), hash(&|d| add_column(core, row, d)))
     });
     let shared =
         members::shared(store).map(move |(part, value)| (part, hash(&|d| value.add_to(d))));
@@ -32,21 +31,30 @@ pub(super) fn parts<W: WorldMembers>(
 
 fn add_entities(core: &Core, digest: &mut Digest<'_>) {
     core.allocator.describe(|word| digest.write_u64(word));
-    digest.write_unordered(0..core.entities.block_count(), |block, digest| {
-        digest.write_u64(block as u64);
-        core.entities.describe(block, |word| digest.write_u64(word));
+    let entities = &core.entities;
+    entities.backlog.progress.map(|at| (at.next_block, at.strays_until_review)).digest(digest);
+    digest.write_unordered(0..entities.block_count(), |block, digest| {
+        let handles = entities
+            .hash_block(block, |words| digest.apart(|d| words.for_each(|word| d.write_u64(word))));
+        [block as u64, entities.alive(block), entities.disabled(block), handles].digest(digest);
     });
 }
 
-fn add_column(column: &Column, row: &ColumnRow, digest: &mut Digest<'_>) {
+fn add_column(core: &Core, row: &ColumnRow, digest: &mut Digest<'_>) {
+    let column = &core.columns[row.index];
     let relations = column.info().relation().and(column.relations());
-    for block in column.occupied_blocks() {
+    digest.write_unordered(column.occupied_blocks(), |block, digest| {
+        let compute = || digest.apart(|digest| (row.digest)(column, block, digest));
+        // A value that owns memory could share it, and then change without a write.
+        let values =
+            if row.copier.is_bitwise() { column.cached_hash(block, compute) } else { compute() };
         digest.write_u64(block as u64);
-        (row.digest)(column, block, digest);
+        digest.write_u64(values);
         if let Some(relations) = relations {
-            Ones(column.mask(block))
-                .for_each(|s| relations.next_source(block * BLOCK + s).digest(digest));
+            for slot in Slot::each(block, column.mask(block)) {
+                relations.next_source(core.entities.handle(slot).index() as usize).digest(digest);
+            }
         }
-    }
+    });
     column.removals().unwrap_or(&Channel::new(0)).digest(digest);
 }

@@ -58,7 +58,7 @@ pub struct Members {
 /// A component that is rolled back.
 pub struct ColumnRow {
     pub(super) index: usize,
-    copier: Copier,
+    pub(super) copier: Copier,
     /// Adds the values of one block of the column.
     pub(super) digest: fn(&Column, block: usize, &mut Digest<'_>),
 }

@@ -20,11 +20,13 @@ use crate::{Entity, World};
 
 impl<W: DataWorld> Contents<W> {
     pub(super) fn replace(mut self, world: &mut W) -> Result<Loaded, LoadErrorKind> {
-        let slots_needed = match self.allocator {
-            Some(_) => {
-                self.roster.blocks().iter().rfind(|block| block.alive != 0).map_or(0, |last| {
+        let slots_needed = match &self.allocator {
+            Some(allocator) => {
+                let last = self.roster.blocks().iter().rfind(|block| block.alive != 0);
+                let indices = last.map_or(0, |last| {
                     (last.index as usize + 1) * BLOCK - last.alive.leading_zeros() as usize
-                })
+                });
+                indices.max(allocator.slots().len())
             }
             None => self.roster.len(),
         };
@@ -42,6 +44,9 @@ impl<W: DataWorld> Contents<W> {
             // Unlike cancelling, this leaves the generations of future spawns as they were saved.
             if Store::<W>::WIRED {
                 core(world).rebuild_allocator(self.roster.blocks(), allocator);
+            }
+            if let Some(packing) = &allocator.packing {
+                core(world).resume_packing(packing);
             }
             None
         } else {
@@ -102,7 +107,7 @@ impl<W: DataWorld> Contents<W> {
             }
         }
         let create = |(known, kind): (&Option<Entity>, u64)| {
-            known.or_else(|| core.create(kind)).expect("the room was checked")
+            known.or_else(|| Some(core.create(kind)?.entity)).expect("the room was checked")
         };
         let handles: Vec<Entity> = known.iter().zip(kinds).map(create).collect();
         for rank in roster.disabled().filter_map(|saved| roster.rank(saved)) {

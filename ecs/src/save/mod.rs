@@ -62,7 +62,7 @@ pub use loaded::Loaded;
 pub use write::Save;
 
 /// The version of the file format that this release writes. It reads every version up to this.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// How a binary save starts. A transfer as text would change it.
 const MAGIC: [u8; 8] = *b"\x89ECS\r\n\x1a\n";

@@ -26,14 +26,14 @@ impl Roster {
     /// The blocks that hold these entities, which are sorted and have a slot each.
     pub(super) fn blocks_of(entities: &[Entity]) -> Vec<ExportedBlock> {
         let block = |entities: &[Entity]| {
-            let mut block = ExportedBlock::unused(entities[0].block() as u32);
+            let mut block = ExportedBlock::unused(entities[0].home().block() as u32);
             for entity in entities {
-                block.alive |= entity.bit();
-                block.generations[entity.offset()] = entity.generation();
+                block.alive |= entity.home().bit();
+                block.generations[entity.home().offset()] = entity.generation();
             }
             block
         };
-        entities.chunk_by(|a, b| a.block() == b.block()).map(block).collect()
+        entities.chunk_by(|a, b| a.home().block() == b.home().block()).map(block).collect()
     }
 
     pub(super) fn blocks(&self) -> &[ExportedBlock] {
@@ -63,14 +63,14 @@ impl Roster {
     pub(super) fn rank(&self, entity: Entity) -> Option<usize> {
         let position = self.position(entity.index() / BLOCK as u32)?;
         let block = &self.blocks[position];
-        let is_listed = block.alive & entity.bit() != 0
-            && block.generations[entity.offset()] == entity.generation();
+        let is_listed = block.alive & entity.home().bit() != 0
+            && block.generations[entity.home().offset()] == entity.generation();
         is_listed.then(|| self.rank_within(position, entity))
     }
 
     fn rank_within(&self, position: usize, entity: Entity) -> usize {
         self.ranks[position]
-            + (self.blocks[position].alive & (entity.bit() - 1)).count_ones() as usize
+            + (self.blocks[position].alive & (entity.home().bit() - 1)).count_ones() as usize
     }
 
     /// The entities in `runs`, which must all be listed, each with its rank.

@@ -10,7 +10,7 @@ use super::roster::Roster;
 use crate::data::{
     ComponentData, ComponentVisitor, Data, DataWorld, ResourceData, ResourceVisitor,
 };
-use crate::entity::BLOCK;
+use crate::entity::Slot;
 use crate::storage::{ExportedAllocator, Run};
 use crate::world::Store;
 use crate::{Entity, In, ResourceIn, World};
@@ -69,6 +69,15 @@ impl<'w, W: DataWorld> Selection<'w, W> {
         Ok(selection)
     }
 
+    /// The oldest version of the format that can hold it.
+    pub(super) fn format_version(&self) -> u32 {
+        if self.allocator.as_ref().is_some_and(|allocator| allocator.packing.is_some()) {
+            2
+        } else {
+            1
+        }
+    }
+
     fn find_external(&self, identity: Identity<W>) -> BTreeMap<Entity, u128> {
         let mut external = BTreeMap::new();
         let visit = &mut |entity| {
@@ -96,7 +105,7 @@ fn part(world: &impl World, mut entities: Vec<Entity>) -> Result<Roster, SaveErr
     let mut blocks = Roster::blocks_of(&entities);
     for block in &mut blocks {
         let disabled = block.handles(block.alive).filter(|&entity| world.is_disabled(entity));
-        block.disabled = disabled.map(Entity::bit).sum();
+        block.disabled = disabled.map(|entity| entity.home().bit()).sum();
     }
     Ok(Roster::new(blocks))
 }
@@ -108,11 +117,12 @@ pub(super) fn for_each_value<W: World, T: Data + In<W>>(
     runs: &[Run],
     mut write: impl FnMut(&T) -> Result<(), String>,
 ) -> Result<(), SaveError> {
-    let column = &Store::of(world).core().columns[T::INDEX];
-    for run in runs {
+    let core = Store::of(world).core();
+    let column = &core.columns[T::INDEX];
+    for run in core.slots_of(runs).iter() {
         let block = run.block as usize;
         if let Err((slot, message)) = column.read_each(block, run.slots, &mut write) {
-            let entity = Some(Store::of(world).core().entities.handle(block * BLOCK + slot));
+            let entity = Some(core.entities.handle(Slot::new(block, slot)));
             return Err(SaveError::Value { name: <T as Data>::NAME, entity, message });
         }
     }

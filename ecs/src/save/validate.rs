@@ -1,7 +1,7 @@
 //! The checks that make a save a possible world. Each takes time in proportion to the file.
 
-use std::vec;
 use std::vec::Vec;
+use std::{mem, vec};
 
 use super::contents::Contents;
 use super::error::LoadErrorKind;
@@ -9,7 +9,7 @@ use super::roster::Roster;
 use super::sections::Column;
 use crate::Entity;
 use crate::entity::BLOCK;
-use crate::storage::{ExportedAllocator, ExportedBlock, Run};
+use crate::storage::{ExportedAllocator, ExportedBlock, ExportedPacking, Run};
 
 /// Kinds are taken for hashes, so a file could choose them to collide. This bounds the cost.
 const MAX_OPEN_KINDS: usize = 1 << 15;
@@ -87,6 +87,10 @@ fn check_allocator(
             "block {block} has room, but the save has only {count}"
         )));
     }
+    if let Some(packing) = &allocator.packing {
+        check_packing(packing, count * BLOCK)?;
+    }
+    let blocks = allocator.by_slot(blocks);
     let open = blocks
         .iter()
         .zip(&allocator.kinds)
@@ -98,6 +102,25 @@ fn check_allocator(
         return Err(LoadErrorKind::TooLarge { what: "kinds of entity", limit: MAX_OPEN_KINDS });
     }
     Ok(())
+}
+
+fn check_packing(packing: &ExportedPacking, slot_count: usize) -> Result<(), LoadErrorKind> {
+    let ExportedPacking { slots, progress, waiting } = packing;
+    let mut is_unused = vec![true; slots.len()];
+    let fault = if slots.len() > slot_count {
+        "`slots` is longer than the blocks"
+    } else if !slots.iter().all(|&slot| is_unused.get_mut(slot as usize).is_some_and(mem::take)) {
+        "`slots` must hold each number below its length once"
+    } else if !matches!(progress.len(), 0 | 2) {
+        "`progress` must hold two numbers, or none"
+    } else if waiting.len() > ExportedPacking::LONGEST_WAIT {
+        "`waiting` has too many lists"
+    } else if waiting.iter().flatten().any(|&slot| slot as usize >= slot_count) {
+        "`waiting` names a slot beyond the blocks"
+    } else {
+        return Ok(());
+    };
+    Err(LoadErrorKind::malformed(fault))
 }
 
 /// `seen` has a zero for each block, before and after.

@@ -9,7 +9,7 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use crate::component::Component;
-use crate::entity::Entity;
+use crate::entity::Slot;
 use crate::storage::Column;
 
 /// What can be done with a component beyond storing it.
@@ -21,19 +21,19 @@ pub struct Abilities {
     pub debug: Option<DebugFn>,
 }
 
-type CloneFn = fn(&Column, Entity) -> Option<Box<dyn Any>>;
-type DebugFn = fn(&Column, Entity, &mut fmt::Formatter<'_>) -> Option<fmt::Result>;
+type CloneFn = fn(&Column, Slot) -> Option<Box<dyn Any>>;
+type DebugFn = fn(&Column, Slot, &mut fmt::Formatter<'_>) -> Option<fmt::Result>;
 
 impl Abilities {
-    /// A clone of the value in the entity's slot, if there is one and it can be cloned.
-    pub(crate) fn clone_value(self, column: &Column, entity: Entity) -> Option<Box<dyn Any>> {
-        self.clone.filter(|_| column.info().is_readable())?(column, entity)
+    /// A clone of the value in the slot, if there is one and it can be cloned.
+    pub(crate) fn clone_value(self, column: &Column, slot: Slot) -> Option<Box<dyn Any>> {
+        self.clone.filter(|_| column.info().is_readable())?(column, slot)
     }
 
-    /// The value in the entity's slot, if there is one and it is `Debug`.
-    pub(crate) fn debug_value(self, column: &Column, entity: Entity) -> Option<impl fmt::Debug> {
-        let debug = self.debug.filter(|_| column.info().is_readable() && column.has(entity))?;
-        Some(fmt::from_fn(move |f| debug(column, entity, f).unwrap_or(Ok(()))))
+    /// The value in the slot, if there is one and it is `Debug`.
+    pub(crate) fn debug_value(self, column: &Column, slot: Slot) -> Option<impl fmt::Debug> {
+        let debug = self.debug.filter(|_| column.info().is_readable() && column.has(slot))?;
+        Some(fmt::from_fn(move |f| debug(column, slot, f).unwrap_or(Ok(()))))
     }
 }
 
@@ -74,14 +74,14 @@ impl<T: Component + fmt::Debug> Probe<T> {
     pub const DEBUG: Option<DebugFn> = Some(debug::<T>);
 }
 
-fn clone<T: Component + Clone>(column: &Column, entity: Entity) -> Option<Box<dyn Any>> {
-    Some(Box::new(column.read(entity, T::clone)?))
+fn clone<T: Component + Clone>(column: &Column, slot: Slot) -> Option<Box<dyn Any>> {
+    Some(Box::new(column.read(slot, T::clone)?))
 }
 
 fn debug<T: Component + fmt::Debug>(
     column: &Column,
-    entity: Entity,
+    slot: Slot,
     f: &mut fmt::Formatter<'_>,
 ) -> Option<fmt::Result> {
-    column.read(entity, |value: &T| value.fmt(f))
+    column.read(slot, |value: &T| value.fmt(f))
 }

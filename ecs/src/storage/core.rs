@@ -12,13 +12,14 @@ use super::column::{Column, Edit};
 use super::entities::{Allocator, Entities};
 use super::info::WorldInfo;
 use super::memory::RegionBuilder;
+use super::memory::Table;
+use super::packing::Mover;
 use super::reactions::Flush;
 use super::reactions::Reactions;
-use crate::entity::{BLOCK, Entity};
+use crate::entity::{BLOCK, Entity, Located, Slot};
 use crate::error::Error;
 use crate::storage::buffers::Buffer;
-use crate::util::bits::Ones;
-use crate::util::guard::finish_despite_panic;
+use crate::util::guard::{Guard, finish_despite_panic};
 
 /// Entities and columns. The columns are an array in a typed world, and a slice to erased code.
 #[repr(C)]
@@ -35,8 +36,10 @@ pub struct Core<Columns: ?Sized = [Column]> {
     pub(crate) drops_commands: bool,
     /// The components that are relations.
     pub(crate) relations: Vec<usize>,
-    /// The blocks and slots that the last batch spawn filled.
+    /// Blocks and slots: those that the last batch spawn filled, or that an edit is working through.
     pub(crate) batch: Vec<(usize, u64)>,
+    /// The entities that packing is sorting.
+    pub(super) movers: Table<Mover>,
     pub(crate) columns: Columns,
 }
 
@@ -53,6 +56,7 @@ impl<Columns> Core<Columns> {
             drops_commands: false,
             relations: relations_of(info),
             batch: Vec::new(),
+            movers: Table::new(),
             columns,
         }
     }
@@ -84,6 +88,7 @@ impl Core {
             for column in &mut self.columns {
                 column.preallocate(capacity.entities, &self.clock, builder);
             }
+            self.movers.preallocate(capacity.entities, builder);
         });
     }
 
@@ -91,9 +96,23 @@ impl Core {
     /// go. It is called only after a column came into use, so a steady state frees nothing.
     #[cold]
     pub(crate) fn sweep(&mut self) {
-        let is_fixed = self.command_bytes.is_some();
-        if !is_fixed {
+        if !self.is_fixed() {
             self.columns.iter_mut().for_each(Column::sweep);
+        }
+    }
+
+    pub(super) fn is_fixed(&self) -> bool {
+        self.command_bytes.is_some()
+    }
+
+    /// Gives back the memory that neither values nor handles need.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        if !self.is_fixed() {
+            self.columns.iter_mut().for_each(Column::compact);
+            self.entities.shrink_to_fit();
+            self.queues.iter_mut().for_each(Queue::shrink_to_fit);
+            self.reactions.shrink_to_fit();
+            (self.batch, self.movers) = (Vec::new(), Table::new());
         }
     }
 
@@ -104,29 +123,27 @@ impl Core {
     }
 
     #[inline(always)]
-    pub(crate) fn check_alive(&self, entity: Entity) -> Result<(), Error> {
-        if self.entities.contains(entity) { Ok(()) } else { Err(Error::NoSuchEntity(entity)) }
+    pub(crate) fn check_alive(&self, entity: Entity) -> Result<Located, Error> {
+        self.entities.find(entity).ok_or(Error::NoSuchEntity(entity))
     }
 
     /// Makes an entity without components, among others of its kind.
     #[inline(always)]
-    pub(crate) fn create(&mut self, kind: u64) -> Option<Entity> {
-        let index = self.allocator.take(kind)? as usize;
-        self.entities.mark_alive(index / BLOCK, 1 << (index % BLOCK), 1);
-        Some(self.entities.handle(index))
+    pub(crate) fn create(&mut self, kind: u64) -> Option<Located> {
+        let slot = self.allocator.take(kind)?;
+        self.entities.mark_alive(slot.block(), slot.bit(), 1);
+        Some(self.entities.occupant(slot))
     }
 
     pub(crate) fn set_disabled(&mut self, entity: Entity, disabled: bool) -> Result<(), Error> {
-        self.check_alive(entity)?;
-        self.entities.set_disabled(entity, disabled);
-        Ok(())
+        self.check_alive(entity).map(|at| self.entities.set_disabled(at.slot, disabled))
     }
 
     /// The components of a live entity, by index.
-    pub(crate) fn components_of(&self, entity: Entity) -> impl Iterator<Item = usize> {
-        let mut candidates = self.entities.components_in(entity.block());
+    pub(crate) fn components_of(&self, slot: Slot) -> impl Iterator<Item = usize> {
+        let mut candidates = self.entities.components_in(slot.block());
         core::iter::from_fn(move || candidates.next(&self.entities))
-            .filter(move |&component| self.columns[component].has(entity))
+            .filter(move |&component| self.columns[component].has(slot))
     }
 
     /// Makes sure of `count` command queues, and returns the first.
@@ -158,23 +175,71 @@ impl Core {
 
     /// Drops the components of a live entity and frees its slot. Runs no user code but `Drop`.
     #[inline]
-    pub(super) fn destroy(&mut self, entity: Entity) {
-        let block = entity.block();
-        let reusable = self.entities.kill(entity);
-        self.allocator.release(block, reusable);
+    pub(super) fn destroy(&mut self, at: Located) {
+        let reusable = self.entities.kill(at.slot);
+        self.allocator.release(at.slot.block(), reusable, 1);
         finish_despite_panic(self, |core| {
-            let mut components = core.entities.components_in(block);
-            while let Some(component) = components.next(&core.entities) {
-                let column = &mut core.columns[component];
-                column.discard(entity, &core.clock);
-                if column.mask(block) == 0 {
-                    core.entities.forget_component(block, component);
-                    if column.is_empty() && core.entities.take_new_column() {
-                        core.sweep();
-                    }
+            core.remove_from_block(at.slot.block(), |column, edit| column.discard(at, edit.clock));
+        });
+    }
+
+    /// Like [`destroy`](Self::destroy), for each of some live slots of a block, lowest first.
+    pub(crate) fn destroy_all(&mut self, block: usize, slots: u64) {
+        // Tracked columns record the handles, so the entities end last.
+        let mut ending = Guard::new(self, |core| {
+            let reusable = core.entities.kill_all(block, slots);
+            core.allocator.release(block, reusable, slots.count_ones());
+        });
+        finish_despite_panic(&mut **ending, |core| {
+            core.remove_from_block(block, |column, edit| column.discard_all(block, slots, edit));
+        });
+    }
+
+    /// Whether despawning any of these entities would cause a reaction.
+    pub(crate) fn is_wired(&self, block: usize, slots: u64) -> bool {
+        let mut components = self.entities.components_in(block);
+        let mut columns =
+            core::iter::from_fn(|| components.next(&self.entities)).map(|c| &self.columns[c]);
+        let mut relations =
+            self.relations.iter().filter_map(|&component| self.columns[component].relations());
+        columns.any(|column| column.info().wiring.is_some() && column.mask(block) & slots != 0)
+            || relations.any(|links| {
+                Slot::each(block, slots)
+                    .any(|slot| links.first_source(self.entities.handle(slot)).is_some())
+            })
+    }
+
+    /// Calls `remove` with each column that has values in `block`, and tidies up after it.
+    #[inline(always)]
+    fn remove_from_block(&mut self, block: usize, remove: impl Fn(&mut Column, Edit<'_>)) {
+        let mut components = self.entities.components_in(block);
+        while let Some(component) = components.next(&self.entities) {
+            let column = &mut self.columns[component];
+            remove(column, Edit { entities: &self.entities, clock: &self.clock });
+            if column.mask(block) == 0 {
+                self.entities.forget_component(block, component);
+                if column.is_empty() && self.entities.take_new_column() {
+                    self.sweep();
+                }
+            }
+        }
+    }
+
+    /// Exchanges the occupants of two different slots, with their values in the `wanted` columns.
+    /// The allocator is left as it is.
+    #[inline]
+    pub(super) fn swap(&mut self, a: Slot, b: Slot, wanted: impl Fn(usize) -> bool) {
+        let blocks = [a.block(), b.block()];
+        self.entities.components_in_either(blocks, |entities, component| {
+            if wanted(component) {
+                let column = &mut self.columns[component];
+                column.swap(a, b, entities);
+                for block in blocks.into_iter().filter(|&block| column.mask(block) == 0) {
+                    entities.forget_component(block, component);
                 }
             }
         });
+        self.entities.swap(a, b);
     }
 
     /// Whether commands are queued. They are closures, which cannot be copied.
@@ -218,16 +283,15 @@ impl Core {
         self.reactions.cascades.clear();
     }
 
-    /// Brings a reserved entity to life. False if the reservation no longer stands.
-    pub(crate) fn create_reserved(&mut self, entity: Entity) -> bool {
-        let block = entity.block();
+    /// Brings a reserved entity to life, if the reservation still stands.
+    pub(crate) fn create_reserved(&mut self, entity: Entity) -> Option<Located> {
         self.entities.cover(self.allocator.block_count());
-        let is_reserved =
-            self.entities.is_current(entity) && self.unoccupied(block) & entity.bit() != 0;
-        if is_reserved {
-            self.entities.mark_alive(block, entity.bit(), 1);
-        }
-        is_reserved
+        let at = self
+            .entities
+            .locate(entity)
+            .filter(|at| self.unoccupied(at.slot.block()) & at.slot.bit() != 0)?;
+        self.entities.mark_alive(at.slot.block(), at.slot.bit(), 1);
+        Some(at)
     }
 
     /// The slots that are reserved or retired.
@@ -240,10 +304,10 @@ impl Core {
         self.entities.cover(self.allocator.block_count());
         for block in 0..self.allocator.block_count() {
             let new = self.unoccupied(block) & !before.get(block).unwrap_or(&0);
-            for index in Ones(new).map(|slot| block * BLOCK + slot) {
-                if !self.entities.is_retired(index) {
-                    let reusable = self.entities.void(self.entities.handle(index));
-                    self.allocator.release(block, reusable);
+            for slot in Slot::each(block, new) {
+                if !self.entities.is_retired(slot) {
+                    let reusable = self.entities.invalidate(slot);
+                    self.allocator.release(block, reusable, 1);
                 }
             }
         }

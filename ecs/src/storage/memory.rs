@@ -63,7 +63,7 @@ pub(crate) fn array_of(item: Layout, count: usize) -> Layout {
         .expect(TOO_LARGE)
 }
 
-const TOO_LARGE: &str = "the world does not fit in the address space";
+pub(crate) const TOO_LARGE: &str = "the world does not fit in the address space";
 
 /// Cuts consecutive pieces from a region of its own. A first pass, without one, adds up their sizes.
 pub(crate) struct RegionBuilder {
@@ -152,6 +152,18 @@ impl<T> Table<T> {
 
     pub(crate) fn truncate(&mut self, len: usize) {
         self.len = self.len.min(len);
+    }
+
+    /// Gives back the room for further rows, unless that lies in a fixed region.
+    pub(crate) fn shrink_to_fit(&mut self)
+    where
+        T: Copy,
+    {
+        if self.is_allocated() && self.len < self.capacity {
+            let mut exact = Self::new();
+            exact.copy_from(self);
+            *self = exact;
+        }
     }
 
     /// Replaces all rows.

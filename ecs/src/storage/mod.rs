@@ -2,8 +2,8 @@
 //! however many components there are.
 //!
 //! A [`Core`] holds the [`entities`], a [`column`] for each component, and the [`buffers`] of
-//! commands and events. [`reactions`] does what else an edit causes. [`snapshot`] copies a core for
-//! rollback, and `export` turns one into plain data for saves, and back.
+//! commands and events. [`reactions`] does what else an edit causes, and [`packing`] moves entities.
+//! [`snapshot`] copies a core for rollback, and `export` turns one into plain data for saves, and back.
 
 mod buffers;
 mod capacity;
@@ -16,6 +16,7 @@ mod export;
 mod info;
 #[expect(unsafe_code)]
 mod memory;
+mod packing;
 mod reactions;
 mod snapshot;
 
@@ -29,8 +30,9 @@ pub use column::{Block, Column, Copier};
 pub(crate) use column::{ChangeTicks, ColumnLayout, ColumnView, DirtyView, Edit};
 pub(crate) use entities::{Entities, EntityView};
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
-pub(crate) use export::{ExportedAllocator, ExportedBlock, Run};
+pub(crate) use export::{ExportedAllocator, ExportedBlock, ExportedPacking, Run};
 pub use info::{ComponentInfo, SharedInfo, Wiring, WorldInfo};
+pub(crate) use packing::{pack, pack_step};
 pub(crate) use reactions::{Hook, HookCall, ValueIndex};
 pub use reactions::{LookupIter, RawWorld, RelatedIter};
 pub(crate) use snapshot::CoreSnapshot;

@@ -4,6 +4,7 @@ use alloc::boxed::Box;
 
 use super::column::Copier;
 use super::core::Core;
+use crate::entity::Slot;
 use crate::util::guard::Guard;
 
 /// A copy of a world's entities, and of its columns that have copiers. It keeps no indices.
@@ -50,7 +51,8 @@ impl CoreSnapshot {
         world.batch.clear();
         world.seal(copiers);
         // This part needs the handles that the entities have before the copy.
-        let prepare = |Core { columns, entities, clock, .. }: &mut Core| {
+        let prepare = |world: &mut Core| {
+            let Core { columns, entities, clock, .. } = world;
             for ((column, source), copier) in columns.iter_mut().zip(&saved.columns).zip(*copiers) {
                 if copier.is_some() {
                     column.reindex_to(source, entities, &saved.entities);
@@ -60,6 +62,7 @@ impl CoreSnapshot {
                     });
                 }
             }
+            world.return_skipped(saved, copiers);
         };
         world.copy_from(saved, copiers, prepare);
         (world.clock.tick, world.clock.frame) = (saved.clock.tick, saved.clock.frame);
@@ -76,6 +79,27 @@ impl Core {
         self.entities.seal();
         for (column, _) in self.columns.iter_mut().zip(copiers).filter(|(_, c)| c.is_some()) {
             column.seal();
+        }
+    }
+
+    /// Moves the values that are not copied to the slots that their entities have in `source`.
+    /// The entities move too, and the copy must follow.
+    fn return_skipped(&mut self, source: &Self, copiers: &[Option<Copier>]) {
+        let has_moves = self.entities.is_permuted() || source.entities.is_permuted();
+        if !has_moves || copiers.iter().all(Option::is_some) {
+            return;
+        }
+        self.entities.cover(source.entities.block_count());
+        // A swap stays among the blocks that differ.
+        for block in 0..source.entities.block_count() {
+            if self.entities.may_differ(&source.entities, block) {
+                for slot in Slot::each(block, source.entities.alive(block)) {
+                    let ours = self.entities.slot_of(source.entities.handle(slot).index());
+                    if ours != slot {
+                        self.swap(ours, slot, |component| copiers[component].is_none());
+                    }
+                }
+            }
         }
     }
 

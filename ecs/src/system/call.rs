@@ -88,8 +88,10 @@ where
     }
 }
 
+type Invariant<W, P, C> = fn(W, P, *mut C) -> (W, P);
+
 /// Proof that the parameters `P` do not conflict in the world `W`, run with a context `C`.
-pub(crate) struct Checked<W, P, C: ?Sized = ()>(PhantomData<(*mut W, *mut P, *mut C)>);
+pub(crate) struct Checked<W, P, C: ?Sized = ()>(PhantomData<Invariant<W, P, C>>);
 
 impl<W: Schema, D, F> Checked<W, (D, F)>
 where
@@ -103,18 +105,18 @@ where
     }
 
     #[inline(always)]
-    pub(crate) fn of_exclusive(self, world: &mut W) -> Query<'_, D, F> {
+    pub(crate) fn of_exclusive(self, store: &mut Store<W>) -> Query<'_, D, F> {
         // SAFETY: the terms do not conflict, and the world stays borrowed exclusively.
-        unsafe { Query::of::<W>(&env(world)) }
+        unsafe { Query::of::<W>(&env(store)) }
     }
 
     #[inline(always)]
-    pub(crate) fn of_shared(self, world: &W) -> Query<'_, D, F>
+    pub(crate) fn of_shared(self, store: &Store<W>) -> Query<'_, D, F>
     where
         D: ReadOnlyQueryData,
     {
         // SAFETY: it only reads, and the world stays borrowed.
-        unsafe { Query::of::<W>(&env(world)) }
+        unsafe { Query::of::<W>(&env(store)) }
     }
 }
 
@@ -152,8 +154,7 @@ impl<W: Schema, P: SystemParamIn<W, C>, C: ?Sized> Checked<W, P, C> {
 
 /// Through it the columns' values may be written, given exclusive access, and nothing else.
 #[inline(always)]
-fn env<W: Schema>(world: &W) -> Env {
-    let store = Store::of(world);
+fn env<W: Schema>(store: &Store<W>) -> Env {
     let (core, shared) = store.pointers();
     Env::new(core, shared, store.core().clock.tick)
 }

@@ -5,8 +5,9 @@ use core::fmt;
 use super::params::{Ids, Recorder};
 use crate::entity::Entity;
 use crate::error::{Error, Rejected};
+use crate::query::{QueryFilter, SystemParamIn};
 use crate::schema::{Schema, check_bundle};
-use crate::world::{Bundle, Store, full};
+use crate::world::{Bundle, Selection, Store, full};
 
 /// Queues changes to the world `W`, and hands out the ids of entities that it will spawn.
 ///
@@ -133,6 +134,28 @@ macro_rules! all_but_spawning {
             /// Queues the removal of a component, or of those of a bundle that the entity has.
             pub fn remove<B: Bundle<W>>(&mut self, entity: Entity) {
                 self.recorder.push(move |world| Store::of_mut(world).discard::<B>(entity));
+            }
+
+            /// Queues an [`insert_where`](crate::World::insert_where), for the entities that pass
+            /// the filter by then.
+            pub fn insert_where<F>(&mut self, bundle: impl Bundle<W> + Clone)
+            where
+                F: QueryFilter + SystemParamIn<W> + 'static,
+            {
+                let selection = const { Selection::<W, F, _>::new() };
+                self.recorder.push_with(bundle, |store, bundle| _ = selection.insert(store, bundle));
+            }
+
+            /// Queues a [`remove_where`](crate::World::remove_where).
+            pub fn remove_where<B: Bundle<W>, F: QueryFilter + SystemParamIn<W> + 'static>(&mut self) {
+                let selection = const { Selection::<W, F, B>::new() };
+                self.recorder.push(|world| _ = selection.remove(Store::of_mut(world)));
+            }
+
+            /// Queues a [`despawn_where`](crate::World::despawn_where).
+            pub fn despawn_where<F: QueryFilter + SystemParamIn<W> + 'static>(&mut self) {
+                let selection = const { Selection::<W, F>::new() };
+                self.recorder.push(|world| _ = selection.despawn(Store::of_mut(world)));
             }
 
             /// Queues a [`disable`](crate::World::disable).

@@ -1,6 +1,7 @@
 //! The parameter for the whole world.
 
 use super::reference::reference_like;
+use crate::world::World;
 
 /// The whole world. Queued commands are applied first, and no other system runs meanwhile.
 ///
@@ -27,3 +28,22 @@ use super::reference::reference_like;
 pub struct Exclusive<'w, W>(&'w mut W);
 
 reference_like!(&mut Exclusive);
+
+/// The system that calls [`World::pack_step`]. List it last in the schedule that simulates a frame.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// world! { struct Game { components: [Name] } }
+/// schedule! { struct Frame for Game { ecs::pack_step } }
+///
+/// let (mut game, mut frame) = (Game::new(), Frame::new());
+/// let [first, _, _] = ["a", "b", "c"].map(|name| game.spawn(Name::new(name)));
+/// game.despawn(first)?;
+/// (0..10).for_each(|_| frame.run(&mut game));
+/// assert!(game.query::<&Name>().iter().map(Name::as_str).eq(["c", "b"]));
+/// # Ok::<(), ecs::Error>(())
+/// ```
+pub fn pack_step<W: World>(mut world: Exclusive<'_, W>) {
+    W::pack_step(&mut world);
+}

@@ -60,7 +60,7 @@ pub struct Related<'w, R> {
 }
 
 impl<'w, T: Indexed> Lookup<'w, T> {
-    /// The entities whose `T` equals `value`, in slot order.
+    /// The entities whose `T` equals `value`, in order of index.
     pub fn get(&self, value: &T) -> LookupIter<'w> {
         ValueIndex::get(self.0, value)
     }

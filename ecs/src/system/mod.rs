@@ -24,7 +24,7 @@ pub(crate) use call::call;
 pub use commands::{Commands, ParCommands};
 pub use context::RunContext;
 pub use events::{EventReader, EventWriter};
-pub use exclusive::Exclusive;
+pub use exclusive::{Exclusive, pack_step};
 pub(crate) use function::Returns;
 pub use function::{Call, Function, SystemOutput};
 pub use hooks::Hooks;

@@ -477,7 +477,7 @@ impl Ids<'_> {
         // SAFETY: only this thread reaches the allocator, and the entities stay as they are.
         unsafe {
             match (*core).allocator.take(kind) {
-                Some(index) => Some((*core).entities.handle(index as usize)),
+                Some(slot) => Some((*core).entities.handle(slot)),
                 // A spawn that will never be applied needs no room.
                 None => (*core).drops_commands.then_some(Entity::PLACEHOLDER),
             }

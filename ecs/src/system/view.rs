@@ -6,7 +6,7 @@ use core::ptr::NonNull;
 
 use crate::access::{Access, Mode};
 use crate::component::{Component, Need};
-use crate::entity::Entity;
+use crate::entity::{Entity, Located};
 use crate::error::{Error, Rejected};
 use crate::query::{
     ALL_BLOCKS, Constant, Env, Handles, IncludeDisabled, Matcher, QueryIter, Read, SystemParam,
@@ -62,22 +62,24 @@ impl<T: Component> ViewMut<'_, T> {
     /// alive before the next flush.
     #[inline]
     pub fn insert(&mut self, entity: Entity, value: T) -> Result<Option<T>, Rejected<T>> {
-        if !self.entities.contains(entity) {
+        let Some(Located { slot, .. }) = self.entities.find(entity) else {
             return Err(Rejected { error: Error::NoSuchEntity(entity), value });
-        }
+        };
         let edit = Edit { entities: self.entities, clock: &self.clock };
         // SAFETY: it is `T`'s column, and the entity is alive.
-        Ok(unsafe { self.column.insert(entity, value, edit) })
+        let replaced = unsafe { self.column.insert(slot, value, edit) };
+        if replaced.is_none() {
+            self.entities.backlog.note(slot);
+        }
+        Ok(replaced)
     }
 
     /// Takes the entity's `T` away.
     #[inline]
     pub fn remove(&mut self, entity: Entity) -> Option<T> {
-        if !self.entities.is_current(entity) {
-            return None;
-        }
+        let at = self.entities.locate(entity)?;
         // SAFETY: it is `T`'s column.
-        unsafe { self.column.remove(entity, &self.clock) }
+        unsafe { self.column.remove(at, Edit { entities: self.entities, clock: &self.clock }) }
     }
 
     /// Takes every entity's `T` away.
@@ -88,7 +90,7 @@ impl<T: Component> ViewMut<'_, T> {
     /// Whether the entity has a `T`.
     #[inline]
     pub fn contains(&self, entity: Entity) -> bool {
-        self.entities.is_current(entity) && self.column.has(entity)
+        self.entities.locate(entity).is_some_and(|at| self.column.has(at.slot))
     }
 
     /// The number of entities that have a `T`.
@@ -105,8 +107,9 @@ impl<T: Component> ViewMut<'_, T> {
     #[inline]
     pub fn get(&self, entity: Entity) -> Option<&T> {
         const { require::<T>(Need::Reference) };
+        let slot = self.entities.locate(entity)?.slot;
         // SAFETY: it is `T`'s column, a slot that is found is present, and `self` stays borrowed.
-        unsafe { Some(&*self.column.find::<T>(entity, self.entities)?.value(entity.offset())) }
+        unsafe { Some(&*self.column.find::<T>(slot)?.value(slot.offset())) }
     }
 
     /// Every `T` with its entity, in slot order.
@@ -122,9 +125,9 @@ impl<T: Component> ViewMut<'_, T> {
     #[inline]
     pub fn get_mut(&mut self, entity: Entity) -> Option<&mut T> {
         const { require::<T>(Need::MutableReference) };
-        let (block, _) = self.writer().find(entity)?;
+        let ((block, _), slot) = self.writer().find(entity)?;
         // SAFETY: the slot is present, and `self` stays borrowed exclusively.
-        Some(unsafe { visit::<(Entity, &mut T)>(block, entity.offset()) }.1)
+        Some(unsafe { visit::<(Entity, &mut T)>(block, slot.offset()) }.1)
     }
 
     /// Every `T` with its entity, in slot order, to be changed.

@@ -23,3 +23,12 @@ impl Iterator for Ones {
 pub(crate) const fn lowest(count: usize) -> u64 {
     if count >= 64 { !0 } else { (1 << count) - 1 }
 }
+
+/// The positions in a block for which `test` holds. A simple test vectorises.
+#[inline(always)]
+pub(crate) fn mask_where(mut test: impl FnMut(usize) -> bool) -> u64 {
+    let bytes: [u8; 64] = core::array::from_fn(|position| u8::from(test(position)));
+    // The product gathers the low bits of eight bytes in its top byte.
+    let gather = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080);
+    bytes.as_chunks().0.iter().rev().fold(0, |mask, bytes| mask << 8 | gather(bytes) >> 56)
+}

@@ -3,6 +3,8 @@
 //! The struct that `world!` declares wraps a [`Store`], and gets its methods from [`World`].
 
 #[expect(unsafe_code)]
+mod bulk;
+#[expect(unsafe_code)]
 mod bundle;
 mod debug;
 mod requirements;
@@ -11,6 +13,7 @@ mod spawned;
 mod store;
 mod world;
 
+pub(crate) use bulk::Selection;
 pub use bundle::{Bundle, EntityBuilder, Sink, signature_of};
 pub use requirements::{Requirer, Requires};
 pub use spawned::Spawned;

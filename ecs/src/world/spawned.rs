@@ -4,7 +4,7 @@ use alloc::vec::{self, Vec};
 use core::iter::FusedIterator;
 use core::{fmt, slice};
 
-use crate::entity::{BLOCK, Entity};
+use crate::entity::{Entity, Slot};
 use crate::storage::{Core, Entities};
 use crate::util::bits::Ones;
 
@@ -27,8 +27,8 @@ use crate::util::bits::Ones;
 /// ```
 pub struct Spawned<'w> {
     entities: &'w Entities,
-    /// The block being read, as its first slot, and the slots that are left in it.
-    first: usize,
+    /// The block being read, and the slots that are left in it.
+    block: usize,
     slots: Ones,
     /// The later blocks, each with its new slots.
     runs: slice::Iter<'w, (usize, u64)>,
@@ -44,7 +44,7 @@ impl<'w> Spawned<'w> {
         let slots_left = runs.clone().map(|(_, slots)| slots.count_ones() as usize).sum();
         Self {
             entities: &core.entities,
-            first: 0,
+            block: 0,
             slots: Ones(0),
             runs,
             handles: handles.into_iter(),
@@ -61,10 +61,10 @@ impl Iterator for Spawned<'_> {
         loop {
             if let Some(slot) = self.slots.next() {
                 self.slots_left -= 1;
-                return Some(self.entities.handle(self.first + slot));
+                return Some(self.entities.handle(Slot::new(self.block, slot)));
             }
             let Some(&(block, slots)) = self.runs.next() else { return self.handles.next() };
-            (self.first, self.slots) = (block * BLOCK, Ones(slots));
+            (self.block, self.slots) = (block, Ones(slots));
         }
     }
 

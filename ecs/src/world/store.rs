@@ -2,23 +2,18 @@
 //!
 //! They trust what `world!` declares: that a world is its store, and where each type lies in it.
 
-use alloc::vec::Vec;
 use core::fmt;
 use core::marker::PhantomData;
-use core::mem::ManuallyDrop;
 use core::ptr::{self, NonNull};
 
 use super::bundle::{Bundle, EntityBuilder, Part, Sink};
 use super::requirements::{Requirer, Requires};
-use super::spawned::Spawned;
-use crate::access::{Access, Use};
 use crate::component::{Form, Indexed, Name};
-use crate::entity::{BLOCK, Entity};
+use crate::entity::{Entity, Located, Slot};
 use crate::error::{Error, Rejected};
 use crate::schema::{Columns, EventIn, In, ResourceIn, Schema};
 use crate::storage::Wiring;
 use crate::storage::{Block, Capacity, Channel, Column, ColumnLayout, Core, RawWorld, ValueIndex};
-use crate::util::guard::Guard;
 
 /// All of a world's data. It is `Send` or `Sync` exactly if everything in it is.
 #[repr(C)]
@@ -146,38 +141,33 @@ impl<W: Schema> Store<W> {
     /// Makes an entity of this kind, unless the world is full.
     #[inline(always)]
     pub(super) fn create(&mut self, kind: u64) -> Option<Writer<'_, W>> {
-        let entity = self.core_mut().create(kind)?;
-        Some(Writer { store: self, entity, is_new: true })
+        let at = self.core_mut().create(kind)?;
+        Some(Writer { store: self, at, is_new: true })
     }
 
     /// Brings a reserved entity to life, unless the reservation was cancelled.
     #[inline(always)]
     pub(super) fn create_reserved(&mut self, entity: Entity) -> Option<Writer<'_, W>> {
-        self.core_mut().create_reserved(entity).then_some(Writer {
-            store: self,
-            entity,
-            is_new: true,
-        })
+        let at = self.core_mut().create_reserved(entity)?;
+        Some(Writer { store: self, at, is_new: true })
     }
 
     /// `None` if the entity is not alive.
     #[inline(always)]
     pub(super) fn writer(&mut self, entity: Entity) -> Option<Writer<'_, W>> {
-        let is_alive = self.core().entities.contains(entity);
-        is_alive.then_some(Writer { store: self, entity, is_new: false })
+        let at = self.core().entities.find(entity)?;
+        Some(Writer { store: self, at, is_new: false })
     }
 
     #[inline]
     pub(crate) fn remove<T: In<W>>(&mut self, entity: Entity) -> Option<T> {
-        if !self.core().entities.is_current(entity) {
-            return None;
-        }
+        let at = self.core().entities.locate(entity)?;
         if !T::PLAIN {
-            self.raw().prepare_remove(T::INDEX, entity);
+            self.raw().prepare_remove(T::INDEX, at);
         }
         let (column, edit) = self.core_mut().edit(T::INDEX);
         // SAFETY: it is `T`'s column.
-        let value = unsafe { column.remove(entity, edit.clock) };
+        let value = unsafe { column.remove(at, edit) };
         if !T::PLAIN {
             self.raw().run_reactions();
         }
@@ -186,35 +176,35 @@ impl<W: Schema> Store<W> {
 
     /// The block in which the entity has a `T`.
     #[inline(always)]
-    pub(crate) fn find<T: In<W>>(&self, entity: Entity) -> Option<Block> {
-        let core = self.core();
+    pub(crate) fn find<T: In<W>>(&self, entity: Entity) -> Option<(Block, Slot)> {
+        let slot = self.core().entities.locate(entity)?.slot;
         // SAFETY: it is `T`'s column.
-        unsafe { core.columns[T::INDEX].find::<T>(entity, &core.entities) }
+        Some((unsafe { self.core().columns[T::INDEX].find::<T>(slot) }?, slot))
     }
 
     /// `T` must be stored in one piece.
     #[inline(always)]
     pub(crate) fn get<T: In<W>>(&self, entity: Entity) -> Option<&T> {
         assert!(const { !matches!(T::FORM, Form::Fields(_)) });
-        let entry = self.find::<T>(entity)?;
+        let (entry, slot) = self.find::<T>(entity)?;
         // SAFETY: the slot is present, and `self` stays borrowed.
-        Some(unsafe { &*entry.value(entity.offset()) })
+        Some(unsafe { &*entry.value(slot.offset()) })
     }
 
     /// `T` must be stored in one piece.
     #[inline(always)]
     pub(crate) fn get_mut<T: In<W>>(&mut self, entity: Entity) -> Option<&mut T> {
         assert!(const { !matches!(T::FORM, Form::Fields(_)) });
-        let entry = self.find::<T>(entity)?;
+        let (entry, slot) = self.find::<T>(entity)?;
         if const { W::INFO.rollback } {
-            self.core().columns[T::INDEX].touch(entity.block());
+            self.core().columns[T::INDEX].touch(slot.block());
         }
         // SAFETY: the slot is present, and `self` stays borrowed exclusively.
         unsafe {
             if let Some(marks) = entry.marks(&const { ColumnLayout::of::<T>() }) {
-                (*marks).changed.mark(entity.bit(), self.core().clock.tick);
+                (*marks).changed.mark(slot.bit(), self.core().clock.tick);
             }
-            Some(&mut *entry.value(entity.offset()))
+            Some(&mut *entry.value(slot.offset()))
         }
     }
 
@@ -274,14 +264,8 @@ impl<W: Schema> Store<W> {
     /// Drops whichever components of `B` the entity has.
     pub(crate) fn discard<B: Bundle<W>>(&mut self, entity: Entity) {
         let (mut world, access) = (self.raw(), const { &B::ACCESS });
-        if !world.entities.contains(entity) {
-            return;
-        }
-        for position in 0..access.len() {
-            if let Use::Component(component, _) = access.get(position).what {
-                world.discard(component, entity);
-            }
-        }
+        let Some(at) = world.entities.find(entity) else { return };
+        access.components().for_each(|component| world.discard(component, at));
         if const { Self::WIRED && !B::UNIFORM } {
             world.run_reactions();
         }
@@ -290,68 +274,15 @@ impl<W: Schema> Store<W> {
     /// Clones of all the entity's components.
     pub(crate) fn duplicate(&self, entity: Entity) -> Result<EntityBuilder<W>, Error> {
         let core = self.core();
-        core.check_alive(entity)?;
+        let slot = core.check_alive(entity)?.slot;
         let mut builder = EntityBuilder::new();
-        for component in core.components_of(entity) {
+        for component in core.components_of(slot) {
             let column = &core.columns[component];
-            let clone = W::ABILITIES[component].clone_value(column, entity);
+            let clone = W::ABILITIES[component].clone_value(column, slot);
             let clone = clone.ok_or(Error::NotClone { component: column.info().name })?;
             builder.put_part(Part::new(component, clone));
         }
         Ok(builder)
-    }
-
-    pub(crate) fn spawn_batch<B: Bundle<W>>(
-        &mut self,
-        mut bundles: impl Iterator<Item = B>,
-    ) -> Spawned<'_> {
-        if const { !B::UNIFORM && Self::WIRED } {
-            let handles = bundles.map(|bundle| self.spawn(bundle)).collect();
-            self.core_mut().batch.clear();
-            return Spawned::new(self.core(), handles);
-        }
-        self.core_mut().batch.clear();
-        while let Some(first) = bundles.next() {
-            if const { B::UNIFORM && B::ACCESS.len() <= Members::MOST } {
-                self.fill_block(first, &mut bundles);
-            } else {
-                let entity = self.spawn(first);
-                self.core_mut().batch.push((entity.block(), entity.bit()));
-            }
-        }
-        Spawned::new(self.core(), Vec::new())
-    }
-
-    /// Spawns uniform bundles until they or the free slots of one block run out.
-    #[inline]
-    fn fill_block<B: Bundle<W>>(&mut self, first: B, rest: &mut impl Iterator<Item = B>) {
-        // Asked first, since no user code may run between opening a block and filling a slot.
-        let expected_blocks = rest.size_hint().0 / BLOCK + 1;
-        let core = self.core_mut();
-        let Some((block, free)) = core.allocator.open(first.kind()) else {
-            full(core.allocator.limit())
-        };
-        let components = const { &Members::of(&B::ACCESS) };
-        // SAFETY: `first` is written at once, and the guard commits it.
-        unsafe { open_block(core, components, block, expected_blocks) };
-
-        // Only `rest` can panic, and then the whole bundles so far become entities.
-        let mut filling = Guard::new((core, free), |(core, left)| {
-            // SAFETY: every component has been filled in these slots.
-            unsafe { commit_block(core, components, block, free & !*left) };
-        });
-        let (core, left) = &mut *filling;
-        let mut bundle = first;
-        loop {
-            let slot = left.trailing_zeros() as usize;
-            bundle.unpack(&mut Filler::<W> { core, block, slot, world: PhantomData });
-            *left &= *left - 1;
-            if *left == 0 {
-                break;
-            }
-            let Some(next) = rest.next() else { break };
-            bundle = next;
-        }
     }
 
     /// The entity's [`Name`], if the world has that component and the entity has one.
@@ -367,7 +298,7 @@ impl<W: Schema> Store<W> {
             found
         }?;
         let core = self.core();
-        core.columns[component].get(entity).filter(|_| core.entities.is_current(entity))
+        core.columns[component].get(core.entities.locate(entity)?.slot)
     }
 }
 
@@ -380,7 +311,7 @@ impl<W: Schema> fmt::Debug for Store<W> {
 /// Moves components into a live entity. Nothing that a write runs can despawn it.
 pub(super) struct Writer<'w, W: Schema> {
     store: &'w mut Store<W>,
-    entity: Entity,
+    at: Located,
     is_new: bool,
 }
 
@@ -391,7 +322,7 @@ impl<W: Schema> Writer<'_, W> {
     }
 
     pub(super) fn has<T: In<W>>(&self) -> bool {
-        self.store.find::<T>(self.entity).is_some()
+        self.core().columns[T::INDEX].has(self.at.slot)
     }
 
     /// Inserts the bundle, and does all that follows from it.
@@ -401,7 +332,7 @@ impl<W: Schema> Writer<'_, W> {
         if const { Store::<W>::WIRED && !B::UNIFORM } {
             self.store.raw().run_reactions();
         }
-        self.entity
+        self.at.entity
     }
 }
 
@@ -409,18 +340,23 @@ impl<W: Schema> Sink<W> for Writer<'_, W> {
     #[inline(always)]
     fn put<T: In<W>>(&mut self, value: T) {
         if const { T::PLAIN }
-            || self.store.raw().prepare_insert(T::INDEX, self.entity, &value, self.is_new)
+            || self.store.raw().prepare_insert(T::INDEX, self.at, &value, self.is_new)
         {
             let (column, edit) = self.store.core_mut().edit(T::INDEX);
             // SAFETY: it is `T`'s column, and the entity is alive.
-            unsafe { column.insert(self.entity, value, edit) };
+            if unsafe { column.insert(self.at.slot, value, edit) }.is_none() && !self.is_new {
+                edit.entities.backlog.note(self.at.slot);
+            }
         }
     }
 
     fn put_part(&mut self, Part { component, value, .. }: Part<W>) {
-        if self.store.raw().prepare_insert(component, self.entity, &*value, self.is_new) {
+        if self.store.raw().prepare_insert(component, self.at, &*value, self.is_new) {
             let (column, edit) = self.store.core_mut().edit(component);
-            column.insert_boxed(self.entity, value, edit);
+            if !column.has(self.at.slot) {
+                edit.entities.backlog.note(self.at.slot);
+            }
+            column.insert_boxed(self.at.slot, value, edit);
         }
     }
 }
@@ -429,90 +365,6 @@ impl<W: Schema> Sink<W> for Writer<'_, W> {
 #[track_caller]
 pub(crate) fn full(limit: usize) -> ! {
     panic!("the world is at its capacity of {limit} entities: use `try_spawn` to handle that")
-}
-
-/// The components of a uniform bundle.
-struct Members {
-    components: [usize; Self::MOST],
-    len: usize,
-}
-
-impl Members {
-    /// Larger bundles are spawned one by one.
-    const MOST: usize = 32;
-
-    const fn of(access: &Access) -> Self {
-        let mut members = Self { components: [0; Self::MOST], len: 0 };
-        while members.len < access.len() && members.len < Self::MOST {
-            if let Use::Component(component, _) = access.get(members.len).what {
-                members.components[members.len] = component;
-            }
-            members.len += 1;
-        }
-        members
-    }
-
-    #[inline(always)]
-    fn as_slice(&self) -> &[usize] {
-        &self.components[..self.len]
-    }
-}
-
-/// # Safety
-///
-/// [`commit_block`] follows, with at least one slot.
-#[inline]
-unsafe fn open_block(core: &mut Core, components: &Members, block: usize, expected_blocks: usize) {
-    core.entities.cover(block + 1);
-    for &component in components.as_slice() {
-        let (column, edit) = core.edit(component);
-        if column.mask(block) == 0 {
-            column.expect(expected_blocks);
-            // SAFETY: the caller's promise.
-            unsafe { column.open(&column.info().layout, block, edit.entities) };
-        }
-    }
-}
-
-/// # Safety
-///
-/// `slots` are free slots of the opened block, in which every component has been filled.
-#[inline]
-unsafe fn commit_block(core: &mut Core, components: &Members, block: usize, slots: u64) {
-    let count = slots.count_ones();
-    core.allocator.claim(block, slots, count);
-    core.entities.mark_alive(block, slots, count as usize);
-    for &component in components.as_slice() {
-        let (column, edit) = core.edit(component);
-        // SAFETY: the caller's promise.
-        unsafe { column.commit(&column.info().layout, block, slots, edit.clock.tick) };
-    }
-    core.batch.push((block, slots));
-}
-
-/// Writes a uniform bundle into a slot of an open block.
-struct Filler<'w, W> {
-    core: &'w mut Core,
-    block: usize,
-    slot: usize,
-    world: PhantomData<W>,
-}
-
-impl<W> Sink<W> for Filler<'_, W> {
-    #[inline(always)]
-    fn put<T: In<W>>(&mut self, value: T) {
-        let (column, value) = (&mut self.core.columns[T::INDEX], ManuallyDrop::new(value));
-        let layout = &const { ColumnLayout::of::<T>() };
-        // SAFETY: the block is open in every column of the bundle, and the slot is free.
-        unsafe {
-            let entry = column.view().entry(layout, self.block, true);
-            column.fill(layout, entry, self.slot, (&raw const value).cast());
-        }
-    }
-
-    fn put_part(&mut self, _: Part<W>) {
-        unreachable!("a uniform bundle has no run-time parts");
-    }
 }
 
 /// How full one component's column is.

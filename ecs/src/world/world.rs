@@ -1,5 +1,6 @@
 //! The methods that every world has.
 
+use super::bulk::{Selection, spawn_batch};
 use super::bundle::Bundle;
 use super::debug::DebugEntity;
 use super::spawned::Spawned;
@@ -11,7 +12,7 @@ use crate::query::{
     IncludeDisabled, Query, QueryData, QueryFilter, ReadOnlyQueryData, SystemParamIn,
 };
 use crate::schema::{EventIn, In, ResourceIn, Schema, Signature, check_bundle, require};
-use crate::storage::{LookupIter, RelatedIter, Tick, ValueIndex};
+use crate::storage::{self, LookupIter, RelatedIter, Tick, ValueIndex};
 use crate::system::{Call, Checked, Function, SystemOutput};
 
 /// The methods of every struct that [`world!`](crate::world!) declares.
@@ -149,7 +150,7 @@ pub trait World: Schema {
         bundles: impl IntoIterator<Item = B>,
     ) -> Spawned<'_> {
         const { check_bundle(&B::ACCESS, Self::INFO) };
-        Store::of_mut(self).spawn_batch(bundles.into_iter())
+        spawn_batch(Store::of_mut(self), bundles.into_iter())
     }
 
     /// Spawns an enabled entity with clones of all the components of `entity`. Its children are
@@ -249,6 +250,42 @@ pub trait World: Schema {
         Store::of_mut(self).remove(entity)
     }
 
+    /// Gives a clone of `bundle` to every entity that passes the filter `F`, and returns how many
+    /// did. It does what a loop over the matches would, only faster. A relation that cannot be
+    /// made is left out.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)]
+    /// # struct Monster;
+    /// # #[derive(Component, Clone)]
+    /// # struct Stunned;
+    /// # world! { struct Game { components: [Monster, Stunned] } }
+    /// let mut game = Game::new();
+    /// game.spawn_batch([Some(Monster), Some(Monster), None]);
+    /// assert_eq!(game.insert_where::<With<Monster>>(Stunned), 2);
+    /// assert_eq!(game.remove_where::<Stunned, ()>(), 3);
+    /// assert_eq!(game.despawn_where::<Without<Monster>>(), 1);
+    /// assert_eq!((game.len(), game.query::<&Stunned>().count()), (2, 0));
+    /// ```
+    fn insert_where<F>(&mut self, bundle: impl Bundle<Self> + Clone) -> usize
+    where
+        F: QueryFilter + SystemParamIn<Self>,
+    {
+        const { Selection::<Self, F, _>::new() }.insert(Store::of_mut(self), bundle)
+    }
+
+    /// Drops the components of `B` from every entity that passes the filter `F`. Returns how many
+    /// did, whether or not they had any.
+    fn remove_where<B: Bundle<Self>, F: QueryFilter + SystemParamIn<Self>>(&mut self) -> usize {
+        const { Selection::<Self, F, B>::new() }.remove(Store::of_mut(self))
+    }
+
+    /// Despawns every entity that passes the filter `F`, and returns how many did.
+    fn despawn_where<F: QueryFilter + SystemParamIn<Self>>(&mut self) -> usize {
+        const { Selection::<Self, F>::new() }.despawn(Store::of_mut(self))
+    }
+
     /// An entity's `T`.
     ///
     /// ```
@@ -301,8 +338,9 @@ pub trait World: Schema {
 
     /// The components that an entity has, if it is alive.
     fn signature(&self, entity: Entity) -> Option<Signature<Self>> {
-        let components = || Store::of(self).core().components_of(entity);
-        self.contains(entity).then(|| components().fold(Signature::EMPTY, Signature::with_index))
+        let core = Store::of(self).core();
+        let components = core.components_of(core.entities.find(entity)?.slot);
+        Some(components.fold(Signature::EMPTY, Signature::with_index))
     }
 
     /// The number of live entities, disabled ones included.
@@ -353,7 +391,8 @@ pub trait World: Schema {
 
     /// Whether an entity is alive and disabled.
     fn is_disabled(&self, entity: Entity) -> bool {
-        self.contains(entity) && Store::of(self).core().entities.is_disabled(entity)
+        let entities = &Store::of(self).core().entities;
+        entities.locate(entity).is_some_and(|at| entities.is_disabled(at.slot))
     }
 
     /// The entities that have the data `D`.
@@ -375,7 +414,7 @@ pub trait World: Schema {
     /// ```
     #[inline]
     fn query<D: QueryData + SystemParamIn<Self>>(&mut self) -> Query<'_, D> {
-        const { Checked::query() }.of_exclusive(self)
+        const { Checked::query() }.of_exclusive(Store::of_mut(self))
     }
 
     /// The entities that have the data `D` and pass the filter `F`.
@@ -385,13 +424,13 @@ pub trait World: Schema {
         D: QueryData + SystemParamIn<Self>,
         F: QueryFilter + SystemParamIn<Self>,
     {
-        const { Checked::query() }.of_exclusive(self)
+        const { Checked::query() }.of_exclusive(Store::of_mut(self))
     }
 
     /// Like [`query`](Self::query), for reading a shared world.
     #[inline]
     fn query_ref<D: ReadOnlyQueryData + SystemParamIn<Self>>(&self) -> Query<'_, D> {
-        const { Checked::query() }.of_shared(self)
+        const { Checked::query() }.of_shared(Store::of(self))
     }
 
     /// Like [`query_filtered`](Self::query_filtered), for reading a shared world.
@@ -401,7 +440,7 @@ pub trait World: Schema {
         D: ReadOnlyQueryData + SystemParamIn<Self>,
         F: QueryFilter + SystemParamIn<Self>,
     {
-        const { Checked::query() }.of_shared(self)
+        const { Checked::query() }.of_shared(Store::of(self))
     }
 
     /// The data `D` of one entity, disabled or not: several components at once, or the fields of
@@ -425,7 +464,9 @@ pub trait World: Schema {
         &mut self,
         entity: Entity,
     ) -> Option<D::Item<'_>> {
-        const { Checked::<_, (D, IncludeDisabled)>::query() }.of_exclusive(self).into_item(entity)
+        const { Checked::<_, (D, IncludeDisabled)>::query() }
+            .of_exclusive(Store::of_mut(self))
+            .into_item(entity)
     }
 
     /// The entities whose indexed `T` equals `value`. Systems use [`Lookup`](crate::Lookup).
@@ -578,6 +619,49 @@ pub trait World: Schema {
     /// An entity with its name and components, for printing with `{:?}`.
     fn debug(&self, entity: Entity) -> impl core::fmt::Debug {
         DebugEntity { store: Store::of(self), entity }
+    }
+
+    /// Closes all holes, and brings together the entities that now have the same components, so
+    /// that loops run at full speed. Call it after loading a level, say: it takes time in
+    /// proportion to the world.
+    ///
+    /// Handles stay valid, and no hook, change filter or removal notices. Only the order of
+    /// iteration changes, and in the same way in every run.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)]
+    /// # struct Health(u32);
+    /// # world! { struct Game { components: [Health] } }
+    /// let mut game = Game::new();
+    /// let rats: Vec<Entity> = game.spawn_batch((0..128).map(Health)).collect();
+    /// rats.iter().step_by(2).try_for_each(|&rat| game.despawn(rat))?;
+    /// assert_eq!(game.query::<&Health>().slices().count(), 64);
+    ///
+    /// game.pack();
+    /// assert_eq!(game.query::<&Health>().slices().count(), 1);
+    /// assert_eq!(game.get::<Health>(rats[127]).unwrap().0, 127);
+    /// # Ok::<(), ecs::Error>(())
+    /// ```
+    fn pack(&mut self) {
+        storage::pack(Store::of_mut(self).core_mut());
+    }
+
+    /// Does a share of what [`pack`](Self::pack) does, and is meant for every frame. A schedule
+    /// can list [`ecs::pack_step`](crate::pack_step) instead.
+    ///
+    /// It moves at most 1,024 entities, and looks at no more than 1,024 blocks of 64 in which
+    /// something was edited. An entity that has gained or lost a component stays where it is for
+    /// the next three calls at least, so that what comes and goes costs no moves.
+    fn pack_step(&mut self) {
+        storage::pack_step(Store::of_mut(self).core_mut());
+    }
+
+    /// Gives back the memory that is kept for entities which have died, apart from a few bytes for
+    /// each that keep its handles stale. No entity changes its place, so [`pack`](Self::pack)
+    /// first if the survivors are scattered. A fixed-capacity world keeps all of its memory.
+    fn shrink_to_fit(&mut self) {
+        Store::of_mut(self).core_mut().shrink_to_fit();
     }
 
     /// The size of each component's column, by index.

@@ -20,14 +20,15 @@ use crate::save::roster::Roster;
 use crate::save::rules::{Rules, check_version};
 use crate::save::sections::{Column, Sections};
 use crate::save::staged::Stage;
-use crate::storage::{ExportedAllocator, ExportedBlock, Run};
+use crate::storage::{ExportedAllocator, ExportedBlock, ExportedPacking, Run};
 use crate::util::bits::Ones;
 use crate::value::Excerpt;
 
 type Result<T, E = LoadErrorKind> = std::result::Result<T, E>;
 
 pub(in crate::save) fn read<W: DataWorld>(bytes: &[u8], rules: &Rules) -> Result<Contents<W>> {
-    let mut input = Input(open_envelope(bytes)?);
+    let (format_version, body) = open_envelope(bytes)?;
+    let mut input = Input(body);
     let block_count = input.count()?;
     rules.check_blocks(block_count)?;
     let blocks = (0..block_count).map(|_| input.block()).collect::<Result<_>>()?;
@@ -35,6 +36,7 @@ pub(in crate::save) fn read<W: DataWorld>(bytes: &[u8], rules: &Rules) -> Result
         true => Some(ExportedAllocator {
             kinds: input.list(Input::take)?,
             order: input.list(Input::take)?,
+            packing: (format_version >= 2).then(|| input.packing()).transpose()?,
         }),
         false => None,
     };
@@ -73,9 +75,9 @@ pub(in crate::save) fn read<W: DataWorld>(bytes: &[u8], rules: &Rules) -> Result
     Ok(Contents { roster: Roster::new(blocks), allocator, external, sections })
 }
 
-/// The body of a save. Every version of the format has this envelope, so damage to the version
+/// The version and the body of a save. Every version of the format has this envelope, so damage to the version
 /// is not mistaken for a later release's file.
-fn open_envelope(bytes: &[u8]) -> Result<&[u8]> {
+fn open_envelope(bytes: &[u8]) -> Result<(u32, &[u8])> {
     let parts = || {
         let (version, rest) = bytes.get(MAGIC.len()..)?.split_first_chunk()?;
         let mut input = Input(rest);
@@ -88,7 +90,7 @@ fn open_envelope(bytes: &[u8]) -> Result<&[u8]> {
     {
         return Err(LoadErrorKind::Corrupted);
     }
-    check_version(version).map(|()| body)
+    check_version(version).map(|()| (version, body))
 }
 
 /// What is left of the body.
@@ -128,6 +130,15 @@ impl<'a> Input<'a> {
         let (bytes, rest) = self.0.split_at(self.believe(length)?);
         self.0 = rest;
         Ok(bytes)
+    }
+
+    fn packing(&mut self) -> Result<ExportedPacking> {
+        let numbers = |input: &mut Self| input.list(Self::take);
+        Ok(ExportedPacking {
+            slots: numbers(self)?,
+            progress: numbers(self)?,
+            waiting: self.list(numbers)?,
+        })
     }
 
     fn block(&mut self) -> Result<ExportedBlock> {

@@ -10,10 +10,10 @@ use serde::de::DeserializeSeed;
 
 use super::{Postcard, explain, shape};
 use crate::data::{ComponentVisitor, Data, DataWorld, ResourceVisitor};
+use crate::save::MAGIC;
 use crate::save::adapt::Watch;
 use crate::save::error::SaveError;
 use crate::save::selection::{Selection, for_each_value};
-use crate::save::{FORMAT_VERSION, MAGIC};
 use crate::storage::Run;
 use crate::util::bits::Ones;
 use crate::{In, ResourceIn, World};
@@ -24,7 +24,7 @@ pub(in crate::save) fn write<W: DataWorld>(
     let Selection { world, roster, allocator, external, components, resources } = selection;
     let mut out = Output(Vec::with_capacity(likely_length(selection)));
     out.0.extend(MAGIC);
-    out.0.extend(FORMAT_VERSION.to_le_bytes());
+    out.0.extend(selection.format_version().to_le_bytes());
     out.with_length(|out| {
         out.put(roster.blocks().len());
         for block in roster.blocks() {
@@ -33,6 +33,9 @@ pub(in crate::save) fn write<W: DataWorld>(
             Ones(aged).for_each(|slot| out.put(block.generations[slot]));
         }
         out.put(allocator.as_ref().map(|allocator| (&allocator.kinds, &allocator.order)));
+        if let Some(packing) = allocator.as_ref().and_then(|allocator| allocator.packing.as_ref()) {
+            out.put((&packing.slots, &packing.progress, &packing.waiting));
+        }
         out.put(external.len());
         external.iter().for_each(|(entity, uuid)| out.put((entity.to_bits(), uuid)));
 

@@ -9,7 +9,7 @@ use crate::entity::BLOCK;
 use crate::save::error::LoadErrorKind;
 use crate::save::roster::Roster;
 use crate::save::rules::Rules;
-use crate::storage::{ExportedAllocator, ExportedBlock};
+use crate::storage::{ExportedAllocator, ExportedBlock, ExportedPacking};
 use crate::value::Excerpt;
 
 #[derive(Default)]
@@ -21,6 +21,7 @@ pub(super) struct Header {
     pub(super) order: Vec<u32>,
     pub(super) next: Vec<Entity>,
     pub(super) retired: Vec<u32>,
+    pub(super) packing: Option<ExportedPacking>,
     pub(super) external: BTreeMap<Entity, String>,
 }
 
@@ -28,7 +29,7 @@ impl Header {
     pub(super) fn roster(&mut self, rules: &Rules) -> Result<Roster, LoadErrorKind> {
         self.check_distinct()?;
         self.entities.sort_unstable();
-        let used = || self.entities.chunk_by(|a, b| a.block() == b.block()).count();
+        let used = || self.entities.chunk_by(|a, b| a.home().block() == b.home().block()).count();
         rules.check_blocks(self.kinds.as_ref().map_or_else(used, Vec::len))?;
         let mut blocks = match &self.kinds {
             Some(kinds) => self.every_block(kinds.len())?,
@@ -36,9 +37,10 @@ impl Header {
         };
         for &entity in &self.disabled {
             let position =
-                blocks.binary_search_by_key(&entity.block(), |block| block.index as usize);
+                blocks.binary_search_by_key(&entity.home().block(), |block| block.index as usize);
             let position = position.ok().filter(|_| self.entities.binary_search(&entity).is_ok());
-            blocks[position.ok_or_else(|| unlisted("disabled", entity))?].disabled |= entity.bit();
+            blocks[position.ok_or_else(|| unlisted("disabled", entity))?].disabled |=
+                entity.home().bit();
         }
         Ok(Roster::new(blocks))
     }
@@ -71,11 +73,15 @@ impl Header {
         Ok(blocks)
     }
 
-    pub(super) fn allocator(&self) -> Result<Option<ExportedAllocator>, LoadErrorKind> {
+    pub(super) fn allocator(&mut self) -> Result<Option<ExportedAllocator>, LoadErrorKind> {
         let Some(kinds) = &self.kinds else { return Ok(None) };
         let kind = |text: &String| u64::from_str_radix(text, 16).map_err(|_| not_a("kind", text));
         let kinds = kinds.iter().map(kind).collect::<Result<_, _>>()?;
-        Ok(Some(ExportedAllocator { kinds, order: self.order.clone() }))
+        Ok(Some(ExportedAllocator {
+            kinds,
+            order: self.order.clone(),
+            packing: self.packing.take(),
+        }))
     }
 
     pub(super) fn external(&self) -> Result<BTreeMap<Entity, u128>, LoadErrorKind> {

@@ -34,6 +34,9 @@ const FIELDS: &[&str] = &[
     "order",
     "next",
     "retired",
+    "slots",
+    "progress",
+    "waiting",
     "external",
     "components",
     "resources",
@@ -137,6 +140,16 @@ impl<'de, W: DataWorld, N: Notation> Visitor<'de> for &mut Reader<'_, W, N> {
                 "order" => self.header.order = self.value(&mut fields)?,
                 "next" => self.header.next = self.value(&mut fields)?,
                 "retired" => self.header.retired = self.value(&mut fields)?,
+                "slots" => {
+                    self.header.packing.get_or_insert_default().slots = self.value(&mut fields)?
+                }
+                "progress" => {
+                    self.header.packing.get_or_insert_default().progress =
+                        self.value(&mut fields)?
+                }
+                "waiting" => {
+                    self.header.packing.get_or_insert_default().waiting = self.value(&mut fields)?
+                }
                 "external" => self.header.external = self.value(&mut fields)?,
                 "components" => fields.next_value_seed(AsMap(Components(self)))?,
                 _ => fields.next_value_seed(AsMap(Resources(self)))?,

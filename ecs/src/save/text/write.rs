@@ -10,7 +10,6 @@ use std::vec::Vec;
 use super::{FORMAT_NAME, Notation, VERSION_MARK};
 use crate::data::{ComponentVisitor, Data, DataWorld, ResourceVisitor};
 use crate::entity::BLOCK;
-use crate::save::FORMAT_VERSION;
 use crate::save::adapt::Watch;
 use crate::save::error::SaveError;
 use crate::save::roster::Roster;
@@ -30,7 +29,7 @@ pub(in crate::save) fn write<W: DataWorld, N: Notation>(
         Output::<N> { bytes: Vec::new(), depth: 0, is_first: true, notation: PhantomData };
     out.open(N::BRACKETS[0]);
     out.field("format").put(Quoted(FORMAT_NAME));
-    out.field("version").put(FORMAT_VERSION);
+    out.field("version").put(selection.format_version());
     out.field("entities").list(roster.entities().map(Quoted));
     out.field("disabled").list(roster.disabled().map(Quoted));
     if let Some(allocator) = allocator {
@@ -44,6 +43,13 @@ pub(in crate::save) fn write<W: DataWorld, N: Notation>(
         out.field("order").list(allocator.order.iter());
         out.field("next").list(freed.map(Quoted));
         out.field("retired").list(retired);
+        if let Some(packing) = &allocator.packing {
+            out.field("slots").list(packing.slots.iter());
+            out.field("progress").list(packing.progress.iter());
+            out.field("waiting").open("[");
+            packing.waiting.iter().for_each(|slots| out.next_item().list(slots.iter()));
+            out.close("]");
+        }
     } else {
         out.field("external").open(MAP[0]);
         for (entity, uuid) in external {

@@ -42,6 +42,11 @@ impl Queue {
         self.bytes.is_empty()
     }
 
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.bytes.shrink_to_fit();
+        self.batches = PerBatch::new();
+    }
+
     /// Whether a closure that captures a `T` stays within the limit.
     pub(crate) fn has_room_for<T>(&self) -> bool {
         self.bytes.len() + size_of::<Header>() + size_of::<T>() <= self.limit

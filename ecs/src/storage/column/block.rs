@@ -3,9 +3,10 @@
 
 use core::mem::MaybeUninit;
 use core::ptr;
-use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::change_ticks::ChangeTicks;
+use super::dirty_blocks::WRITTEN;
 use super::layout::ColumnLayout;
 use crate::component::{Component, Form};
 use crate::entity::BLOCK;
@@ -209,6 +210,42 @@ impl Block {
         }
     }
 
+    /// Moves or exchanges what a slot holds: its value, or the pointer to it if that is sparse.
+    ///
+    /// # Safety
+    ///
+    /// Both blocks are open in the column of `layout`, and the two slots are not the same.
+    #[inline(always)]
+    pub(super) unsafe fn transfer(
+        self,
+        layout: &ColumnLayout,
+        slot: usize,
+        target: Self,
+        target_slot: usize,
+        swaps: bool,
+    ) {
+        debug_assert!(self.mask >> slot & 1 != 0 && (target.mask >> target_slot & 1 != 0) == swaps);
+        let transfer = |array: usize, size: usize| {
+            // SAFETY: both blocks have such an array there, in which the two rows do not overlap.
+            unsafe {
+                let from = self.data.add(array + slot * size).cast::<MaybeUninit<u8>>();
+                let to = target.data.add(array + target_slot * size).cast();
+                if swaps {
+                    ptr::swap_nonoverlapping(from, to, size)
+                } else {
+                    from.copy_to_nonoverlapping(to, size)
+                }
+            }
+        };
+        match layout.form {
+            Form::Dense => transfer(0, layout.value.size()),
+            Form::Sparse => transfer(0, size_of::<*mut u8>()),
+            Form::Fields(fields) => {
+                fields.iter().for_each(|field| transfer(field.offset * BLOCK, field.size))
+            }
+        }
+    }
+
     /// The block's marks, if the component is tracked.
     ///
     /// # Safety
@@ -349,7 +386,7 @@ impl ColumnView {
 /// The flags of written blocks as a query holds them. Valid for as long as a [`ColumnView`].
 #[derive(Clone, Copy)]
 pub(crate) struct DirtyView {
-    pub(super) flags: *const AtomicBool,
+    pub(super) flags: *const AtomicU8,
     pub(super) len: usize,
 }
 
@@ -366,7 +403,7 @@ impl DirtyView {
     pub(crate) unsafe fn touch(self, block: usize) {
         if block < self.len {
             // SAFETY: the block is in range.
-            unsafe { (*self.flags.add(block)).store(true, Relaxed) };
+            unsafe { (*self.flags.add(block)).store(WRITTEN, Relaxed) };
         }
     }
 }

@@ -42,6 +42,31 @@ impl Stamps {
         self.at_newest.set(slots);
     }
 
+    /// Exchanges the ticks of a slot here and one in `other`, which may be the same block.
+    pub(crate) fn swap(&self, slot: usize, other: &Self, other_slot: usize) {
+        let (ours, theirs) = (self.get(slot), other.get(other_slot));
+        self.set(slot, theirs);
+        other.set(other_slot, ours);
+    }
+
+    fn get(&self, slot: usize) -> u64 {
+        if self.at_newest.get() >> slot & 1 != 0 {
+            self.newest.get()
+        } else {
+            self.older[slot].get()
+        }
+    }
+
+    /// Like [`mark`](Self::mark), but the tick may be an old one.
+    fn set(&self, slot: usize, tick: u64) {
+        if tick >= self.newest.get() {
+            return self.mark(1 << slot, tick);
+        }
+        self.at_newest.set(self.at_newest.get() & !(1 << slot));
+        self.older[slot].set(tick);
+        self.older_bound.set(self.older_bound.get().max(tick));
+    }
+
     /// The slots marked after `tick`, absent ones included.
     #[inline]
     pub(crate) fn since(&self, tick: u64) -> u64 {

@@ -7,11 +7,11 @@ use core::mem::{ManuallyDrop, MaybeUninit};
 use super::block::{Block, ColumnView, DirtyView, Origin};
 use super::change_ticks::ChangeTicks;
 use super::directory::Directory;
-use super::dirty_blocks::{Differences, DirtyBlocks};
+use super::dirty_blocks::DirtyBlocks;
 use super::layout::ColumnLayout;
 use super::pool::Pool;
 use crate::component::{Component, Form, Indexed};
-use crate::entity::{BLOCK, Entity};
+use crate::entity::{BLOCK, Entity, Located, Slot};
 use crate::storage::buffers::Channel;
 use crate::storage::clock::Clock;
 use crate::storage::entities::Entities;
@@ -31,13 +31,13 @@ pub(crate) struct Edit<'w> {
 
 /// The parts that only some columns need.
 pub(super) struct Extras {
-    sparse_values: Pool,
+    pub(super) sparse_values: Pool,
     pub(super) removals: Channel<Entity>,
     pub(super) relations: Relations,
     pub(super) index: Option<Box<dyn Index>>,
 }
 
-/// A type-erased column. Only live entities have values in it, and a value never moves.
+/// A type-erased column. Only live entities have values in it, and only packing moves one.
 ///
 /// Methods that take a `ColumnLayout` must be given the column's own.
 pub struct Column {
@@ -96,13 +96,14 @@ impl Column {
         self.directory.masks().get(block).copied().unwrap_or(0)
     }
 
-    /// Whether the entity's slot has a value. The generation is not looked at.
+    /// Whether the slot has a value.
     #[inline(always)]
-    pub(crate) fn has(&self, entity: Entity) -> bool {
-        self.mask(entity.block()) & entity.bit() != 0
+    pub(crate) fn has(&self, slot: Slot) -> bool {
+        self.mask(slot.block()) & slot.bit() != 0
     }
 
     /// The blocks that have values, in order.
+    #[inline]
     pub(crate) fn occupied_blocks(&self) -> impl Iterator<Item = usize> {
         let masks = self.directory.masks().iter().enumerate();
         masks.filter(|&(_, &mask)| mask != 0).map(|(block, _)| block)
@@ -144,35 +145,34 @@ impl Column {
     ///
     /// # Safety
     ///
-    /// This is `T`'s column, and `entity` is alive.
+    /// This is `T`'s column, and `slot` is alive.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn insert<T: Component>(
         &mut self,
-        entity: Entity,
+        slot: Slot,
         value: T,
         edit: Edit<'_>,
     ) -> Option<T> {
         let mut value = MaybeUninit::new(value);
         // SAFETY: the caller's promise. After a replacement `value` holds the old value.
         unsafe {
-            let replaced = self.put(
-                &const { ColumnLayout::of::<T>() },
-                entity,
-                value.as_mut_ptr().cast(),
-                edit,
-            );
+            let replaced =
+                self.put(&const { ColumnLayout::of::<T>() }, slot, value.as_mut_ptr().cast(), edit);
             if replaced { Some(value.assume_init()) } else { None }
         }
     }
 
-    /// Moves a value of this component into a live entity, and drops the one that it replaces.
-    pub(crate) fn insert_boxed(&mut self, entity: Entity, value: Box<dyn Any>, edit: Edit<'_>) {
+    /// Moves a value of this component into a live slot, and drops the one that it replaces.
+    pub(crate) fn insert_boxed(&mut self, slot: Slot, value: Box<dyn Any>, edit: Edit<'_>) {
         let layout = &self.info.layout;
-        assert!((*value).type_id() == layout.type_id && edit.entities.contains(entity));
+        assert!(
+            (*value).type_id() == layout.type_id
+                && edit.entities.alive(slot.block()) & slot.bit() != 0
+        );
         let value = Box::into_raw(value);
         // SAFETY: both were just checked. Afterwards the box holds the old value, or none.
         unsafe {
-            if self.put(layout, entity, value.cast(), edit) {
+            if self.put(layout, slot, value.cast(), edit) {
                 drop(Box::from_raw(value));
             } else {
                 drop(Box::from_raw(value as *mut ManuallyDrop<dyn Any>));
@@ -216,22 +216,20 @@ impl Column {
     ///
     /// This is `T`'s column.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) unsafe fn remove<T: Component>(
-        &mut self,
-        entity: Entity,
-        clock: &Clock,
-    ) -> Option<T> {
+    pub(crate) unsafe fn remove<T: Component>(&mut self, at: Located, edit: Edit<'_>) -> Option<T> {
+        let slot = at.slot;
         let layout = &const { ColumnLayout::of::<T>() };
         // SAFETY: the caller's promise.
-        let entry = unsafe { self.view().entry(layout, entity.block(), false) };
-        if entry.mask & entity.bit() == 0 {
+        let entry = unsafe { self.view().entry(layout, slot.block(), false) };
+        if entry.mask & slot.bit() == 0 {
             return None;
         }
         let mut value = MaybeUninit::<T>::uninit();
         // SAFETY: the slot has a `T`, which `vacate` forgets.
         unsafe {
-            entry.read(layout, entity.offset(), value.as_mut_ptr().cast());
-            self.vacate(layout, entity, clock);
+            entry.read(layout, slot.offset(), value.as_mut_ptr().cast());
+            self.vacate(layout, at, edit.clock);
+            edit.entities.backlog.note(slot);
             Some(value.assume_init())
         }
     }
@@ -241,30 +239,30 @@ impl Column {
     ///
     /// # Safety
     ///
-    /// `entity` is alive, and `value` points at a value of this component.
+    /// `slot` is alive, and `value` points at a value of this component.
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn put(
         &mut self,
         layout: &ColumnLayout,
-        entity: Entity,
+        slot: Slot,
         value: *mut u8,
         edit: Edit<'_>,
     ) -> bool {
-        debug_assert!(edit.entities.contains(entity));
-        let (block, slot) = (entity.block(), entity.offset());
+        debug_assert!(edit.entities.alive(slot.block()) & slot.bit() != 0);
+        let block = slot.block();
         // SAFETY: `open` gives the block memory, and a slot has a value exactly if its bit is set.
         unsafe {
             let entry = self.open(layout, block, edit.entities);
-            if entry.mask & entity.bit() != 0 {
+            if entry.mask & slot.bit() != 0 {
                 self.touch(block);
-                entry.swap(layout, slot, value);
+                entry.swap(layout, slot.offset(), value);
                 if let Some(marks) = entry.marks(layout) {
-                    (*marks).changed.mark(entity.bit(), edit.clock.tick);
+                    (*marks).changed.mark(slot.bit(), edit.clock.tick);
                 }
                 return true;
             }
-            self.fill(layout, entry, slot, value);
-            self.commit(layout, block, entity.bit(), edit.clock.tick);
+            self.fill(layout, entry, slot.offset(), value);
+            self.commit(layout, block, slot.bit(), edit.clock.tick);
         }
         false
     }
@@ -302,7 +300,7 @@ impl Column {
         self.is_idle = false;
         self.dirty.cover(block + 1);
         entities.note_component(block, self.component);
-        let data = self.blocks.take(layout.block);
+        let data = self.blocks.take_block(layout.block, block);
         if let Some(offset) = layout.marks_offset {
             // SAFETY: the pool always gets this layout, and all-zero marks are valid.
             unsafe { data.add(offset).cast::<ChangeTicks>().write_bytes(0, 1) };
@@ -366,14 +364,19 @@ impl Column {
     ///
     /// The slot is present.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) unsafe fn vacate(&mut self, layout: &ColumnLayout, entity: Entity, clock: &Clock) {
+    pub(crate) unsafe fn vacate(
+        &mut self,
+        layout: &ColumnLayout,
+        Located { entity, slot }: Located,
+        clock: &Clock,
+    ) {
         // SAFETY: a present slot has an entry, and memory from the pools.
         unsafe {
             if let Form::Sparse = layout.form {
-                let packed = self.entry(entity.block()).address(layout, entity.offset());
+                let packed = self.entry(slot.block()).address(layout, slot.offset());
                 self.extras_mut().sparse_values.give_back(packed);
             }
-            self.clear_bit(entity);
+            self.clear_bits(slot.block(), slot.bit());
         }
         if layout.marks_offset.is_some() {
             self.extras_mut().removals.outbox(clock).events.push_back(entity);
@@ -382,16 +385,15 @@ impl Column {
 
     /// # Safety
     ///
-    /// The slot is present.
+    /// There are some `slots`, which are present, and whose values are not used again.
     #[inline(always)]
-    unsafe fn clear_bit(&mut self, entity: Entity) {
-        debug_assert!(self.has(entity));
-        let block = entity.block();
+    pub(super) unsafe fn clear_bits(&mut self, block: usize, slots: u64) {
+        debug_assert!(slots != 0 && slots & !self.mask(block) == 0);
         self.touch(block);
         // SAFETY: a present slot has an entry, a summary bit, and memory from the pool.
         unsafe {
             let mask = self.mask_mut(block);
-            *mask &= !entity.bit();
+            *mask &= !slots;
             if *mask == 0 {
                 self.close(block);
             }
@@ -412,20 +414,20 @@ impl Column {
     #[inline]
     pub(crate) fn close(&mut self, block: usize) {
         if let Some(data) = self.directory.close(block) {
-            self.blocks.give_back(data);
+            self.blocks.give_back_block(data);
         }
     }
 
     /// Drops the slot's value, if it has one. The slot is absent afterwards even if that panics.
     #[inline]
-    pub(crate) fn discard(&mut self, entity: Entity, clock: &Clock) {
-        if self.has(entity) {
+    pub(crate) fn discard(&mut self, at: Located, clock: &Clock) {
+        if self.has(at.slot) {
             // SAFETY: the slot is present.
             unsafe {
                 if self.is_inert {
-                    self.clear_bit(entity)
+                    self.clear_bits(at.slot.block(), at.slot.bit())
                 } else {
-                    self.drop_and_vacate(entity, clock)
+                    self.drop_and_vacate(at, clock)
                 }
             }
         }
@@ -434,12 +436,12 @@ impl Column {
     /// # Safety
     ///
     /// The slot is present.
-    unsafe fn drop_and_vacate(&mut self, entity: Entity, clock: &Clock) {
-        let (info, entry) = (self.info, self.entry(entity.block()));
+    unsafe fn drop_and_vacate(&mut self, at: Located, clock: &Clock) {
+        let (info, entry) = (self.info, self.entry(at.slot.block()));
         // SAFETY: the slot is vacated right after its value is dropped.
         unsafe {
-            let _vacate = Guard::new(self, |column| column.vacate(&info.layout, entity, clock));
-            drop_slot(info, entry, entity.offset());
+            let _vacate = Guard::new(self, |column| column.vacate(&info.layout, at, clock));
+            drop_slot(info, entry, at.slot.offset());
         }
     }
 
@@ -464,12 +466,23 @@ impl Column {
         finish_despite_panic(self, |column| {
             let mut start = 0;
             while let Some(block) = column.directory.next_occupied(start) {
-                for slot in Ones(column.mask(block)) {
-                    column.discard(edit.entities.handle(block * BLOCK + slot), edit.clock);
-                }
+                column.discard_all(block, !0, edit);
                 start = block + 1;
             }
         });
+    }
+
+    /// Drops the values in some slots of a block. After a panic, the later ones are still there.
+    pub(crate) fn discard_all(&mut self, block: usize, slots: u64, edit: Edit<'_>) {
+        let slots = slots & self.mask(block);
+        edit.entities.backlog.note_all(block, slots);
+        if !self.is_inert {
+            Slot::each(block, slots)
+                .for_each(|slot| self.discard(edit.entities.occupant(slot), edit.clock));
+        } else if slots != 0 {
+            // SAFETY: the slots are present, and their values need no drop.
+            unsafe { self.clear_bits(block, slots) };
+        }
     }
 
     #[inline(always)]
@@ -497,43 +510,35 @@ impl Column {
         self.info.layout.type_id == TypeId::of::<T>()
     }
 
-    /// The block in which `entity` has a value, unless the handle is stale.
+    /// The block in which the slot has a value, if it has one.
     ///
     /// # Safety
     ///
     /// This is `T`'s column.
     #[inline(always)]
-    pub(crate) unsafe fn find<T: Component>(
-        &self,
-        entity: Entity,
-        entities: &Entities,
-    ) -> Option<Block> {
-        // SAFETY: the caller's promise.
+    pub(crate) unsafe fn find<T: Component>(&self, slot: Slot) -> Option<Block> {
+        // SAFETY: the layout is the column's, whose tables cannot move while it is borrowed.
         let entry =
-            unsafe { self.view().entry(&const { ColumnLayout::of::<T>() }, entity.block(), false) };
-        if entry.mask & entity.bit() != 0 && entities.is_current(entity) {
-            Some(entry)
-        } else {
-            None
-        }
+            unsafe { self.view().entry(&const { ColumnLayout::of::<T>() }, slot.block(), false) };
+        (entry.mask & slot.bit() != 0).then_some(entry)
     }
 
-    /// The slot's value, which must be a `T` in one piece. The generation is not looked at.
-    pub(crate) fn get<T: Component>(&self, entity: Entity) -> Option<&T> {
+    /// The slot's value, which must be a `T` in one piece.
+    pub(crate) fn get<T: Component>(&self, slot: Slot) -> Option<&T> {
         assert!(self.is_of::<T>());
         // SAFETY: the slot holds a `T`, and `self` stays borrowed.
-        self.address(entity).map(|value| unsafe { &*value.cast() })
+        self.address(slot).map(|value| unsafe { &*value.cast() })
     }
 
     /// Shows `read` the slot's value, which must be a readable `T`.
     pub(crate) fn read<T: Component, R>(
         &self,
-        entity: Entity,
+        slot: Slot,
         read: impl FnOnce(&T) -> R,
     ) -> Option<R> {
-        let entry = self.readable::<T>(entity.block());
+        let entry = self.readable::<T>(slot.block());
         // SAFETY: the slot holds a `T` that is readable, and `self` stays borrowed.
-        self.has(entity).then(|| unsafe { entry.with_value(entity.offset(), read) })
+        self.has(slot).then(|| unsafe { entry.with_value(slot.offset(), read) })
     }
 
     /// Shows `read` each value in some slots of a block, until it fails. The error comes with its
@@ -560,40 +565,32 @@ impl Column {
     }
 
     /// The slot's value, if the component is indexed or a relation.
-    pub(crate) fn erased(&self, entity: Entity) -> Option<&dyn Any> {
+    pub(crate) fn erased(&self, slot: Slot) -> Option<&dyn Any> {
         // SAFETY: the slot holds a value of that type, and `self` stays borrowed.
-        self.erased_address(entity).map(|value| unsafe { &*value })
+        self.erased_address(slot).map(|value| unsafe { &*value })
     }
 
     /// The index, if there is one, beside the slot's value.
     pub(crate) fn index_and_value(
         &mut self,
-        entity: Entity,
+        slot: Slot,
     ) -> Option<(&mut dyn Index, Option<&dyn Any>)> {
         self.info.wiring?.new_index?;
         // SAFETY: as in `erased`. Values lie apart from the index.
-        let value = self.erased_address(entity).map(|value| unsafe { &*value });
+        let value = self.erased_address(slot).map(|value| unsafe { &*value });
         Some((self.extras_mut().index.as_deref_mut()?, value))
     }
 
-    fn erased_address(&self, entity: Entity) -> Option<*const dyn Any> {
-        Some(self.info.wiring?.as_any?(self.address(entity)?))
+    fn erased_address(&self, slot: Slot) -> Option<*const dyn Any> {
+        Some(self.info.wiring?.as_any?(self.address(slot)?))
     }
 
     /// The address of the slot's value, which must be stored in one piece.
-    pub(crate) fn address(&self, entity: Entity) -> Option<*const u8> {
-        let (layout, entry) = (&self.info.layout, self.entry(entity.block()));
+    pub(crate) fn address(&self, slot: Slot) -> Option<*const u8> {
+        let (layout, entry) = (&self.info.layout, self.entry(slot.block()));
         assert!(!matches!(layout.form, Form::Fields(_)));
         // SAFETY: the slot has a value.
-        self.has(entity).then(|| unsafe { entry.address(layout, entity.offset()) }.cast_const())
-    }
-
-    /// The block's values that were added, and that were changed, after `tick`.
-    pub(crate) fn news(&self, block: usize, tick: u64) -> Option<[u64; 2]> {
-        let entry = Some(self.entry(block)).filter(|entry| entry.mask != 0)?;
-        // SAFETY: the block has values, and `self` stays borrowed.
-        let marks = unsafe { &*entry.marks(&self.info.layout)? };
-        Some([&marks.added, &marks.changed].map(|stamps| stamps.since(tick) & entry.mask))
+        self.has(slot).then(|| unsafe { entry.address(layout, slot.offset()) }.cast_const())
     }
 
     /// The index of `T`, unless nothing was ever put in it.
@@ -602,15 +599,15 @@ impl Column {
     }
 
     /// Tells the index and the links of the value that the entity is about to have, and its target.
-    pub(crate) fn rewire(&mut self, entity: Entity, new: Option<&dyn Any>, target: Option<Entity>) {
-        self.reindex(entity, new);
-        self.relink(entity, target);
+    pub(crate) fn rewire(&mut self, at: Located, new: Option<&dyn Any>, target: Option<Entity>) {
+        self.reindex(at, new);
+        self.relink(at.entity, target);
     }
 
     /// Files the entity under the value that it is about to have, if the component is indexed.
-    pub(crate) fn reindex(&mut self, entity: Entity, new: Option<&dyn Any>) {
-        if let Some((index, old)) = self.index_and_value(entity) {
-            index.update(entity, old, new);
+    pub(crate) fn reindex(&mut self, at: Located, new: Option<&dyn Any>) {
+        if let Some((index, old)) = self.index_and_value(at.slot) {
+            index.update(at.entity, old, new);
         }
     }
 
@@ -621,50 +618,6 @@ impl Column {
             match target {
                 Some(target) => relations.link(entity, target),
                 None => relations.unlink(entity),
-            }
-        }
-    }
-
-    /// Brings the index, if there is one, in line with the values of `source`. Both are sealed.
-    pub(crate) fn reindex_to(&mut self, source: &Self, ours: &Entities, theirs: &Entities) {
-        if self.info.wiring.is_none_or(|wiring| wiring.new_index.is_none()) {
-            return;
-        }
-        let mut differences = Differences::new(&self.dirty, &source.dirty);
-        while let Some(block) = differences.next(&self.dirty, &source.dirty) {
-            let (old_mask, new_mask) = (self.mask(block), source.mask(block));
-            for slot in Ones(old_mask | new_mask) {
-                let [was, is] = [(old_mask, ours), (new_mask, theirs)].map(|(mask, entities)| {
-                    (mask >> slot & 1 != 0).then(|| entities.handle(block * BLOCK + slot))
-                });
-                let Some(place) = was.or(is) else { continue };
-                let Some((index, old)) = self.index_and_value(place) else { return };
-                let new = source.erased(place);
-                if was == is {
-                    index.update(place, old, new);
-                } else {
-                    was.inspect(|&entity| index.update(entity, old, None));
-                    is.inspect(|&entity| index.update(entity, None, new));
-                }
-            }
-        }
-    }
-
-    /// Removes, in the ordinary way but for hooks, the values outside each block's `survivors`.
-    /// The column is no relation.
-    pub(crate) fn keep_survivors(
-        &mut self,
-        entities: &Entities,
-        clock: &Clock,
-        survivors: impl Fn(usize) -> u64,
-    ) {
-        let mut start = 0;
-        while let Some(block) = self.directory.next_occupied(start) {
-            start = block + 1;
-            for slot in Ones(self.mask(block) & !survivors(block)) {
-                let entity = entities.handle(block * BLOCK + slot);
-                self.rewire(entity, None, None);
-                self.discard(entity, clock);
             }
         }
     }

@@ -18,11 +18,11 @@ pub(crate) struct Directory {
 }
 
 impl Directory {
-    pub(crate) fn new() -> Self {
+    pub(super) fn new() -> Self {
         Self { masks: Table::new(), addresses: Table::new(), summary: Table::new(), open_blocks: 0 }
     }
 
-    pub(crate) fn preallocate(
+    pub(super) fn preallocate(
         &mut self,
         layout: &ColumnLayout,
         blocks: usize,
@@ -33,31 +33,51 @@ impl Directory {
         self.summary.preallocate(blocks.div_ceil(BLOCK), builder);
     }
 
-    pub(crate) fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         self.masks.bytes() + self.addresses.bytes() + self.summary.bytes()
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    pub(super) fn open_blocks(&self) -> usize {
+        self.open_blocks
+    }
+
+    /// Ends the tables at the last block that has values.
+    pub(super) fn shrink_to_fit(&mut self) {
+        let blocks = self.masks.iter().rposition(|&mask| mask != 0).map_or(0, |last| last + 1);
+        self.masks.truncate(blocks);
+        self.addresses.truncate(blocks);
+        self.summary.truncate(blocks.div_ceil(BLOCK));
+        self.masks.shrink_to_fit();
+        self.addresses.shrink_to_fit();
+        self.summary.shrink_to_fit();
+    }
+
+    /// Enters other memory for an open block that has some.
+    pub(super) fn set_address(&mut self, block: usize, data: *mut u8) {
+        self.addresses[block] = data;
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
         self.open_blocks == 0
     }
 
     #[inline(always)]
-    pub(crate) fn masks(&self) -> &[u64] {
+    pub(super) fn masks(&self) -> &[u64] {
         &self.masks
     }
 
     /// The first mask, address and summary word.
     #[inline(always)]
-    pub(crate) fn rows(&self) -> (*mut u64, *mut *mut u8, *mut u64) {
+    pub(super) fn rows(&self) -> (*mut u64, *mut *mut u8, *mut u64) {
         (self.masks.rows(), self.addresses.rows(), self.summary.rows())
     }
 
-    pub(crate) fn is_open(&self, block: usize) -> bool {
+    pub(super) fn is_open(&self, block: usize) -> bool {
         self.summary.get(block / BLOCK).is_some_and(|tile| tile >> (block % BLOCK) & 1 != 0)
     }
 
     /// The first block from `start` on that has values.
-    pub(crate) fn next_occupied(&self, start: usize) -> Option<usize> {
+    pub(super) fn next_occupied(&self, start: usize) -> Option<usize> {
         (start / BLOCK..self.summary.len()).find_map(|tile| {
             let skipped = lowest(start.saturating_sub(tile * BLOCK));
             Some(tile * BLOCK + Ones(self.summary[tile] & !skipped).next()?)
@@ -66,7 +86,7 @@ impl Directory {
 
     /// Enters the memory of an empty block. Its mask must be set next.
     #[inline]
-    pub(crate) fn open(&mut self, layout: &ColumnLayout, block: usize, data: *mut u8) {
+    pub(super) fn open(&mut self, layout: &ColumnLayout, block: usize, data: *mut u8) {
         self.summary.grow(block / BLOCK + 1, || 0);
         if layout.has_memory() {
             self.addresses.grow(block + 1, ptr::null_mut);
@@ -79,7 +99,7 @@ impl Directory {
 
     /// Empties an open block, and returns its memory if it has any.
     #[inline]
-    pub(crate) fn close(&mut self, block: usize) -> Option<*mut u8> {
+    pub(super) fn close(&mut self, block: usize) -> Option<*mut u8> {
         debug_assert!(self.is_open(block));
         self.masks[block] = 0;
         self.open_blocks -= 1;

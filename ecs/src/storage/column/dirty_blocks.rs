@@ -1,4 +1,4 @@
-//! Which blocks were written, so that snapshots can skip the rest.
+//! Which blocks were written, so that snapshots and checksums can skip the rest.
 //!
 //! A write only raises its block's flag. Before a copy the flags are sealed into versions. Two
 //! related tables that have the same version for a block have the same contents there.
@@ -7,19 +7,27 @@ use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::Range;
-use core::sync::atomic::Ordering::Relaxed;
-use core::sync::atomic::{AtomicBool, AtomicU32};
+use core::sync::atomic::AtomicU8;
+use core::sync::atomic::AtomicU32;
+use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use crate::entity::BLOCK;
 use crate::storage::memory::{RegionBuilder, Table};
-use crate::util::bits::Ones;
+use crate::util::bits::{Ones, mask_where};
 
 /// The version of a block that was never written, in every lineage.
 const BLANK: u32 = 0;
 
+/// In a flag: the block was written since the last seal.
+const UNSEALED: u8 = 1;
+/// In a flag: the block was written since it was last hashed.
+const UNHASHED: u8 = 2;
+/// What a write stores.
+pub(super) const WRITTEN: u8 = UNSEALED | UNHASHED;
+
 /// A flag for each block of a column in a world that declares rollback. In any other there are none.
 pub(crate) struct DirtyBlocks {
-    flags: Table<AtomicBool>,
+    flags: Table<AtomicU8>,
     history: Option<Box<History>>,
 }
 
@@ -27,6 +35,8 @@ pub(crate) struct DirtyBlocks {
 struct History {
     /// By tile, then by block. The tiles past the end are blank.
     versions: Vec<[u32; BLOCK]>,
+    /// As long as the flags. In halves, since not every target has wider atomics.
+    hashes: Vec<[AtomicU32; 2]>,
     /// The newest version of any table that is related to this one by copying.
     lineage: Option<Arc<AtomicU32>>,
 }
@@ -39,26 +49,44 @@ impl DirtyBlocks {
     pub(crate) fn preallocate(&mut self, blocks: usize, builder: &mut RegionBuilder) {
         if let Some(history) = &mut self.history {
             history.versions.reserve_exact(blocks.div_ceil(BLOCK));
+            history.hashes.reserve_exact(blocks);
             self.flags.preallocate(blocks, builder);
         }
     }
 
     pub(crate) fn cover(&mut self, blocks: usize) {
-        if self.history.is_some() {
-            self.flags.grow(blocks, || AtomicBool::new(true));
+        if let Some(history) = &mut self.history {
+            self.flags.grow(blocks, || AtomicU8::new(WRITTEN));
+            history.hashes.resize_with(self.flags.len(), Default::default);
         }
     }
 
     #[inline(always)]
-    pub(crate) fn flags(&self) -> &Table<AtomicBool> {
+    pub(crate) fn flags(&self) -> &Table<AtomicU8> {
         &self.flags
     }
 
     #[inline(always)]
     pub(crate) fn touch(&self, block: usize) {
         if let Some(flag) = self.flags.get(block) {
-            flag.store(true, Relaxed);
+            flag.store(WRITTEN, Relaxed);
         }
+    }
+
+    /// What `compute` gives for a block, which is asked only if that was written since last time.
+    /// Threads that share the world may both ask, and then store the same.
+    #[inline]
+    pub(crate) fn cached_hash(&self, block: usize, compute: impl FnOnce() -> u64) -> u64 {
+        let (flag, [low, high]) = (&self.flags[block], &self.history().hashes[block]);
+        let state = flag.load(Acquire);
+        if state & UNHASHED == 0 {
+            return u64::from(high.load(Relaxed)) << 32 | u64::from(low.load(Relaxed));
+        }
+        let hash = compute();
+        low.store(hash as u32, Relaxed);
+        high.store((hash >> 32) as u32, Relaxed);
+        flag.store(state & !UNHASHED, Release);
+        hash
     }
 
     /// Gives the flagged blocks a version that no related table has, and lowers their flags.
@@ -67,7 +95,7 @@ impl DirtyBlocks {
         let mut version = None;
         for (tile, flags) in self.flags.chunks_mut(BLOCK).enumerate() {
             // Without an early exit this vectorises.
-            if !flags.iter_mut().fold(false, |any, flag| any | *flag.get_mut()) {
+            if flags.iter_mut().fold(0, |any, flag| any | *flag.get_mut()) & UNSEALED == 0 {
                 continue;
             }
             let version = *version.get_or_insert_with(|| history.next_version());
@@ -75,7 +103,8 @@ impl DirtyBlocks {
                 history.versions.resize(tile + 1, [BLANK; BLOCK]);
             }
             for (flag, slot) in flags.iter_mut().zip(&mut history.versions[tile]) {
-                *slot = if core::mem::take(flag.get_mut()) { version } else { *slot };
+                *slot = if *flag.get_mut() & UNSEALED != 0 { version } else { *slot };
+                *flag.get_mut() &= !UNSEALED;
             }
         }
     }
@@ -100,7 +129,11 @@ impl DirtyBlocks {
 
     /// Records that every block now has the contents that it has in the sealed `source`.
     pub(crate) fn adopt(&mut self, source: &Self) {
-        self.flags.fill_with(AtomicBool::default);
+        let mut differences = Differences::new(self, source);
+        while let Some(block) = differences.next(self, source) {
+            self.touch(block);
+        }
+        self.flags.iter_mut().for_each(|flag| *flag.get_mut() &= !UNSEALED);
         if let Some(history) = &mut self.history {
             history.versions.clone_from(&source.history().versions);
             // A source without a lineage is blank, which it is in ours too.
@@ -171,10 +204,7 @@ impl Differences {
 
 /// The positions at which two tiles differ.
 fn unequal(left: &[u32; BLOCK], right: &[u32; BLOCK]) -> u64 {
-    let bytes: [u8; BLOCK] = core::array::from_fn(|block| u8::from(left[block] != right[block]));
-    // The product gathers the low bits of eight bytes in its top byte.
-    let gather = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080);
-    bytes.as_chunks().0.iter().rev().fold(0, |mask, bytes| mask << 8 | gather(bytes) >> 56)
+    mask_where(|block| left[block] != right[block])
 }
 
 #[cfg(test)]

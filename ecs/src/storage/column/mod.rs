@@ -2,7 +2,8 @@
 //!
 //! A [`Column`] finds each [`block`] of 64 slots through its [`directory`], and takes their memory
 //! from a [`pool`]. The [`layout`] says where values and [`change_ticks`] lie in a block.
-//! [`dirty_blocks`] records writes, so that a [`snapshot`] copies only what differs.
+//! [`dirty_blocks`] records writes, so that a [`snapshot`] copies only what differs. Packing
+//! [`moves`] values.
 
 #[expect(unsafe_code)]
 mod block;
@@ -12,6 +13,8 @@ mod column;
 mod directory;
 mod dirty_blocks;
 mod layout;
+#[expect(unsafe_code)]
+mod moves;
 mod pool;
 #[expect(unsafe_code)]
 mod snapshot;

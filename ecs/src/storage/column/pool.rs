@@ -5,10 +5,10 @@ use alloc::vec::Vec;
 use core::alloc::Layout;
 use core::ptr;
 
-use crate::storage::memory::{Region, RegionBuilder, Table, array_of, dangling};
+use crate::storage::memory::{Region, RegionBuilder, TOO_LARGE, Table, array_of, dangling};
 
-/// Hands out pieces of memory, consecutive where it can, and reuses returned ones. A piece never
-/// moves.
+/// Hands out pieces of memory, consecutive where it can, and reuses returned ones.
+/// Pieces that adjoin are in one allocation, so a loop or a copy may run through them.
 ///
 /// It only computes addresses. They are valid if every call gives it the same layout, padded to its
 /// alignment, and each piece is given back at most once.
@@ -36,22 +36,43 @@ impl Pool {
         Self { returned: Table::new(), fresh: ptr::null_mut(), fresh_count: 0, memory, bytes: 0 }
     }
 
-    pub(crate) fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         self.bytes
     }
 
-    /// Whether adjoining pieces, `bytes` in all, are in one allocation.
-    pub(crate) fn is_one_slab(&self, start: *mut u8, bytes: usize) -> bool {
-        let Memory::Slabs(slabs) = &self.memory else { return true };
-        bytes == 0
-            || slabs.iter().any(|slab| {
-                let offset = start.addr().wrapping_sub(slab.start().addr().get());
-                offset < slab.size() && bytes <= slab.size() - offset
-            })
+    /// A pool whose first `count` pieces adjoin.
+    pub(super) fn with_capacity(piece: Layout, count: usize) -> Self {
+        let mut pool = Self::new();
+        if piece.size() != 0 && count != 0 {
+            pool.push_slab(piece, count);
+        }
+        pool
+    }
+
+    pub(super) fn is_fixed(&self) -> bool {
+        matches!(self.memory, Memory::Fixed { .. })
+    }
+
+    /// Memory for a block. A fixed pool has a place for each, in order, so it needs no packing.
+    #[inline]
+    pub(super) fn take_block(&mut self, piece: Layout, block: usize) -> *mut u8 {
+        if piece.size() == 0 || !self.is_fixed() {
+            return self.take(piece);
+        }
+        assert!(block < self.fresh_count, "a fixed pool has room for every slot");
+        self.fresh.wrapping_add(block * piece.size())
+    }
+
+    /// Takes back what [`take_block`](Self::take_block) gave, if that is not empty.
+    #[inline]
+    pub(super) fn give_back_block(&mut self, memory: *mut u8) {
+        if !self.is_fixed() {
+            self.give_back(memory);
+        }
     }
 
     /// Gives a pool that was never used `count` pieces from the builder's region, and no more.
-    pub(crate) fn preallocate(&mut self, piece: Layout, count: usize, builder: &mut RegionBuilder) {
+    pub(super) fn preallocate(&mut self, piece: Layout, count: usize, builder: &mut RegionBuilder) {
         assert!(self.bytes == 0);
         let layout = array_of(piece, count);
         if let Some((start, _region)) = builder.cut(layout) {
@@ -62,7 +83,7 @@ impl Pool {
     }
 
     #[inline(always)]
-    pub(crate) fn take(&mut self, piece: Layout) -> *mut u8 {
+    pub(super) fn take(&mut self, piece: Layout) -> *mut u8 {
         if piece.size() == 0 {
             return dangling(piece).as_ptr();
         }
@@ -80,13 +101,13 @@ impl Pool {
 
     /// Takes back a piece that is not empty.
     #[inline(always)]
-    pub(crate) fn give_back(&mut self, memory: *mut u8) {
+    pub(super) fn give_back(&mut self, memory: *mut u8) {
         self.returned.push(memory);
     }
 
     /// If the pool has run dry, makes its next slab hold about `count` pieces.
     #[inline]
-    pub(crate) fn expect(&mut self, piece: Layout, count: usize) {
+    pub(super) fn expect(&mut self, piece: Layout, count: usize) {
         let is_dry = piece.size() != 0 && self.returned.is_empty() && self.fresh_count == 0;
         if is_dry && matches!(self.memory, Memory::Slabs(_)) {
             self.add_slab(piece, count);
@@ -99,13 +120,19 @@ impl Pool {
         const SMALL_SLAB: usize = 16 << 10;
         // What is expected may come from a size hint, which can be false.
         const MOST_AHEAD: usize = 64 << 20;
+        let bytes = self.bytes.min(SMALL_SLAB).max(self.bytes / 32);
+        let count = (bytes / piece.size()).max(expected.min(MOST_AHEAD / piece.size())).max(1);
+        self.push_slab(piece, count);
+    }
+
+    fn push_slab(&mut self, piece: Layout, count: usize) {
         let Memory::Slabs(slabs) = &mut self.memory else {
             unreachable!("a fixed pool has room for every slot")
         };
-        let bytes = self.bytes.min(SMALL_SLAB).max(self.bytes / 32);
-        let count = (bytes / piece.size()).max(expected.min(MOST_AHEAD / piece.size())).max(1);
-        let slab = Region::new(array_of(piece, count));
-        self.bytes += slab.size();
+        // One byte more keeps the next slab from adjoining.
+        let slab =
+            Region::new(array_of(piece, count).extend(Layout::new::<u8>()).expect(TOO_LARGE).0);
+        self.bytes += piece.size() * count;
         (self.fresh, self.fresh_count) = (slab.start().as_ptr(), count);
         slabs.push(slab);
     }

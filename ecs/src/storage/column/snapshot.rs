@@ -1,7 +1,6 @@
 //! Making a column equal to another, for rollback. No hook runs, and no removal is announced.
 
 use core::any::TypeId;
-use core::num::NonZeroU32;
 use core::ops::Range;
 use core::ptr;
 
@@ -10,7 +9,7 @@ use super::column::{Column, drop_slot};
 use super::dirty_blocks::Differences;
 use super::layout::ColumnLayout;
 use crate::component::Form;
-use crate::entity::{BLOCK, Entity};
+use crate::entity::{Entity, Located, Slot};
 use crate::storage::clock::Clock;
 use crate::storage::entities::Entities;
 use crate::storage::reactions::Relations;
@@ -42,11 +41,77 @@ impl Copier {
     ) -> Self {
         Self { type_id: TypeId::of::<T>(), is_bitwise, duplicate, assign }
     }
+
+    pub(crate) fn is_bitwise(&self) -> bool {
+        self.is_bitwise
+    }
 }
 
 impl Column {
     pub(crate) fn seal(&mut self) {
         self.dirty.seal();
+    }
+
+    /// The block's values that were added, and that were changed, after `tick`.
+    pub(crate) fn news(&self, block: usize, tick: u64) -> Option<[u64; 2]> {
+        let entry = Some(self.entry(block)).filter(|entry| entry.mask != 0)?;
+        // SAFETY: the block has values, and `self` stays borrowed.
+        let marks = unsafe { &*entry.marks(&self.info.layout)? };
+        Some([&marks.added, &marks.changed].map(|stamps| stamps.since(tick) & entry.mask))
+    }
+
+    /// See [`DirtyBlocks::cached_hash`](super::DirtyBlocks::cached_hash). The block has values.
+    #[inline]
+    pub(crate) fn cached_hash(&self, block: usize, compute: impl FnOnce() -> u64) -> u64 {
+        self.dirty.cached_hash(block, compute)
+    }
+
+    /// Brings the index, if there is one, in line with the values of `source`. Both are sealed.
+    pub(crate) fn reindex_to(&mut self, source: &Self, ours: &Entities, theirs: &Entities) {
+        if self.info.wiring.is_none_or(|wiring| wiring.new_index.is_none()) {
+            return;
+        }
+        // An entity may be in another slot there, so all leave before any enters.
+        for is_entering in [false, true] {
+            let mut differences = Differences::new(&self.dirty, &source.dirty);
+            while let Some(block) = differences.next(&self.dirty, &source.dirty) {
+                for slot in Slot::each(block, if is_entering { source } else { &*self }.mask(block))
+                {
+                    let was = self.has(slot).then(|| ours.handle(slot));
+                    let is = source.has(slot).then(|| theirs.handle(slot));
+                    let Some((index, old)) = self.index_and_value(slot) else { return };
+                    match (is_entering, was, is) {
+                        (false, Some(entity), _) if was == is => {
+                            index.update(entity, old, source.erased(slot))
+                        }
+                        (false, Some(entity), _) => index.update(entity, old, None),
+                        (true, _, Some(entity)) if was != is => {
+                            index.update(entity, None, source.erased(slot))
+                        }
+                        _ => {}
+                    }
+                }
+            }
+        }
+    }
+
+    /// Removes, in the ordinary way but for hooks, the values outside each block's `survivors`.
+    /// The column is no relation.
+    pub(crate) fn keep_survivors(
+        &mut self,
+        entities: &Entities,
+        clock: &Clock,
+        survivors: impl Fn(usize) -> u64,
+    ) {
+        let mut start = 0;
+        while let Some(block) = self.directory.next_occupied(start) {
+            start = block + 1;
+            for slot in Slot::each(block, self.mask(block) & !survivors(block)) {
+                let at = entities.occupant(slot);
+                self.rewire(at, None, None);
+                self.discard(at, clock);
+            }
+        }
     }
 
     /// Copies the blocks that differ, with the links and removals. The index is left as it is.
@@ -146,19 +211,15 @@ impl Column {
     /// In both columns, which are of one component, these blocks have memory and adjoin.
     #[inline(never)]
     unsafe fn copy_run(&mut self, run: Range<usize>, source: &Self) {
-        /// For fewer blocks, one copy does not repay the search for their slabs.
-        const LONG_RUN: usize = 16;
         debug_assert!(run.clone().all(|b| self.mask(b) != 0 && self.mask(b) == source.mask(b)));
-        let size = self.info.layout.block.size();
-        // SAFETY: the caller's promise, and no copy leaves its allocation.
-        let copy = |block, bytes| unsafe {
-            self.entry(block).data.copy_from_nonoverlapping(source.entry(block).data, bytes);
-        };
-        let is_whole = |c: &Self| c.blocks.is_one_slab(c.entry(run.start).data, size * run.len());
-        if run.len() >= LONG_RUN && is_whole(self) && is_whole(source) {
-            copy(run.start, size * run.len());
-        } else {
-            run.for_each(|block| copy(block, size));
+        if !run.is_empty() {
+            let bytes = self.info.layout.block.size() * run.len();
+            // SAFETY: blocks that adjoin are in one allocation, and each column has its own.
+            unsafe {
+                self.entry(run.start)
+                    .data
+                    .copy_from_nonoverlapping(source.entry(run.start).data, bytes)
+            };
         }
     }
 
@@ -208,7 +269,7 @@ impl Column {
         let (info, entry) = (self.info, self.entry(block));
         let unannounced = ColumnLayout { marks_offset: None, ..info.layout };
         for slot in Ones(slots) {
-            let place = Entity::new((block * BLOCK + slot) as u32, NonZeroU32::MIN);
+            let place = Located { entity: Entity::PLACEHOLDER, slot: Slot::new(block, slot) };
             // SAFETY: the slot is present, and is vacated right after its value is dropped.
             unsafe {
                 let _vacate = Guard::new(&mut *self, |c| c.vacate(&unannounced, place, clock));

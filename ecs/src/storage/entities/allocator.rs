@@ -1,11 +1,12 @@
 //! The slot allocator, which keeps entities of one kind together.
 
+use core::mem;
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
-use {alloc::vec::Vec, core::iter, core::mem};
+use {alloc::vec::Vec, core::iter};
 
 use super::open_blocks::OpenBlocks;
 use super::opt_index::OptIndex;
-use crate::entity::BLOCK;
+use crate::entity::{BLOCK, Slot};
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
 use crate::storage::export::{ExportedAllocator, ExportedBlock};
 use crate::storage::memory::{RegionBuilder, Table};
@@ -13,6 +14,12 @@ use crate::util::bits::lowest;
 
 /// The last block is left out, so that `u32::MAX` is never a slot.
 pub(crate) const MAX_SLOTS: usize = u32::MAX as usize - (BLOCK - 1);
+
+/// The kind of the blocks that rare kinds share.
+pub(crate) const MIXED: u64 = u64::MAX;
+
+/// While so many kinds have a block with room, any other is spawned into mixed blocks.
+const MOST_OPEN_KINDS: usize = 256;
 
 #[derive(Clone, Copy)]
 struct Block {
@@ -63,12 +70,43 @@ impl Allocator {
         self.blocks[block].free
     }
 
+    pub(crate) fn kind(&self, block: usize) -> u64 {
+        self.blocks[block].kind
+    }
+
+    /// The number of slots that are alive or reserved.
+    pub(crate) fn taken(&self, block: usize) -> u32 {
+        self.blocks[block].taken
+    }
+
+    pub(crate) fn has_open_block(&self, kind: u64) -> bool {
+        self.kinds.head(kind) != OptIndex::NONE
+    }
+
+    /// Of the other blocks of its kind that have room, the one that spawns would fill last.
+    pub(crate) fn last_open_beside(&self, block: usize) -> Option<usize> {
+        let last = self.kinds.tail(self.kind(block)).get()?;
+        if last == block { self.blocks[last].previous.get() } else { Some(last) }
+    }
+
     /// Takes the next slot for an entity of this kind.
     #[inline(always)]
-    pub(crate) fn take(&mut self, kind: u64) -> Option<u32> {
-        let (block, free) = self.open(kind)?;
+    pub(crate) fn take(&mut self, kind: u64) -> Option<Slot> {
+        let (block, _) = self.open(kind)?;
+        Some(self.take_first(block))
+    }
+
+    /// Like [`take`](Self::take), but only in a block of that very kind.
+    pub(crate) fn take_among_own(&mut self, kind: u64) -> Option<Slot> {
+        let block = self.kinds.head(kind).get().or_else(|| self.adopt(kind))?;
+        Some(self.take_first(block))
+    }
+
+    #[inline(always)]
+    fn take_first(&mut self, block: usize) -> Slot {
+        let free = self.blocks[block].free;
         self.claim(block, free & free.wrapping_neg(), 1);
-        Some((block * BLOCK) as u32 + free.trailing_zeros())
+        Slot::new(block, free.trailing_zeros() as usize)
     }
 
     /// The block that this kind fills next, and its free slots. Some must then be claimed.
@@ -76,7 +114,7 @@ impl Allocator {
     pub(crate) fn open(&mut self, kind: u64) -> Option<(usize, u64)> {
         let block = match self.kinds.head(kind).get() {
             Some(block) => block,
-            None => self.adopt(kind)?,
+            None => self.find_room(kind)?,
         };
         Some((block, self.blocks[block].free))
     }
@@ -93,13 +131,13 @@ impl Allocator {
         }
     }
 
-    /// Gives back a taken slot. `reusable` is its bit, or zero if it retires.
+    /// Gives back `count` taken slots, of which the `reusable` ones do not retire.
     #[inline]
-    pub(crate) fn release(&mut self, block: usize, reusable: u64) {
+    pub(crate) fn release(&mut self, block: usize, reusable: u64, count: u32) {
         let state = &mut self.blocks[block];
         let was_listed = state.free != 0;
         state.free |= reusable;
-        state.taken -= 1;
+        state.taken -= count;
         if state.free == 0 {
             return;
         }
@@ -116,24 +154,76 @@ impl Allocator {
 
     /// Finds a block for a kind that has none with room.
     #[cold]
+    fn find_room(&mut self, kind: u64) -> Option<usize> {
+        let kind = if self.kinds.len() < MOST_OPEN_KINDS { kind } else { MIXED };
+        self.kinds
+            .head(kind)
+            .get()
+            .or_else(|| self.adopt(kind))
+            .or_else(|| self.kinds.lowest_head())
+    }
+
+    /// Gives the kind an empty block, unless the capacity has none left.
     fn adopt(&mut self, kind: u64) -> Option<usize> {
         let block = if let Some(spare) = self.spare.get() {
             self.spare = self.blocks[spare].next;
             spare
         } else {
-            let block = self.blocks.len();
-            let room = self.limit.saturating_sub(block * BLOCK);
-            if room == 0 {
-                return self.kinds.lowest_head();
-            }
-            let (previous, next) = (OptIndex::NONE, OptIndex::NONE);
-            let state = Block { free: lowest(room), kind, taken: 0, previous, next };
-            self.blocks.grow(block + 1, || state);
-            block
+            self.add_block()?
         };
         self.blocks[block].kind = kind;
         self.link(block);
         Some(block)
+    }
+
+    /// Appends an empty block, which is on no list.
+    pub(crate) fn add_block(&mut self) -> Option<usize> {
+        let (block, none) = (self.blocks.len(), OptIndex::NONE);
+        let free = lowest(self.limit.saturating_sub(block * BLOCK));
+        (free != 0).then(|| {
+            self.blocks.push(Block { free, kind: 0, taken: 0, previous: none, next: none });
+            block
+        })
+    }
+
+    /// Makes a block that is in use the next that `kind` fills, if it has room.
+    pub(crate) fn give_to(&mut self, block: usize, kind: u64) {
+        let has_room = self.blocks[block].free != 0;
+        if has_room {
+            self.unlink(block);
+        }
+        self.blocks[block].kind = kind;
+        if has_room {
+            self.link(block);
+        }
+    }
+
+    /// Sets a block's kind, and leaves the lists to [`relist`](Self::relist).
+    pub(crate) fn set_kind(&mut self, block: usize, kind: u64) {
+        self.blocks[block].kind = kind;
+    }
+
+    /// Frees `from` and takes `to`, and leaves the lists to [`relist`](Self::relist).
+    pub(crate) fn transfer(&mut self, from: Slot, to: Slot) {
+        self.blocks[from.block()].free |= from.bit();
+        self.blocks[from.block()].taken -= 1;
+        self.blocks[to.block()].free &= !to.bit();
+        self.blocks[to.block()].taken += 1;
+    }
+
+    /// Makes the lists anew. The blocks with room fill in the reverse of `order`, which has them all.
+    pub(crate) fn relist(&mut self, order: impl Iterator<Item = usize>) {
+        self.kinds.clear();
+        self.spare = OptIndex::NONE;
+        for block in order {
+            match self.blocks[block] {
+                Block { free: 0, .. } => {}
+                Block { taken: 0, .. } => {
+                    self.blocks[block].next = mem::replace(&mut self.spare, OptIndex::to(block))
+                }
+                _ => self.link(block),
+            }
+        }
     }
 
     fn link(&mut self, block: usize) {
@@ -148,8 +238,9 @@ impl Allocator {
 
     fn unlink(&mut self, block: usize) {
         let Block { kind, previous, next, .. } = self.blocks[block];
-        if let Some(next) = next.get() {
-            self.blocks[next].previous = previous;
+        match next.get() {
+            Some(next) => self.blocks[next].previous = previous,
+            None => self.kinds.set_tail(kind, previous),
         }
         match previous.get() {
             Some(previous) => self.blocks[previous].next = next,
@@ -192,6 +283,7 @@ impl Allocator {
         ExportedAllocator {
             kinds: self.blocks.iter().map(kind).collect(),
             order: order.map(|block| block as u32).collect(),
+            packing: None,
         }
     }
 
@@ -201,13 +293,6 @@ impl Allocator {
     /// A block with room that the order leaves out is filled last.
     #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
     pub(crate) fn rebuild(&mut self, blocks: &[ExportedBlock], export: &ExportedAllocator) {
-        for block in 0..self.blocks.len() {
-            let kind = self.blocks[block].kind;
-            if self.kinds.head(kind) != OptIndex::NONE {
-                self.kinds.set_head(kind, OptIndex::NONE);
-            }
-        }
-        self.spare = OptIndex::NONE;
         self.blocks.truncate(0);
         self.blocks.reserve(blocks.len());
         for (index, block) in blocks.iter().enumerate() {
@@ -226,13 +311,7 @@ impl Allocator {
         let order = export.order.iter().map(|&block| block as usize).chain(0..blocks.len());
         let order: Vec<usize> =
             order.filter(|&block| unlisted.get_mut(block).is_some_and(mem::take)).collect();
-        for block in order.into_iter().rev() {
-            if self.blocks[block].taken == 0 {
-                self.blocks[block].next = mem::replace(&mut self.spare, OptIndex::to(block));
-            } else {
-                self.link(block);
-            }
-        }
+        self.relist(order.into_iter().rev());
     }
 
     /// Whether `count` more slots can be taken.

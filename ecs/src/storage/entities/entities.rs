@@ -1,11 +1,12 @@
-//! What queries read about entities: generations, and which are alive or disabled.
+//! What queries read about entities: their slots and generations, and which are alive or disabled.
 
 use core::num::NonZeroU32;
-use core::ptr;
-use core::sync::atomic::Ordering::Relaxed;
-use core::sync::atomic::{AtomicBool, AtomicUsize};
+use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use core::{iter, ptr};
 
-use crate::entity::{BLOCK, Entity};
+use super::backlog::Backlog;
+use super::permutation::Permutation;
+use crate::entity::{BLOCK, Entity, Located, Slot};
 use crate::storage::column::{Differences, DirtyBlocks};
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
 use crate::storage::export::ExportedBlock;
@@ -19,10 +20,9 @@ const RETIRED: u32 = 0;
 
 /// Per-slot and per-block facts. These tables move only while the world is borrowed exclusively.
 pub(crate) struct Entities {
-    /// For a free slot, the generation of its next occupant.
+    /// By slot. For a free one, the generation of its next occupant.
     generations: Table<[u32; BLOCK]>,
-    /// The blocks whose generations have changed, in a world that declares rollback.
-    dirty: DirtyBlocks,
+    permutation: Permutation,
     alive: Table<u64>,
     /// Empty until an entity is disabled, then as long as `alive`.
     disabled: Table<u64>,
@@ -30,6 +30,10 @@ pub(crate) struct Entities {
     /// different columns insert from different threads.
     signatures: Table<AtomicUsize>,
     signature_words: usize,
+    pub(crate) backlog: Backlog,
+    /// In a world that declares rollback, the blocks whose generations or indices have changed, or
+    /// their waits other than by an edit.
+    dirty: DirtyBlocks,
     /// Whether a column has come into use since unused ones were last looked for.
     has_new_column: AtomicBool,
     len: usize,
@@ -41,11 +45,13 @@ impl Entities {
     pub(crate) fn new(components: usize, rollback: bool) -> Self {
         Self {
             generations: Table::new(),
-            dirty: DirtyBlocks::new(rollback),
+            permutation: Permutation::new(),
             alive: Table::new(),
             disabled: Table::new(),
             signatures: Table::new(),
             signature_words: components.div_ceil(WORD),
+            backlog: Backlog::new(),
+            dirty: DirtyBlocks::new(rollback),
             has_new_column: AtomicBool::new(false),
             len: 0,
             avx2: has_avx2(),
@@ -54,10 +60,18 @@ impl Entities {
 
     pub(crate) fn preallocate(&mut self, blocks: usize, builder: &mut RegionBuilder) {
         self.generations.preallocate(blocks, builder);
-        self.dirty.preallocate(blocks, builder);
+        self.permutation.preallocate(blocks, builder);
         self.alive.preallocate(blocks, builder);
         self.disabled.preallocate(blocks, builder);
         self.signatures.preallocate(blocks * self.signature_words, builder);
+        self.backlog.preallocate(blocks, builder);
+        self.dirty.preallocate(blocks, builder);
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.generations.shrink_to_fit();
+        self.permutation.slots.shrink_to_fit();
+        self.permutation.indices.shrink_to_fit();
     }
 
     pub(crate) fn set_simd(&mut self, allowed: bool) {
@@ -79,17 +93,71 @@ impl Entities {
         self.alive.get(block).copied().unwrap_or(0)
     }
 
-    /// The handle of a slot's occupant, or of its next one. The slot must not be retired.
     #[inline(always)]
-    pub(crate) fn handle(&self, index: usize) -> Entity {
-        let generation =
-            self.generations.get(index / BLOCK).map_or(1, |block| block[index % BLOCK]);
-        debug_assert_ne!(generation, RETIRED);
-        Entity::new(index as u32, NonZeroU32::new(generation).unwrap_or(NonZeroU32::MIN))
+    pub(crate) fn disabled(&self, block: usize) -> u64 {
+        self.disabled.get(block).copied().unwrap_or(0)
     }
 
-    pub(crate) fn is_retired(&self, index: usize) -> bool {
-        self.generations[index / BLOCK][index % BLOCK] == RETIRED
+    /// The slot that goes with a handle's index.
+    #[inline(always)]
+    pub(crate) fn slot_of(&self, index: u32) -> Slot {
+        self.permutation.slot(index)
+    }
+
+    /// Whether packing has moved anything.
+    pub(crate) fn is_permuted(&self) -> bool {
+        self.permutation.block_count() != 0
+    }
+
+    /// Turns masks by slot into the mask of one block of indices.
+    pub(crate) fn by_index(&self, block: usize, by_slot: impl Fn(usize) -> u64) -> u64 {
+        if self.permutation.moved_in(block).is_none() {
+            return by_slot(block);
+        }
+        let slots = Slot::each(block, !0).map(|home| (home, self.slot_of(home.0)));
+        slots.fold(0, |mask, (home, slot)| {
+            mask | (by_slot(slot.block()) >> slot.offset() & 1) << home.offset()
+        })
+    }
+
+    /// The entity's slot, unless the handle is stale. That may still be free, but then it has no
+    /// components, so a presence mask completes the check.
+    #[inline(always)]
+    pub(crate) fn locate(&self, entity: Entity) -> Option<Located> {
+        let slot = self.slot_of(entity.index());
+        let generation = self.generations.as_flattened().get(slot.0 as usize);
+        (generation == Some(&entity.generation())).then_some(Located { entity, slot })
+    }
+
+    /// The entity's slot, if it is alive.
+    #[inline(always)]
+    pub(crate) fn find(&self, entity: Entity) -> Option<Located> {
+        self.locate(entity).filter(|at| self.alive(at.slot.block()) & at.slot.bit() != 0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn contains(&self, entity: Entity) -> bool {
+        self.find(entity).is_some()
+    }
+
+    /// The handle of a slot's occupant, or of its next one. The slot must not be retired.
+    #[inline(always)]
+    pub(crate) fn handle(&self, slot: Slot) -> Entity {
+        let generation = self.generations.as_flattened().get(slot.0 as usize).map_or(1, |&own| own);
+        debug_assert_ne!(generation, RETIRED);
+        Entity::new(
+            self.permutation.index(slot),
+            NonZeroU32::new(generation).unwrap_or(NonZeroU32::MIN),
+        )
+    }
+
+    #[inline(always)]
+    pub(crate) fn occupant(&self, slot: Slot) -> Located {
+        Located { entity: self.handle(slot), slot }
+    }
+
+    pub(crate) fn is_retired(&self, slot: Slot) -> bool {
+        self.generations[slot.block()][slot.offset()] == RETIRED
     }
 
     /// Makes `slots` of `block` alive. There are `count` of them, none retired.
@@ -98,45 +166,93 @@ impl Entities {
         self.cover(block + 1);
         self.alive[block] |= slots;
         self.len += count;
+        self.backlog.note_all(block, slots);
     }
 
     /// Ends a live entity. Returns its bit if the slot can be used again, else zero.
-    #[inline]
-    pub(crate) fn kill(&mut self, entity: Entity) -> u64 {
-        self.alive[entity.block()] &= !entity.bit();
-        if let Some(disabled) = self.disabled.get_mut(entity.block()) {
-            *disabled &= !entity.bit();
+    #[inline(always)]
+    pub(crate) fn kill(&mut self, slot: Slot) -> u64 {
+        self.backlog.note(slot);
+        self.mark_dead(slot.block(), slot.bit(), 1);
+        self.invalidate(slot)
+    }
+
+    /// Ends the entities in `slots` of `block`. Returns the slots that can be used again.
+    pub(crate) fn kill_all(&mut self, block: usize, slots: u64) -> u64 {
+        self.backlog.note_all(block, slots);
+        self.mark_dead(block, slots, slots.count_ones() as usize);
+        self.dirty.touch(block);
+        let generations = &mut self.generations[block];
+        Slot::each(block, slots).fold(slots, |reusable, slot| {
+            let generation = &mut generations[slot.offset()];
+            *generation = generation.checked_add(1).unwrap_or(RETIRED);
+            if *generation == RETIRED { reusable & !slot.bit() } else { reusable }
+        })
+    }
+
+    #[inline(always)]
+    fn mark_dead(&mut self, block: usize, slots: u64, count: usize) {
+        self.alive[block] &= !slots;
+        if let Some(disabled) = self.disabled.get_mut(block) {
+            *disabled &= !slots;
         }
-        self.len -= 1;
-        self.void(entity)
+        self.len -= count;
     }
 
     /// Makes the handle of a slot that is not alive stale. Returns as [`kill`](Self::kill) does.
-    #[inline]
-    pub(crate) fn void(&mut self, entity: Entity) -> u64 {
-        let next = entity.generation().checked_add(1).unwrap_or(RETIRED);
-        self.generations[entity.block()][entity.offset()] = next;
-        self.dirty.touch(entity.block());
-        if next == RETIRED { 0 } else { entity.bit() }
+    #[inline(always)]
+    pub(crate) fn invalidate(&mut self, slot: Slot) -> u64 {
+        let generation = &mut self.generations[slot.block()][slot.offset()];
+        *generation = generation.checked_add(1).unwrap_or(RETIRED);
+        self.dirty.touch(slot.block());
+        if *generation == RETIRED { 0 } else { slot.bit() }
     }
 
-    /// Moves a live entity to another generation, as if its slot had been reused that often.
+    /// Moves a live entity to another generation, as if its index had been reused that often.
     pub(crate) fn set_generation(&mut self, entity: Entity, generation: NonZeroU32) -> Entity {
-        assert!(self.contains(entity));
-        self.generations[entity.block()][entity.offset()] = generation.get();
-        self.dirty.touch(entity.block());
+        let slot = self.find(entity).expect("the entity is alive").slot;
+        self.generations[slot.block()][slot.offset()] = generation.get();
+        self.dirty.touch(slot.block());
         Entity::new(entity.index(), generation)
     }
 
-    pub(crate) fn is_disabled(&self, entity: Entity) -> bool {
-        self.disabled.get(entity.block()).is_some_and(|mask| mask & entity.bit() != 0)
+    pub(crate) fn is_disabled(&self, slot: Slot) -> bool {
+        self.disabled(slot.block()) & slot.bit() != 0
     }
 
-    /// `entity` must be alive.
-    pub(crate) fn set_disabled(&mut self, entity: Entity, disabled: bool) {
-        if disabled != self.is_disabled(entity) {
+    /// `slot` must be alive.
+    pub(crate) fn set_disabled(&mut self, slot: Slot, disabled: bool) {
+        if disabled != self.is_disabled(slot) {
             self.disabled.grow(self.alive.len(), || 0);
-            self.disabled[entity.block()] ^= entity.bit();
+            self.disabled[slot.block()] ^= slot.bit();
+        }
+    }
+
+    /// Exchanges the occupants of two slots, alive or not. Their values and waits are the caller's.
+    pub(crate) fn swap(&mut self, a: Slot, b: Slot) {
+        self.permutation.swap(a, b);
+        self.generations.as_flattened_mut().swap(a.0 as usize, b.0 as usize);
+        for masks in [&mut self.alive, &mut self.disabled] {
+            let has = |slot: Slot| masks[slot.block()] & slot.bit() != 0;
+            if !masks.is_empty() && has(a) != has(b) {
+                masks[a.block()] ^= a.bit();
+                masks[b.block()] ^= b.bit();
+            }
+        }
+        self.touch(a.block());
+        self.touch(b.block());
+    }
+
+    /// Records a change to a block's generations, indices or waits.
+    pub(crate) fn touch(&self, block: usize) {
+        self.dirty.touch(block);
+    }
+
+    /// Forgets what step-by-step packing has yet to do.
+    pub(crate) fn reset_backlog(&mut self) {
+        if self.backlog.progress.is_some() {
+            (0..self.block_count()).for_each(|block| self.touch(block));
+            self.backlog.reset();
         }
     }
 
@@ -154,6 +270,8 @@ impl Entities {
         if !self.disabled.is_empty() {
             self.disabled.grow(blocks, || 0);
         }
+        self.backlog.cover(blocks);
+        self.dirty.cover(blocks);
         self.alive.grow(blocks, || 0);
         self.generations.grow(blocks, || [1; BLOCK]);
     }
@@ -188,24 +306,31 @@ impl Entities {
         BlockComponents { first_word: block * self.signature_words, words_read: 0, bits: 0 }
     }
 
-    /// Whether the slot has the handle's generation. It may still be free, but then it has no
-    /// components, so a presence mask completes the check.
-    #[inline(always)]
-    pub(crate) fn is_current(&self, entity: Entity) -> bool {
-        self.generations.as_flattened().get(entity.index() as usize) == Some(&entity.generation())
-    }
-
-    #[inline(always)]
-    pub(crate) fn contains(&self, entity: Entity) -> bool {
-        self.is_current(entity) && self.alive(entity.block()) & entity.bit() != 0
+    /// Calls `each` with the components that may have values in either block. It may open and close
+    /// them in the column that it is given.
+    #[inline]
+    pub(crate) fn components_in_either(
+        &mut self,
+        blocks: [usize; 2],
+        mut each: impl FnMut(&mut Self, usize),
+    ) {
+        for word in 0..self.signature_words {
+            let [a, b] =
+                blocks.map(|block| *self.signatures[block * self.signature_words + word].get_mut());
+            Ones((a | b) as u64).for_each(|bit| each(self, word * WORD + bit));
+        }
     }
 
     #[inline(always)]
     pub(crate) fn view(&self) -> EntityView {
         debug_assert!(self.alive.len() == self.generations.len());
         debug_assert!(self.disabled.is_empty() || self.disabled.len() == self.alive.len());
+        debug_assert!(self.permutation.block_count() <= self.alive.len());
         EntityView {
             generations: self.generations.rows().cast(),
+            slots: self.permutation.slots.rows(),
+            indices: self.permutation.indices.rows(),
+            permuted: self.permutation.slots.len(),
             alive: self.alive.rows(),
             disabled: if self.disabled.is_empty() { ptr::null() } else { self.disabled.rows() },
             blocks: self.generations.len(),
@@ -214,79 +339,132 @@ impl Entities {
     }
 
     pub(crate) fn seal(&mut self) {
-        self.dirty.cover(self.block_count());
         self.dirty.seal();
     }
 
     /// Becomes equal to `source`, but for the signatures, which the columns see to. Both are sealed.
     pub(crate) fn copy_from(&mut self, source: &Self) {
-        let blocks = source.block_count();
+        let (blocks, permuted) = (source.block_count(), source.permutation.block_count());
         self.cover(blocks);
         self.generations.truncate(blocks);
         self.signatures.truncate(blocks * self.signature_words);
-        let mut differences = Differences::new(&self.dirty, &source.dirty);
-        while let Some(block) = differences.next(&self.dirty, &source.dirty)
-            && block < blocks
-        {
+        self.permutation.cover(permuted);
+        let (ours, theirs) = (&self.dirty, &source.dirty);
+        let changed = || {
+            let mut differences = Differences::new(ours, theirs);
+            iter::from_fn(move || differences.next(ours, theirs))
+                .take_while(|&block| block < blocks)
+        };
+        for block in changed() {
             self.generations[block] = source.generations[block];
+            if block < permuted {
+                Slot::each(block, !0)
+                    .for_each(|slot| self.permutation.assign(source.permutation.index(slot), slot));
+            }
         }
-        self.dirty.cover(blocks);
+        self.permutation.truncate(permuted);
+        self.backlog.copy_from(&source.backlog, changed());
         self.dirty.adopt(&source.dirty);
-        debug_assert!(*self.generations == *source.generations, "a write was not recorded");
+        debug_assert!(
+            *self.generations == *source.generations
+                && *self.permutation.slots == *source.permutation.slots
+                && (0..blocks).all(|block| self.backlog.row(block) == source.backlog.row(block)),
+            "a write was not recorded"
+        );
         self.alive.copy_from(&source.alive);
         self.disabled.copy_from(&source.disabled);
         self.len = source.len;
     }
 
-    /// The slots of `block` that hold the same live entity here and in `other`. Both are sealed.
+    /// Whether a block may have other handles here than in `other`. Both are sealed.
+    pub(crate) fn may_differ(&self, other: &Self, block: usize) -> bool {
+        self.dirty.differences(&other.dirty, block / BLOCK) >> (block % BLOCK) & 1 != 0
+    }
+
+    /// The slots of `block` whose entities are alive in `other` too. Both are sealed.
     pub(crate) fn survivors(&self, other: &Self, block: usize) -> u64 {
-        let both = self.alive(block) & other.alive(block);
-        if self.dirty.differences(&other.dirty, block / BLOCK) >> (block % BLOCK) & 1 == 0 {
-            return both;
+        if !self.may_differ(other, block) {
+            return self.alive(block) & other.alive(block);
         }
-        Ones(both)
-            .filter(|&slot| self.generations[block][slot] == other.generations[block][slot])
-            .fold(0, |survivors, slot| survivors | 1 << slot)
+        let live = Slot::each(block, self.alive(block));
+        live.filter(|&slot| other.contains(self.handle(slot))).map(Slot::bit).sum()
     }
 
-    /// Shows `word` all that can be observed of a block.
-    pub(crate) fn describe(&self, block: usize, mut word: impl FnMut(u64)) {
-        word(self.alive(block));
-        word(self.disabled.get(block).copied().unwrap_or(0));
-        for &[low, high] in self.generations.get(block).unwrap_or(&[1; BLOCK]).as_chunks().0 {
-            word(u64::from(high) << 32 | u64::from(low));
+    /// A hash of a block's handles and waits, which `hash` makes of their words unless it is known.
+    pub(crate) fn hash_block(
+        &self,
+        block: usize,
+        hash: impl FnOnce(&mut dyn Iterator<Item = u64>) -> u64,
+    ) -> u64 {
+        let compute = || {
+            let indices = self.permutation.moved_in(block).map_or(&[][..], |row| row);
+            let pairs = [&self.generations[block][..], indices]
+                .into_iter()
+                .flat_map(|row| row.as_chunks().0);
+            let pairs = pairs.map(|&[low, high]| u64::from(high) << 32 | u64::from(low));
+            let waits = self.backlog.row(block);
+            hash(
+                &mut pairs
+                    .chain(waits.as_chunks().0.iter().map(|&bytes| u64::from_le_bytes(bytes))),
+            )
+        };
+        if self.backlog.is_pending(block) {
+            compute()
+        } else {
+            self.dirty.cached_hash(block, compute)
         }
     }
 
-    /// A block as it would be if the `reserved` slots had been used and freed.
+    /// The slot of each index, up to the last that has moved.
+    #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
+    pub(crate) fn export_slots(&self) -> &[u32] {
+        let slots = &self.permutation.slots;
+        &slots[..(0..slots.len())
+            .rfind(|&index| slots[index] != index as u32)
+            .map_or(0, |last| last + 1)]
+    }
+
+    /// A block of slots, as it would be if the `reserved` ones had been used and freed.
     #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
     pub(crate) fn export_block(&self, block: usize, reserved: u64) -> ExportedBlock {
         let mut generations = self.generations.get(block).copied().unwrap_or([1; BLOCK]);
-        for slot in Ones(reserved) {
-            if generations[slot] != RETIRED {
-                generations[slot] = generations[slot].checked_add(1).unwrap_or(RETIRED);
+        for offset in Ones(reserved) {
+            if generations[offset] != RETIRED {
+                generations[offset] = generations[offset].checked_add(1).unwrap_or(RETIRED);
             }
         }
-        let disabled = self.disabled.get(block).copied().unwrap_or(0);
-        ExportedBlock { index: block as u32, alive: self.alive(block), disabled, generations }
+        ExportedBlock {
+            index: block as u32,
+            alive: self.alive(block),
+            disabled: self.disabled(block),
+            generations,
+        }
     }
 
-    /// Starts over with these blocks, numbered from zero. No entity may be alive.
+    /// Starts over with these blocks of slots, numbered from zero, and with `slots` for the first
+    /// indices, which must be a permutation of them. No entity may be alive.
     #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
-    pub(crate) fn rebuild(&mut self, blocks: &[ExportedBlock]) {
+    pub(crate) fn rebuild(&mut self, blocks: &[ExportedBlock], slots: &[u32]) {
         assert!(self.len == 0 && blocks.iter().all(|block| block.alive & block.retired() == 0));
+        assert!(slots.len() <= blocks.len() * BLOCK);
         (0..self.block_count().max(blocks.len())).for_each(|block| self.dirty.touch(block));
         self.generations.truncate(0);
+        self.permutation.truncate(0);
         self.alive.truncate(0);
         self.disabled.truncate(0);
         self.signatures.truncate(0);
+        self.backlog.reset();
         self.cover(blocks.len());
-        for (index, block) in blocks.iter().enumerate() {
-            self.generations[index] = block.generations;
-            self.mark_alive(index, block.alive, block.alive.count_ones() as usize);
-            for slot in Ones(block.disabled & block.alive) {
-                self.set_disabled(self.handle(index * BLOCK + slot), true);
-            }
+        // Whatever `slots` holds, swaps keep the map one-to-one.
+        for (index, &slot) in (0..).zip(slots) {
+            assert!((slot as usize) < slots.len());
+            self.permutation.swap(self.slot_of(index), Slot(slot));
+        }
+        for (number, block) in blocks.iter().enumerate() {
+            self.generations[number] = block.generations;
+            self.mark_alive(number, block.alive, block.alive.count_ones() as usize);
+            Slot::each(number, block.disabled & block.alive)
+                .for_each(|slot| self.set_disabled(slot, true));
         }
     }
 }
@@ -329,6 +507,10 @@ fn has_avx2() -> bool {
 #[derive(Clone, Copy)]
 pub(crate) struct EntityView {
     pub(crate) generations: *const u32,
+    /// The slots of the first `permuted` indices, and the reverse.
+    pub(crate) slots: *const u32,
+    pub(crate) indices: *const u32,
+    pub(crate) permuted: usize,
     pub(crate) alive: *const u64,
     /// Null if no entity was ever disabled.
     pub(crate) disabled: *const u64,

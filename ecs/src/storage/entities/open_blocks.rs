@@ -1,4 +1,4 @@
-//! The map from a kind of entity to its first block with room.
+//! The map from a kind of entity to its list of blocks with room.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -10,6 +10,7 @@ use super::opt_index::OptIndex;
 struct Bucket {
     kind: u64,
     head: OptIndex,
+    tail: OptIndex,
 }
 
 /// An open-addressed table. OpenBlocks are hashes already, and a kind without room has no entry, so
@@ -26,6 +27,26 @@ impl OpenBlocks {
         self.buckets.get(self.position(kind)).map_or(OptIndex::NONE, |bucket| bucket.head)
     }
 
+    pub(crate) fn tail(&self, kind: u64) -> OptIndex {
+        self.buckets.get(self.position(kind)).map_or(OptIndex::NONE, |bucket| bucket.tail)
+    }
+
+    /// The number of kinds that have a block with room.
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.buckets.fill(Bucket::default());
+        self.len = 0;
+    }
+
+    /// The kind must have a list.
+    pub(crate) fn set_tail(&mut self, kind: u64, tail: OptIndex) {
+        let position = self.position(kind);
+        self.buckets[position].tail = tail;
+    }
+
     /// The lowest first block of any kind.
     pub(crate) fn lowest_head(&self) -> Option<usize> {
         self.buckets.iter().filter_map(|bucket| bucket.head.get()).min()
@@ -35,12 +56,13 @@ impl OpenBlocks {
         if head == OptIndex::NONE {
             return self.remove(kind);
         }
+        let tail = self.tail(kind).get().map_or(head, OptIndex::to);
         if self.head(kind) == OptIndex::NONE {
             self.reserve(self.len + 1);
             self.len += 1;
         }
         let position = self.position(kind);
-        self.buckets[position] = Bucket { kind, head };
+        self.buckets[position] = Bucket { kind, head, tail };
     }
 
     pub(crate) fn copy_from(&mut self, source: &Self) {

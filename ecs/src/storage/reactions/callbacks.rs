@@ -11,7 +11,7 @@ use core::ptr::{self, NonNull};
 
 use super::pending::Flush;
 use crate::access::Access;
-use crate::entity::Entity;
+use crate::entity::{Entity, Located};
 use crate::storage::buffers::Buffer;
 use crate::storage::buffers::Queue;
 use crate::storage::core::Core;
@@ -58,23 +58,23 @@ impl RawWorld<'_> {
         RawWorld { ..*self }
     }
 
-    pub(crate) fn on_insert(&mut self, component: usize, entity: Entity) {
+    pub(crate) fn on_insert(&mut self, component: usize, at: Located) {
         // SAFETY: there is no new value.
-        unsafe { self.call_hook(component, entity, HookCall::Insert) };
+        unsafe { self.call_hook(component, at, HookCall::Insert) };
     }
 
-    pub(crate) fn on_replace(&mut self, component: usize, entity: Entity, new: &dyn Any) {
-        if self.columns[component].has(entity) {
+    pub(crate) fn on_replace(&mut self, component: usize, at: Located, new: &dyn Any) {
+        if self.columns[component].has(at.slot) {
             assert!(new.type_id() == self.columns[component].info().layout.type_id);
             let call = HookCall::Replace { new: ptr::from_ref(new).cast() };
             // SAFETY: the new value's type was just checked.
-            unsafe { self.call_hook(component, entity, call) };
+            unsafe { self.call_hook(component, at, call) };
         }
     }
 
-    pub(crate) fn on_remove(&mut self, component: usize, entity: Entity) {
+    pub(crate) fn on_remove(&mut self, component: usize, at: Located) {
         // SAFETY: there is no new value.
-        unsafe { self.call_hook(component, entity, HookCall::Remove) };
+        unsafe { self.call_hook(component, at, HookCall::Remove) };
     }
 
     /// Calls the component's hook, if it has one and the entity has a value.
@@ -82,13 +82,13 @@ impl RawWorld<'_> {
     /// # Safety
     ///
     /// A new value in `call` is one of `component`.
-    unsafe fn call_hook(&mut self, component: usize, entity: Entity, call: HookCall) {
+    unsafe fn call_hook(&mut self, component: usize, at: Located, call: HookCall) {
         let column = &self.columns[component];
         if let Some(hook) = column.info().wiring.and_then(|wiring| wiring.hook)
-            && let Some(value) = column.address(entity)
+            && let Some(value) = column.address(at.slot)
         {
             // SAFETY: the hook belongs to this world and component.
-            unsafe { (hook.call)(self.reborrow(), entity, value, call) };
+            unsafe { (hook.call)(self.reborrow(), at.entity, value, call) };
         }
     }
 

@@ -5,9 +5,8 @@
 use core::any::Any;
 
 use super::callbacks::RawWorld;
-use crate::entity::{BLOCK, Entity};
+use crate::entity::{Entity, Located, Slot};
 use crate::error::Error;
-use crate::util::bits::Ones;
 
 impl RawWorld<'_> {
     /// Does what the wiring asks for before a live entity gets the value `new`. If this returns
@@ -18,95 +17,94 @@ impl RawWorld<'_> {
     pub(crate) fn prepare_insert(
         &mut self,
         component: usize,
-        entity: Entity,
+        at: Located,
         new: &dyn Any,
         is_new: bool,
     ) -> bool {
         let Some(wiring) = self.columns[component].info().wiring else { return true };
-        let Ok(target) = self.check_link(component, Some(entity), new) else {
+        let Ok(target) = self.check_link(component, Some(at.entity), new) else {
             if is_new && wiring.relation.is_some_and(|relation| relation.cascades) {
-                self.reactions.cascades.push(entity);
+                self.reactions.cascades.push(at.entity);
             }
             return false;
         };
         // Hooks cannot change which entities or components exist.
-        self.on_replace(component, entity, new);
+        self.on_replace(component, at, new);
         let column = &mut self.columns[component];
-        column.rewire(entity, Some(new), target);
-        if !column.has(entity) && (wiring.hook.is_some() || wiring.requirements.is_some()) {
-            self.reactions.inserted.push_back((component, entity));
+        column.rewire(at, Some(new), target);
+        if !column.has(at.slot) && (wiring.hook.is_some() || wiring.requirements.is_some()) {
+            self.reactions.inserted.push_back((component, at.entity));
         }
         true
     }
 
-    /// Does what the wiring asks for before a value is removed. The handle is not stale.
-    pub(crate) fn prepare_remove(&mut self, component: usize, entity: Entity) {
-        debug_assert!(self.entities.is_current(entity));
+    /// Does what the wiring asks for before a value is removed.
+    pub(crate) fn prepare_remove(&mut self, component: usize, at: Located) {
         let column = &self.columns[component];
-        if column.info().wiring.is_some() && column.has(entity) {
-            self.on_remove(component, entity);
+        if column.info().wiring.is_some() && column.has(at.slot) {
+            self.on_remove(component, at);
             let column = &mut self.columns[component];
-            column.rewire(entity, None, None);
+            column.rewire(at, None, None);
         }
     }
 
     /// Drops one component of a live entity, if it has it. [`run_reactions`](Self::run_reactions) must follow.
-    pub(crate) fn discard(&mut self, component: usize, entity: Entity) {
-        self.prepare_remove(component, entity);
+    pub(crate) fn discard(&mut self, component: usize, at: Located) {
+        self.prepare_remove(component, at);
         let (column, edit) = self.edit(component);
-        column.discard(entity, edit.clock);
+        column.discard_all(at.slot.block(), at.slot.bit(), edit);
     }
 
     /// Despawns an entity. `wired` says whether any component of the world has wiring.
     #[inline]
     pub(crate) fn despawn(&mut self, entity: Entity, wired: bool) -> Result<(), Error> {
-        self.check_alive(entity)?;
+        let at = self.check_alive(entity)?;
         if wired {
-            self.despawn_wired(entity);
+            self.despawn_wired(at);
             self.run_reactions();
         } else {
-            self.destroy(entity);
+            self.destroy(at);
         }
         Ok(())
     }
 
-    fn despawn_wired(&mut self, entity: Entity) {
+    fn despawn_wired(&mut self, at: Located) {
         // Every hook sees the whole entity, and the entity survives a hook that panics.
-        let mut components = self.entities.components_in(entity.block());
+        let mut components = self.entities.components_in(at.slot.block());
         while let Some(component) = components.next(&self.entities) {
-            self.on_remove(component, entity);
+            self.on_remove(component, at);
         }
         for relation in 0..self.relations.len() {
-            self.release_sources(self.relations[relation], entity);
+            self.release_sources(self.relations[relation], at.entity);
         }
         // An index runs user code, and the links must outlast a panic there.
-        let mut components = self.entities.components_in(entity.block());
+        let mut components = self.entities.components_in(at.slot.block());
         while let Some(component) = components.next(&self.entities) {
             let column = &mut self.columns[component];
-            if column.info().wiring.is_some() && column.has(entity) {
-                column.reindex(entity, None);
+            if column.info().wiring.is_some() && column.has(at.slot) {
+                column.reindex(at, None);
             }
         }
         for relation in 0..self.relations.len() {
             let component = self.relations[relation];
-            if self.columns[component].has(entity) {
-                self.columns[component].relink(entity, None);
+            if self.columns[component].has(at.slot) {
+                self.columns[component].relink(at.entity, None);
             }
         }
-        self.destroy(entity);
+        self.destroy(at);
     }
 
     /// Removes every link to `target`. Cascades are left to `run_reactions`, so nothing recurses.
     fn release_sources(&mut self, component: usize, target: Entity) {
         let cascades = self.columns[component].info().relation().is_some_and(|r| r.cascades);
-        while let Some(slot) =
+        while let Some(index) =
             self.columns[component].relations().and_then(|r| r.first_source(target))
         {
-            let source = self.entities.handle(slot);
+            let source = self.entities.occupant(self.entities.slot_of(index as u32));
             if cascades {
-                self.reactions.cascades.push(source);
+                self.reactions.cascades.push(source.entity);
             }
-            debug_assert!(self.columns[component].has(source));
+            debug_assert!(self.columns[component].has(source.slot));
             self.discard(component, source);
         }
     }
@@ -114,9 +112,12 @@ impl RawWorld<'_> {
     /// Despawns every entity, last slot first, so that blocks are reused from the first.
     pub(crate) fn clear(&mut self, wired: bool) {
         for block in (0..self.entities.block_count()).rev() {
-            for slot in Ones(self.entities.alive(block)) {
-                let entity = self.entities.handle(block * BLOCK + slot);
-                if wired { self.despawn_wired(entity) } else { self.destroy(entity) }
+            let alive = self.entities.alive(block);
+            if wired {
+                Slot::each(block, alive)
+                    .for_each(|slot| self.despawn_wired(self.entities.occupant(slot)));
+            } else if alive != 0 {
+                self.destroy_all(block, alive);
             }
         }
         self.run_reactions();
@@ -129,8 +130,8 @@ impl RawWorld<'_> {
             if let Some((component, entity)) = self.reactions.inserted.pop_front() {
                 self.after_insert(component, entity);
             } else if let Some(entity) = self.reactions.cascades.pop() {
-                if self.entities.contains(entity) {
-                    self.despawn_wired(entity);
+                if let Some(at) = self.entities.find(entity) {
+                    self.despawn_wired(at);
                 }
             } else if self.reactions.commands.is_empty() || self.is_applying_hook_commands() {
                 // Commands that commands cause wait for the outer loop, which bounds the stack.
@@ -142,9 +143,11 @@ impl RawWorld<'_> {
     }
 
     fn after_insert(&mut self, component: usize, entity: Entity) {
-        if self.entities.contains(entity) && self.columns[component].has(entity) {
+        if let Some(at) = self.entities.find(entity)
+            && self.columns[component].has(at.slot)
+        {
             self.insert_requirements(component, entity, &[]);
-            self.on_insert(component, entity);
+            self.on_insert(component, at);
         }
     }
 }

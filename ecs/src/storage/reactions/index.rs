@@ -67,7 +67,7 @@ pub(crate) fn typed<T: 'static>(value: &dyn Any) -> &T {
     value.downcast_ref().expect("a component's wiring gets only values of its own")
 }
 
-/// The entities that have one value of an indexed component, in slot order.
+/// The entities that have one value of an indexed component, in order of index.
 #[derive(Clone)]
 #[must_use = "iterators are lazy"]
 pub struct LookupIter<'w>(btree_set::Iter<'w, Entity>);

@@ -7,7 +7,7 @@ use core::mem;
 
 use super::callbacks::RawWorld;
 use crate::access::Access;
-use crate::entity::{BLOCK, Entity};
+use crate::entity::Located;
 use crate::storage::export::Run;
 use crate::util::guard::Guard;
 
@@ -43,7 +43,7 @@ impl RawWorld<'_> {
             let mut supplied = Vec::new();
             for (component, runs) in filled.iter().filter(|(c, _)| supply(*c).is_some()) {
                 for index in Run::indices(runs) {
-                    let mut next = Some((*component, world.occupant(index)));
+                    let mut next = Some((*component, world.occupant(index).entity));
                     while let Some((component, entity)) = next {
                         world.insert_requirements(component, entity, withheld);
                         next = world.reactions.inserted.pop_front();
@@ -55,15 +55,16 @@ impl RawWorld<'_> {
             let loaded = loaded.flat_map(|(c, runs)| Run::indices(runs).map(|index| (*c, index)));
             let supplied = supplied.into_iter().filter(|&(component, _)| is_hooked(component));
             for (component, index) in loaded.chain(supplied.map(|(c, e)| (c, e.index() as usize))) {
-                let entity = world.occupant(index);
-                world.on_insert(component, entity);
+                let at = world.occupant(index);
+                world.on_insert(component, at);
             }
         });
     }
 
-    fn occupant(&self, index: usize) -> Entity {
-        assert!(self.entities.alive(index / BLOCK) >> (index % BLOCK) & 1 != 0);
-        self.entities.handle(index)
+    fn occupant(&self, index: usize) -> Located {
+        let slot = self.entities.slot_of(index as u32);
+        assert!(self.entities.alive(slot.block()) & slot.bit() != 0);
+        self.entities.occupant(slot)
     }
 
     /// Drops the commands that hooks queue during `work`. The ids that they reserve stay taken,

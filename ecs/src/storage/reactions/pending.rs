@@ -23,6 +23,15 @@ pub(crate) struct Reactions {
     pub(crate) flush: Flush,
 }
 
+impl Reactions {
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.inserted.shrink_to_fit();
+        self.cascades.shrink_to_fit();
+        self.commands.shrink_to_fit();
+        self.spare_commands.shrink_to_fit();
+    }
+}
+
 /// The state of the innermost queue that is being applied, which the world does not hold meanwhile.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Flush {

@@ -7,7 +7,7 @@ use crate::entity::Entity;
 use crate::storage::entities::{Entities, OptIndex};
 use crate::storage::memory::{RegionBuilder, Table};
 
-/// A slot's place in the forest.
+/// An entity's place in the forest.
 #[derive(Clone, Copy, Default)]
 struct Node {
     target: OptIndex,
@@ -17,7 +17,7 @@ struct Node {
     next: OptIndex,
 }
 
-/// A forest over live slots. Each target's sources form a list in the order they were linked.
+/// A forest over the indices of live entities, which packing does not change. Each target's sources form a list in the order they were linked.
 pub(crate) struct Relations(Table<Node>);
 
 impl Relations {
@@ -33,8 +33,16 @@ impl Relations {
         self.0.bytes()
     }
 
-    fn node(&self, slot: usize) -> Node {
-        self.0.get(slot).copied().unwrap_or_default()
+    /// Ends the table at the last entity that is linked.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        let is_linked =
+            |node: &Node| node.target != OptIndex::NONE || node.first_source != OptIndex::NONE;
+        self.0.truncate(self.0.iter().rposition(is_linked).map_or(0, |last| last + 1));
+        self.0.shrink_to_fit();
+    }
+
+    fn node(&self, index: usize) -> Node {
+        self.0.get(index).copied().unwrap_or_default()
     }
 
     pub(crate) fn first_source(&self, target: Entity) -> Option<usize> {
@@ -56,32 +64,32 @@ impl Relations {
             return source == target;
         }
         // The bound ends the walk even if a load was misled into making a cycle.
-        iter::successors(Some(target.index() as usize), |&slot| self.node(slot).target.get())
+        iter::successors(Some(target.index() as usize), |&index| self.node(index).target.get())
             .take(self.0.len())
             .any(|ancestor| ancestor == source.index() as usize)
     }
 
     /// Points `source` at `target`. If it did already, it keeps its place among the sources.
     pub(crate) fn link(&mut self, source: Entity, target: Entity) {
-        let (slot, target) = (source.index() as usize, target.index() as usize);
-        if self.node(slot).target == OptIndex::to(target) {
+        let (index, target) = (source.index() as usize, target.index() as usize);
+        if self.node(index).target == OptIndex::to(target) {
             return;
         }
         self.unlink(source);
-        self.0.grow(slot.max(target) + 1, Node::default);
+        self.0.grow(index.max(target) + 1, Node::default);
         let previous = self.0[target].last_source;
         match previous.get() {
-            Some(previous) => self.0[previous].next = OptIndex::to(slot),
-            None => self.0[target].first_source = OptIndex::to(slot),
+            Some(previous) => self.0[previous].next = OptIndex::to(index),
+            None => self.0[target].first_source = OptIndex::to(index),
         }
-        self.0[target].last_source = OptIndex::to(slot);
-        let node = &mut self.0[slot];
+        self.0[target].last_source = OptIndex::to(index);
+        let node = &mut self.0[index];
         (node.target, node.previous, node.next) = (OptIndex::to(target), previous, OptIndex::NONE);
     }
 
     pub(crate) fn unlink(&mut self, source: Entity) {
-        let slot = source.index() as usize;
-        let Node { target, previous, next, .. } = self.node(slot);
+        let index = source.index() as usize;
+        let Node { target, previous, next, .. } = self.node(index);
         let Some(target) = target.get() else { return };
         match previous.get() {
             Some(previous) => self.0[previous].next = next,
@@ -91,7 +99,7 @@ impl Relations {
             Some(next) => self.0[next].previous = previous,
             None => self.0[target].last_source = previous,
         }
-        self.0[slot].target = OptIndex::NONE;
+        self.0[index].target = OptIndex::NONE;
     }
 }
 
@@ -124,9 +132,9 @@ impl Iterator for RelatedIter<'_> {
     type Item = Entity;
 
     fn next(&mut self) -> Option<Entity> {
-        let slot = self.next.get()?;
-        self.next = self.nodes[slot].next;
-        Some(self.entities.handle(slot))
+        let index = self.next.get()?;
+        self.next = self.nodes[index].next;
+        Some(self.entities.handle(self.entities.slot_of(index as u32)))
     }
 }
 
