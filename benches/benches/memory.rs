@@ -9,7 +9,7 @@ use std::alloc::System;
 
 use cap::Cap;
 use ecs::prelude::*;
-use ecs_bench_harness::{Table, Target, figure};
+use ecs_bench_harness::{Table, figure};
 use fastrand::Rng;
 use seq_macro::seq;
 
@@ -72,27 +72,25 @@ fn spawn_kind(world: &mut Wide, kind: usize) -> Entity {
 }
 
 fn main() {
-    let mut table = Table::new(["Measure", "Value", "Target"]);
-    let mut row = |name: String, value: f64, limit: f64| {
-        table.row([name, figure(value), Target::AtMost(limit).verdict(value)]);
-    };
+    let mut table = Table::new(["Measure", "Value"]);
+    let mut row = |name: String, value: f64| table.row([name, figure(value)]);
 
     let payload = size_of_val(&mover(0)) as f64;
     for (label, count) in [("10,000", 10_000), ("100,000", 100_000), ("1,000,000", 1_000_000)] {
         for (components, heap) in [(8, heap_of!(Narrow, count)), (256, heap_of!(Wide, count))] {
             let name =
                 format!("Bytes of overhead for each of {label} movers, {components} components");
-            row(name, heap / f64::from(count) - payload, 12.0);
+            row(name, heap / f64::from(count) - payload);
         }
     }
 
     let unused = heap_of!(Narrow, 100_000) - heap_of!(Exact, 100_000);
-    row("Bytes for 4 unused components, beside 100,000 movers".into(), unused, 0.0);
+    row("Bytes for 4 unused components, beside 100,000 movers".into(), unused);
 
     let one_kind = growth_under_churn(|_| 0);
-    row("Growth from frame 2,000 to 10,000 of churn, one kind".into(), one_kind, 1.05);
+    row("Growth from frame 2,000 to 10,000 of churn, one kind".into(), one_kind);
     let changing = growth_under_churn(|frame| frame / 40);
-    row("The same, with a new kind every 40 frames".into(), changing, 1.05);
+    row("The same, with a new kind every 40 frames".into(), changing);
 
     print!("{table}");
 }

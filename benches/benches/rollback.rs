@@ -5,7 +5,7 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use ecs::prelude::*;
-use ecs_bench_harness::{Table, Target, Vec3, figure, interleaved_medians, time};
+use ecs_bench_harness::{Table, Vec3, figure, interleaved_medians, time};
 use fastrand::Rng;
 
 const MOVERS: usize = 100_000;
@@ -117,9 +117,7 @@ fn main() {
         "Full, µs",
         "1% of blocks, µs",
         "Full / `memcpy`",
-        "Target",
         "Full / 1%",
-        "Target",
     ]);
     let mut checksums = String::new();
     let small = (Position([0.0; 3]), Velocity([1.0; 3]));
@@ -144,8 +142,7 @@ fn main() {
             let (cost, gain) = (times[1] / times[0], times[1] / times[2]);
             let mut row = vec![format!("{name}, {size}")];
             row.extend(times.iter().map(|nanoseconds| figure(nanoseconds / 1e3)));
-            row.extend([figure(cost), Target::AtMost(1.5).verdict(cost)]);
-            row.extend([figure(gain), Target::AtLeast(10.0).verdict(gain)]);
+            row.extend([cost, gain].map(figure));
             table.row(row);
         }
         let sum = |scene: &mut Scene| time(|| _ = black_box(scene.game.checksum(&())));

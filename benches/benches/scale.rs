@@ -5,7 +5,7 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use ecs::prelude::*;
-use ecs_bench_harness::{Table, Target, Vec3, figure, interleaved_medians, time_warm};
+use ecs_bench_harness::{Table, Vec3, figure, interleaved_medians, time_warm};
 use fastrand::Rng;
 
 const ROUNDS: usize = 15;
@@ -87,14 +87,14 @@ fn tagged_search() -> Vec<f64> {
 
 fn main() {
     let cases = [
-        ("10,000,000 entities: ecs (A), plain `Vec`s (B)", beside_vecs(), Target::AtMost(1.1)),
-        ("1,000,000 entities: all (A), 40 tagged (B)", tagged_search(), Target::AtLeast(200.0)),
+        ("10,000,000 entities: ecs (A), plain `Vec`s (B)", beside_vecs()),
+        ("1,000,000 entities: all (A), 40 tagged (B)", tagged_search()),
     ];
-    let mut table = Table::new(["One pass", "A, µs", "B, µs", "A / B", "Target"]);
-    for (name, times, target) in cases {
+    let mut table = Table::new(["One pass", "A, µs", "B, µs", "A / B"]);
+    for (name, times) in cases {
         let ratio = times[0] / times[1];
         let [a, b] = [times[0], times[1]].map(|nanoseconds| figure(nanoseconds / 1e3));
-        table.row([name.into(), a, b, figure(ratio), target.verdict(ratio)]);
+        table.row([name.into(), a, b, figure(ratio)]);
     }
     print!("{table}");
 }

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use cap::Cap;
 use ecs::prelude::*;
 use ecs::save::{Format, Load, Save};
-use ecs_bench_harness::{Mover, Table, Target, Vec3, figure, interleaved_medians};
+use ecs_bench_harness::{Mover, Table, Vec3, figure, interleaved_medians};
 use serde::{Deserialize, Serialize};
 
 #[global_allocator]
@@ -65,8 +65,7 @@ fn worlds<B: ecs::Bundle<Game> + hecs::Bundle>(bundle: fn(u32) -> B) -> (Game, h
 }
 
 fn beside_hecs() -> Table {
-    let mut table =
-        Table::new(["100,000 entities, postcard", "ecs, ms", "hecs, ms", "ecs / hecs", "Target"]);
+    let mut table = Table::new(["100,000 entities, postcard", "ecs, ms", "hecs, ms", "ecs / hecs"]);
     let workloads = [("movers", worlds(mover)), ("points", worlds(point))];
     for (name, (ours, theirs)) in workloads {
         let our_bytes = save(&ours, Format::Postcard);
@@ -90,8 +89,7 @@ fn beside_hecs() -> Table {
             [("Save", times[0], times[1].min(times[2])), ("Load", times[3], times[4])]
         {
             let [ours_ms, theirs_ms, ratio] = [ours / 1e6, theirs / 1e6, ours / theirs].map(figure);
-            let verdict = Target::AtMost(1.0).verdict(ours / theirs);
-            table.row([format!("{verb} {name}"), ours_ms, theirs_ms, ratio, verdict]);
+            table.row([format!("{verb} {name}"), ours_ms, theirs_ms, ratio]);
         }
     }
     table

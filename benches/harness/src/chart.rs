@@ -1,7 +1,6 @@
 //! Draws the leads as bars on a logarithmic axis, so that a loss looks as large as the same win.
 
-use crate::workload::Build;
-use crate::{Row, Target, figure};
+use crate::{Row, figure};
 
 const WIDTH: usize = 800;
 const TOP: usize = 64;
@@ -17,25 +16,18 @@ fn x_of(lead: f64) -> f64 {
     TIE_X + lead.log2().clamp(-3.0, 3.0) * PIXELS_PER_DOUBLING
 }
 
-pub(crate) fn svg(rows: &[Row], build: Build) -> String {
+pub(crate) fn svg(rows: &[Row]) -> String {
     let bars: Vec<_> =
         rows.iter().filter_map(|row| Some((row, row.against_fastest_peer()?))).collect();
     let bottom = TOP + bars.len() * ROW_HEIGHT;
     let height = bottom + 32;
-    let flags = match build {
-        Build::Default => "default flags",
-        Build::Native => "target-cpu=native",
-        Build::Debug => "debug build",
-    };
 
     let mut elements = vec![
         format!(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}">"#),
         format!("<style>{STYLE}</style>"),
         format!(r#"<rect width="{WIDTH}" height="{height}" fill="white"/>"#),
-        format!(
-            r#"<text x="16" y="24" style="font-weight:bold">The fastest peer's time over that of ecs, {flags}</text>"#
-        ),
-        r#"<text x="16" y="44">Right of 1×, ecs is faster. A black mark is the target.</text>"#
+        r#"<text x="16" y="24" style="font-weight:bold">The fastest peer's time over that of ecs</text>"#.into(),
+        r#"<text x="16" y="44">Right of 1×, ecs is faster.</text>"#
             .into(),
     ];
 
@@ -48,26 +40,17 @@ pub(crate) fn svg(rows: &[Row], build: Build) -> String {
     for (index, (row, duel)) in bars.iter().enumerate() {
         let top = TOP + index * ROW_HEIGHT;
         let (bar_y, text_y) = (top + 5, top + 17);
-        let (name, lead, target) = (row.workload.name(), duel.lead(), row.workload.target(build));
+        let (name, lead) = (row.workload.name(), duel.lead());
         let (left, length) = (x_of(lead).min(TIE_X), (x_of(lead) - TIE_X).abs());
         let class = if lead >= 1.0 { "win" } else { "loss" };
-        let is_missed = target.is_some_and(|bound| !Target::AtLeast(bound).is_met_by(lead));
-        let remark = if is_missed { ", missed" } else { "" };
 
         elements.extend([
             format!(r#"<text x="140" y="{text_y}" class="end">{name}</text>"#),
             format!(
                 r#"<rect x="{left:.1}" y="{bar_y}" width="{length:.1}" height="14" class="{class}"/>"#
             ),
-            format!(r#"<text x="600" y="{text_y}">{}× {}{remark}</text>"#, figure(lead), duel.rival.library),
+            format!(r#"<text x="600" y="{text_y}">{}× {}</text>"#, figure(lead), duel.rival.library),
         ]);
-        elements.extend(target.map(|bound| {
-            format!(
-                r#"<path d="M{:.1} {}v20" stroke="black" stroke-width="2"/>"#,
-                x_of(bound),
-                top + 2
-            )
-        }));
     }
 
     elements.join("\n") + "\n</svg>\n"

@@ -79,9 +79,9 @@ fn run(contenders: Vec<Contender>) -> Result<(), Box<dyn Error>> {
         rows.push(compare(workload, &options.contenders, options.rounds)?);
     }
 
-    print!("{}", standings::markdown(&rows, &options.contenders, options.build));
+    print!("{}", standings::markdown(&rows, &options.contenders));
     if let Some(path) = &options.chart {
-        fs::write(path, chart::svg(&rows, options.build))
+        fs::write(path, chart::svg(&rows))
             .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
     }
     Ok(())

@@ -14,7 +14,7 @@ pub enum Role {
     Peer,
     /// The peer whose plain `for` loops ours are measured against, on the dense rows.
     PeerForLoop,
-    /// A library that is shown, but sets no target.
+    /// A library that is shown, but is left out of the lead.
     Unranked,
 }
 

@@ -21,5 +21,5 @@ pub use library::{Boosts, Library, Restructure};
 pub use mover::{BOOST, Mover, Vec3, digest};
 pub use rounds::{interleaved_medians, median, time, time_warm};
 pub use standings::Row;
-pub use table::{Table, Target, figure};
+pub use table::{Table, figure};
 pub use workload::Workload;

@@ -3,7 +3,6 @@
 use std::error::Error;
 use std::path::PathBuf;
 
-use crate::workload::Build;
 use crate::{Contender, Workload};
 
 const USAGE: &str = "\
@@ -12,7 +11,6 @@ Usage: cargo bench --bench peers --features peers -- [OPTIONS] [WORKLOAD]...
   WORKLOAD        run only the rows whose name contains this
   --library A,B   run only these libraries
   --rounds N      samples of each cell, from 1 to 200 [default: 15]
-  --native        judge by the targets for target-cpu=native
   --chart FILE    draw the leads as SVG";
 
 /// The frame is a damped spring. Run for much longer, it would time arithmetic on subnormals.
@@ -22,7 +20,6 @@ pub(crate) struct Options {
     pub workloads: Vec<Workload>,
     pub contenders: Vec<Contender>,
     pub rounds: usize,
-    pub build: Build,
     pub chart: Option<PathBuf>,
 }
 
@@ -37,11 +34,6 @@ impl Options {
         // Cargo passes this to every benchmark.
         arguments.contains("--bench");
 
-        let build = match arguments.contains("--native") {
-            _ if cfg!(debug_assertions) => Build::Debug,
-            true => Build::Native,
-            false => Build::Default,
-        };
         let chart = arguments.opt_value_from_str("--chart")?;
         let rounds = arguments.opt_value_from_str("--rounds")?.unwrap_or(15);
         if !(1..=MAX_ROUNDS).contains(&rounds) {
@@ -63,7 +55,7 @@ impl Options {
         let contains = |name: &str, wanted: &str| name.contains(wanted);
         let workloads = select("workload", &Workload::ALL, Workload::name, &wanted, contains)?;
 
-        Ok(Some(Self { workloads, contenders, rounds, build, chart }))
+        Ok(Some(Self { workloads, contenders, rounds, chart }))
     }
 }
 

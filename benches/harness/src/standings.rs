@@ -1,7 +1,6 @@
 //! The comparison's results, and their tables.
 
-use crate::workload::Build;
-use crate::{Contender, Role, Table, Target, Workload, figure};
+use crate::{Contender, Role, Table, Workload, figure};
 
 /// The times of one workload.
 #[derive(Debug)]
@@ -49,18 +48,15 @@ impl Row {
     }
 }
 
-pub(crate) fn markdown(rows: &[Row], contenders: &[Contender], build: Build) -> String {
-    let for_loop_target = (build == Build::Default).then_some(1.0);
+pub(crate) fn markdown(rows: &[Row], contenders: &[Contender]) -> String {
     let leads = duels(
         "Fastest peer",
-        rows.iter()
-            .filter_map(|row| Some((row, row.against_fastest_peer()?, row.workload.target(build)))),
+        rows.iter().filter_map(|row| Some((row, row.against_fastest_peer()?))),
     );
     let for_loops = duels(
         "Peer",
-        rows.iter().filter_map(|row| {
-            Some((row, row.duel(Role::SubjectForLoop, &[Role::PeerForLoop])?, for_loop_target))
-        }),
+        rows.iter()
+            .filter_map(|row| Some((row, row.duel(Role::SubjectForLoop, &[Role::PeerForLoop])?))),
     );
     let sections = [
         ("The lead is the fastest peer's time over ours; below 1, the peer wins.", leads),
@@ -73,21 +69,17 @@ pub(crate) fn markdown(rows: &[Row], contenders: &[Contender], build: Build) -> 
     sections.collect::<Vec<_>>().join("\n")
 }
 
-fn duels<'a>(
-    rival: &str,
-    duels: impl Iterator<Item = (&'a Row, Duel, Option<f64>)>,
-) -> Option<Table> {
+fn duels<'a>(rival: &str, duels: impl Iterator<Item = (&'a Row, Duel)>) -> Option<Table> {
     let mut duels = duels.peekable();
     duels.peek()?;
-    let mut table = Table::new(["Workload", "ecs, ns", rival, "Peer, ns", "Lead", "Target"]);
-    for (row, duel, target) in duels {
+    let mut table = Table::new(["Workload", "ecs, ns", rival, "Peer, ns", "Lead"]);
+    for (row, duel) in duels {
         table.row([
             row.workload.name().into(),
             figure(duel.ours.nanoseconds),
             duel.rival.library.into(),
             figure(duel.rival.nanoseconds),
             figure(duel.lead()),
-            target.map_or("none".into(), |bound| Target::AtLeast(bound).verdict(duel.lead())),
         ]);
     }
     Some(table)

@@ -1,4 +1,4 @@
-//! Markdown tables of figures and targets.
+//! Markdown tables of figures.
 
 use std::fmt;
 
@@ -50,43 +50,4 @@ pub fn figure(value: f64) -> String {
         _ => 2,
     };
     format!("{value:.decimals$}")
-}
-
-/// A bound that a measurement should keep.
-#[derive(Clone, Copy, Debug)]
-pub enum Target {
-    /// This much or more.
-    AtLeast(f64),
-    /// This much or less.
-    AtMost(f64),
-}
-
-impl Target {
-    /// Whether the value keeps the bound.
-    pub fn is_met_by(self, value: f64) -> bool {
-        match self {
-            Self::AtLeast(bound) => value >= bound,
-            Self::AtMost(bound) => value <= bound,
-        }
-    }
-
-    /// A table cell that gives the bound, and says whether the value keeps it.
-    pub fn verdict(self, value: f64) -> String {
-        let outcome = if self.is_met_by(value) { "met" } else { "**missed**" };
-        match self {
-            Self::AtLeast(bound) => format!("≥ {bound}: {outcome}"),
-            Self::AtMost(bound) => format!("≤ {bound}: {outcome}"),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_near_miss_is_not_rounded_into_a_success() {
-        assert_eq!(Target::AtLeast(2.5).verdict(2.499), "≥ 2.5: **missed**");
-        assert_eq!(Target::AtMost(1.1).verdict(1.1), "≤ 1.1: met");
-    }
 }

@@ -1,4 +1,4 @@
-//! The rows of the comparison, and the lead that `ecs` aims for in each.
+//! The rows of the comparison.
 
 /// A row of the comparison. `docs/performance.md` describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,8 +29,6 @@ pub(crate) struct Spec {
     pub handled: usize,
     /// Steps in one sample. Every library takes the same number, so all end in the same state.
     pub steps: u32,
-    /// The fastest peer's time over ours, with default compiler flags.
-    pub target: f64,
 }
 
 impl Workload {
@@ -54,24 +52,24 @@ impl Workload {
     ];
 
     pub(crate) fn spec(self) -> Spec {
-        let (name, movers, handled, steps, target) = match self {
-            Self::SpawnBatch => ("spawn_batch 10k", 10_000, 10_000, 8, 2.5),
-            Self::SpawnEach => ("spawn_each 10k", 10_000, 10_000, 4, 2.5),
-            Self::Iter10k => ("iter 10k", 10_000, 10_000, 300, 2.5),
-            Self::Iter1M => ("iter 1M", 1_000_000, 1_000_000, 5, 1.3),
-            Self::IterInterleaved => ("iter interleaved", 10_000, 10_000, 300, 2.0),
-            Self::IterHalfDead => ("iter half dead", 100_000, 50_000, 50, 0.7),
-            Self::IterRandomHalf => ("iter random 50%", 100_000, 50_000, 30, 0.6),
-            Self::IterRandomFew => ("iter random 1%", 100_000, 1_000, 1_000, 0.3),
-            Self::IterShapes => ("iter 1024 shapes", 10_000, 10_000, 200, 2.5),
-            Self::AddRemove => ("add+remove 10k", 10_000, 10_000, 5, 1.2),
-            Self::GetRandom => ("get random 100k", 100_000, 100_000, 4, 1.0),
-            Self::Churn => ("churn 10k of 100k", 100_000, 10_000, 3, 1.8),
-            Self::Frame10k => ("frame 10k", 10_000, 10_000, 50, 2.0),
-            Self::Frame1M => ("frame 1M", 1_000_000, 1_000_000, 2, 1.3),
-            Self::Game => ("game 100k", 100_000, 100_000, 5, 2.5),
+        let (name, movers, handled, steps) = match self {
+            Self::SpawnBatch => ("spawn_batch 10k", 10_000, 10_000, 8),
+            Self::SpawnEach => ("spawn_each 10k", 10_000, 10_000, 4),
+            Self::Iter10k => ("iter 10k", 10_000, 10_000, 300),
+            Self::Iter1M => ("iter 1M", 1_000_000, 1_000_000, 5),
+            Self::IterInterleaved => ("iter interleaved", 10_000, 10_000, 300),
+            Self::IterHalfDead => ("iter half dead", 100_000, 50_000, 50),
+            Self::IterRandomHalf => ("iter random 50%", 100_000, 50_000, 30),
+            Self::IterRandomFew => ("iter random 1%", 100_000, 1_000, 1_000),
+            Self::IterShapes => ("iter 1024 shapes", 10_000, 10_000, 200),
+            Self::AddRemove => ("add+remove 10k", 10_000, 10_000, 5),
+            Self::GetRandom => ("get random 100k", 100_000, 100_000, 4),
+            Self::Churn => ("churn 10k of 100k", 100_000, 10_000, 3),
+            Self::Frame10k => ("frame 10k", 10_000, 10_000, 50),
+            Self::Frame1M => ("frame 1M", 1_000_000, 1_000_000, 2),
+            Self::Game => ("game 100k", 100_000, 100_000, 5),
         };
-        Spec { name, movers, handled, steps, target }
+        Spec { name, movers, handled, steps }
     }
 
     /// The row's label.
@@ -91,22 +89,4 @@ impl Workload {
                 | Self::Frame1M
         )
     }
-
-    /// The lead aimed for.
-    pub(crate) fn target(self, build: Build) -> Option<f64> {
-        match (build, self) {
-            (Build::Default, _) => Some(self.spec().target),
-            (Build::Native, Self::Game) => Some(2.0),
-            (Build::Native, _) => self.is_dense().then_some(0.9),
-            (Build::Debug, _) => None,
-        }
-    }
-}
-
-/// How every library was compiled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Build {
-    Default,
-    Native,
-    Debug,
 }

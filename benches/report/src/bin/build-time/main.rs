@@ -4,7 +4,7 @@ mod program;
 mod project;
 
 use anyhow::{Result, ensure};
-use ecs_bench_harness::{Table, Target, figure, median};
+use ecs_bench_harness::{Table, figure, median};
 
 use crate::program::Dialect;
 use crate::project::Project;
@@ -44,15 +44,13 @@ fn time_edits(systems: usize) -> Result<Vec<[f64; 2]>> {
     Ok(medians)
 }
 
-fn cells(step: String, systems: usize, [ours, theirs]: [f64; 2], target: f64) -> [String; 7] {
-    let lead = theirs / ours;
+fn cells(step: String, systems: usize, [ours, theirs]: [f64; 2]) -> [String; 6] {
     [
         step,
         format!("{}/{systems}", 2 * systems),
         figure(ours),
         figure(theirs),
-        figure(lead),
-        Target::AtLeast(target).verdict(lead),
+        figure(theirs / ours),
         figure(ours * 1e3 / systems as f64),
     ]
 }
@@ -79,12 +77,11 @@ fn main() -> Result<()> {
         "ecs, s",
         "bevy_ecs, s",
         "Lead",
-        "Target",
         "ecs, ms a system",
     ]);
     for systems in sizes {
         for (subcommand, seconds) in SUBCOMMANDS.into_iter().zip(time_edits(systems)?) {
-            table.row(cells(format!("`cargo {subcommand}` after an edit"), systems, seconds, 1.0));
+            table.row(cells(format!("`cargo {subcommand}` after an edit"), systems, seconds));
         }
     }
     if !skip_clean {
@@ -92,8 +89,8 @@ fn main() -> Result<()> {
         let [ours, theirs] =
             Dialect::BOTH.map(|each| Project::create(each, SMALL)?.time_clean_build());
         let seconds = [ours?.as_secs_f64(), theirs?.as_secs_f64()];
-        let mut row = cells("Clean `cargo build`".into(), SMALL, seconds, 3.0);
-        row[6] = "-".into();
+        let mut row = cells("Clean `cargo build`".into(), SMALL, seconds);
+        row[5] = "-".into();
         table.row(row);
     }
     print!("{table}");

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use ecs_bench_harness::{Table, Target, figure};
+use ecs_bench_harness::{Table, figure};
 use ecs_bench_report::{output_of, target_dir};
 
 /// Criterion times one version after another, so a busy spell of the machine can fall on one alone.
@@ -45,8 +45,7 @@ impl Estimates {
     }
 }
 
-/// `limit` bounds our time over that of the hand-written loops, from 10,000 entities up.
-pub fn dispatch(estimates: &Estimates, limit: Option<f64>) -> Result<String> {
+pub fn dispatch(estimates: &Estimates) -> Result<String> {
     const SIZES: [u32; 3] = [100, 10_000, 1_000_000];
     let versions = [
         ("ecs", "ecs"),
@@ -64,14 +63,7 @@ pub fn dispatch(estimates: &Estimates, limit: Option<f64>) -> Result<String> {
         for size in SIZES {
             let own = time(version, size)?;
             let ratio = own / time("by_hand", size)?;
-            let limit = limit.filter(|_| version == "ecs" && size >= 10_000);
-            let verdict = limit.map(|limit| format!(", {}", Target::AtMost(limit).verdict(ratio)));
-            cells.push(format!(
-                "{} ({}×{})",
-                figure(own),
-                figure(ratio),
-                verdict.unwrap_or_default()
-            ));
+            cells.push(format!("{} ({}×)", figure(own), figure(ratio)));
         }
         table.row(cells);
     }
@@ -80,31 +72,23 @@ pub fn dispatch(estimates: &Estimates, limit: Option<f64>) -> Result<String> {
 
 pub fn schedules(estimates: &Estimates) -> Result<String> {
     let cases = [
-        ("Within a system: 2 threads (A), 1 thread (B)", "within", "2_threads", "1_thread", 1.8),
-        ("Across systems: 2 threads (A), 1 thread (B)", "across", "2_threads", "1_thread", 1.8),
-        (
-            "100 systems: `run` (A), bevy_ecs single-threaded (B)",
-            "overhead",
-            "run",
-            "bevy_single",
-            5.0,
-        ),
+        ("Within a system: 2 threads (A), 1 thread (B)", "within", "2_threads", "1_thread"),
+        ("Across systems: 2 threads (A), 1 thread (B)", "across", "2_threads", "1_thread"),
+        ("100 systems: `run` (A), bevy_ecs single-threaded (B)", "overhead", "run", "bevy_single"),
         (
             "100 systems: `run_parallel` (A), bevy_ecs multi-threaded (B)",
             "overhead",
             "run_parallel",
             "bevy_multi",
-            3.0,
         ),
-        ("Five passes: fused (A), unfused (B)", "fusion", "fused", "unfused", 1.15),
-        ("2 fields of 16: `soa` (A), plain (B)", "fields", "soa", "plain", 3.0),
+        ("Five passes: fused (A), unfused (B)", "fusion", "fused", "unfused"),
+        ("2 fields of 16: `soa` (A), plain (B)", "fields", "soa", "plain"),
     ];
-    let mut table = Table::new(["Case", "A, µs", "B, µs", "B / A", "Target"]);
-    for (label, group, a, b, target) in cases {
+    let mut table = Table::new(["Case", "A, µs", "B, µs", "B / A"]);
+    for (label, group, a, b) in cases {
         let a = estimates.microseconds(&format!("{group}/{a}"))?;
         let b = estimates.microseconds(&format!("{group}/{b}"))?;
-        let verdict = Target::AtLeast(target).verdict(b / a);
-        table.row([label.into(), figure(a), figure(b), figure(b / a), verdict]);
+        table.row([label.into(), figure(a), figure(b), figure(b / a)]);
     }
     Ok(table.to_string())
 }

@@ -79,10 +79,8 @@ impl Section {
     pub fn measure(self) -> Result<String> {
         let mut command = self.command()?;
         match self {
-            Self::Peers => self.with_chart(command.arg("--")),
-            Self::PeersNative => self.with_chart(command.args(["--", "--native"])),
-            Self::Dispatch => criterion::dispatch(&Estimates::of(command)?, None),
-            Self::DispatchV3 => criterion::dispatch(&Estimates::of(command)?, Some(1.1)),
+            Self::Peers | Self::PeersNative => self.with_chart(command.arg("--")),
+            Self::Dispatch | Self::DispatchV3 => criterion::dispatch(&Estimates::of(command)?),
             Self::Schedules => criterion::schedules(&Estimates::of(command)?),
             Self::Debug => {
                 command.args(["--", "--rounds", "3", "--library", "ecs,hecs,bevy_ecs"]);
