@@ -65,6 +65,14 @@ impl<const FOR_LOOP: bool> Library for Subject<FOR_LOOP> {
         ids.iter().for_each(|&id| self.game.despawn(id).unwrap());
     }
 
+    fn pack(&mut self) {
+        self.game.pack();
+    }
+
+    fn pack_step(&mut self) {
+        self.game.pack_step();
+    }
+
     fn advance(&mut self) {
         self.pass(advance);
     }

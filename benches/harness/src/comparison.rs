@@ -58,9 +58,9 @@ pub fn compare(
     Ok(Row { workload, cells: cells.collect() })
 }
 
-/// Runs the comparison as the command line asks, and prints its tables.
-pub fn main(contenders: Vec<Contender>) -> ExitCode {
-    match run(contenders) {
+/// Runs a comparison as the command line asks, and prints its tables.
+pub fn main(workloads: &[Workload], contenders: Vec<Contender>) -> ExitCode {
+    match run(workloads, contenders) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
@@ -69,8 +69,8 @@ pub fn main(contenders: Vec<Contender>) -> ExitCode {
     }
 }
 
-fn run(contenders: Vec<Contender>) -> Result<(), Box<dyn Error>> {
-    let Some(options) = Options::from_env(contenders)? else { return Ok(()) };
+fn run(workloads: &[Workload], contenders: Vec<Contender>) -> Result<(), Box<dyn Error>> {
+    let Some(options) = Options::from_env(workloads, contenders)? else { return Ok(()) };
     settle_allocator();
 
     let mut rows = Vec::new();

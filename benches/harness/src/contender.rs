@@ -1,5 +1,6 @@
 //! The columns of the comparison.
 
+use crate::many_systems::{self, ManySystems};
 use crate::trial::{self, Trial};
 use crate::{Library, Restructure, Workload};
 
@@ -18,7 +19,7 @@ pub enum Role {
     Unranked,
 }
 
-/// A library, with its type erased.
+/// An adapter of a library, with its type erased. Adapters of the same name share a column.
 #[derive(Clone, Copy)]
 pub struct Contender {
     pub(crate) name: &'static str,
@@ -27,7 +28,7 @@ pub struct Contender {
 }
 
 impl Contender {
-    /// A library that can run every workload.
+    /// A library that can run every workload on movers.
     pub fn new<L: Restructure>(name: &'static str, role: Role) -> Self {
         Self { name, role, set_up: trial::any::<L> }
     }
@@ -35,6 +36,11 @@ impl Contender {
     /// A library that cannot add or remove components, and so is [`Role::Unranked`].
     pub fn fixed<L: Library>(name: &'static str) -> Self {
         Self { name, role: Role::Unranked, set_up: trial::fixed::<L> }
+    }
+
+    /// A library's frame of many systems.
+    pub fn many_systems<L: ManySystems>(name: &'static str, role: Role) -> Self {
+        Self { name, role, set_up: many_systems::set_up::<L> }
     }
 
     pub(crate) fn set_up(&self, workload: Workload) -> Option<Box<dyn Trial>> {

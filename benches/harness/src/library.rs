@@ -13,6 +13,8 @@ pub enum Boosts {
     Unused,
     /// Added once, and iterated over many times.
     Lasting,
+    /// Held for many steps, while a few come and go in each.
+    Drifting,
     /// Added and removed in every step.
     Fleeting,
 }
@@ -36,6 +38,12 @@ pub trait Library: 'static {
 
     /// Despawns movers.
     fn despawn(&mut self, ids: &[Self::Id]);
+
+    /// Brings like entities together, if the library leaves that to its user. Not timed.
+    fn pack(&mut self) {}
+
+    /// Does one frame's share of [`pack`](Self::pack).
+    fn pack_step(&mut self) {}
 
     /// Runs the `advance` pass.
     fn advance(&mut self);

@@ -3,10 +3,11 @@
 use std::error::Error;
 use std::path::PathBuf;
 
+use crate::standings::distinct;
 use crate::{Contender, Workload};
 
 const USAGE: &str = "\
-Usage: cargo bench --bench peers --features peers -- [OPTIONS] [WORKLOAD]...
+Usage: cargo bench --bench NAME --features peers -- [OPTIONS] [WORKLOAD]...
 
   WORKLOAD        run only the rows whose name contains this
   --library A,B   run only these libraries
@@ -25,7 +26,10 @@ pub(crate) struct Options {
 
 impl Options {
     /// Returns `None` after printing the help.
-    pub fn from_env(mut contenders: Vec<Contender>) -> Result<Option<Self>, Box<dyn Error>> {
+    pub fn from_env(
+        workloads: &[Workload],
+        mut contenders: Vec<Contender>,
+    ) -> Result<Option<Self>, Box<dyn Error>> {
         let mut arguments = pico_args::Arguments::from_env();
         if arguments.contains(["-h", "--help"]) {
             println!("{USAGE}");
@@ -53,7 +57,7 @@ impl Options {
             return Err(format!("unknown option `{option}`\n\n{USAGE}").into());
         }
         let contains = |name: &str, wanted: &str| name.contains(wanted);
-        let workloads = select("workload", &Workload::ALL, Workload::name, &wanted, contains)?;
+        let workloads = select("workload", workloads, Workload::name, &wanted, contains)?;
 
         Ok(Some(Self { workloads, contenders, rounds, chart }))
     }
@@ -67,7 +71,7 @@ fn select<T: Copy>(
     patterns: &[&str],
     matches: impl Fn(&str, &str) -> bool,
 ) -> Result<Vec<T>, String> {
-    let names: Vec<_> = items.iter().copied().map(&name).collect();
+    let names = distinct(items.iter().copied().map(&name));
     for pattern in patterns {
         if !names.iter().any(|name| matches(name, pattern)) {
             return Err(format!(

@@ -1,5 +1,7 @@
 //! The comparison's results, and their tables.
 
+use std::collections::HashSet;
+
 use crate::{Contender, Role, Table, Workload, figure};
 
 /// The times of one workload.
@@ -13,7 +15,7 @@ pub struct Row {
 pub(crate) struct Cell {
     pub library: &'static str,
     pub role: Role,
-    /// For each entity handled.
+    /// For each item handled.
     pub nanoseconds: f64,
 }
 
@@ -61,7 +63,7 @@ pub(crate) fn markdown(rows: &[Row], contenders: &[Contender]) -> String {
     let sections = [
         ("The lead is the fastest peer's time over ours; below 1, the peer wins.", leads),
         ("Plain `for` loops on both sides:", for_loops),
-        ("Nanoseconds for each entity handled:", Some(times(rows, contenders))),
+        ("Nanoseconds for each item handled:", Some(times(rows, contenders))),
     ];
     let sections = sections
         .into_iter()
@@ -86,7 +88,8 @@ fn duels<'a>(rival: &str, duels: impl Iterator<Item = (&'a Row, Duel)>) -> Optio
 }
 
 fn times(rows: &[Row], contenders: &[Contender]) -> Table {
-    let names = || contenders.iter().map(|contender| contender.name);
+    let names = distinct(contenders.iter().map(|contender| contender.name));
+    let names = || names.iter().copied();
     let mut table = Table::new(["Workload"].into_iter().chain(names()));
     for row in rows {
         let times = names().map(|name| {
@@ -96,6 +99,12 @@ fn times(rows: &[Row], contenders: &[Contender]) -> Table {
         table.row([row.workload.name().into()].into_iter().chain(times));
     }
     table
+}
+
+/// The names without their repeats, in order.
+pub(crate) fn distinct(names: impl Iterator<Item = &'static str>) -> Vec<&'static str> {
+    let mut seen = HashSet::new();
+    names.filter(|&name| seen.insert(name)).collect()
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Sets each workload up on any library, and defines its step.
+//! Sets each workload on movers up on any library, and defines its step.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::hint::black_box;
@@ -21,7 +21,7 @@ pub(crate) trait Trial {
 /// Sets up a workload in which no entity gains or loses a component.
 pub(crate) fn fixed<L: Library>(workload: Workload) -> Option<Box<dyn Trial>> {
     let spec = workload.spec();
-    let (count, handled) = (spec.movers, spec.handled);
+    let (count, handled) = (spec.entities, spec.handled);
     let empty = || Scene::<L>::new(Boosts::Unused);
     let populated = || empty().with_movers(count);
 
@@ -39,44 +39,40 @@ pub(crate) fn fixed<L: Library>(workload: Workload) -> Option<Box<dyn Trial>> {
                 (0..3).for_each(|_| scene.world.spawn_scenery([0.0; 3]));
                 scene.ids.push(scene.world.spawn(number));
             }
-            repeating(scene, L::advance)
+            repeating(scene.packed(), L::advance)
         }
-        Workload::IterHalfDead => {
-            let mut scene = populated();
-            let doomed = scene.take_random(count - handled);
-            scene.world.despawn(&doomed);
-            repeating(scene, L::advance)
+        Workload::IterHoles | Workload::IterHalfDead { packed: false } => {
+            repeating(populated().thinned_to(handled), L::advance)
         }
-        Workload::GetRandom => {
-            let mut scene = populated();
-            let order = scene.choose(handled);
-            stepping(scene, move |scene| time(|| scene.read(&order)))
+        Workload::IterHalfDead { packed: true } => {
+            repeating(populated().thinned_to(handled).packed(), L::advance)
         }
+        Workload::GetRandom => reading(populated(), handled),
         Workload::Churn => stepping(populated(), move |scene| {
             let doomed = scene.take_random(handled);
             time(|| scene.replace(&doomed))
         }),
-        Workload::Frame10k | Workload::Frame1M => repeating(populated(), L::frame),
-        Workload::IterRandomHalf
-        | Workload::IterRandomFew
-        | Workload::IterShapes
-        | Workload::AddRemove
-        | Workload::Game => return None,
+        Workload::Frame10k | Workload::Frame1M => repeating(populated().packed(), L::frame),
+        _ => return None,
     })
 }
 
-/// Sets up any workload.
+/// Sets up any workload on movers.
 pub(crate) fn any<L: Restructure>(workload: Workload) -> Option<Box<dyn Trial>> {
     let spec = workload.spec();
-    let populated = |boosts| Scene::<L>::new(boosts).with_movers(spec.movers);
+    let populated = |boosts| Scene::<L>::new(boosts).with_movers(spec.entities);
 
     Some(match workload {
-        Workload::IterRandomHalf | Workload::IterRandomFew => {
-            let mut scene = populated(Boosts::Lasting);
-            let boosted = scene.choose(spec.handled);
-            scene.world.add_boosts(&boosted);
-            repeating(scene, L::apply_boosts)
+        Workload::IterRandomHalf { packed } | Workload::IterRandomFew { packed } => {
+            let scene = populated(Boosts::Lasting).with_boosts(spec.handled);
+            repeating(if packed { scene.packed() } else { scene }, L::apply_boosts)
         }
+        // Packing has to move entities to part the boosted from the others.
+        Workload::GetRandomPacked => {
+            let scene = populated(Boosts::Lasting).with_boosts(spec.entities / 2);
+            reading(scene.packed(), spec.handled)
+        }
+        Workload::Drift => drifting(populated(Boosts::Drifting)),
         Workload::IterShapes => {
             let mut scene = populated(Boosts::Unused);
             for &id in &scene.ids {
@@ -84,7 +80,7 @@ pub(crate) fn any<L: Restructure>(workload: Workload) -> Option<Box<dyn Trial>> 
                 scene.world.add_flags(id, flags);
                 scene.world.flags(id).hash(&mut scene.seen);
             }
-            repeating(scene, L::advance)
+            repeating(scene.packed(), L::advance)
         }
         Workload::AddRemove => {
             stepping(populated(Boosts::Fleeting), |Scene { world, ids, .. }| {
@@ -96,7 +92,7 @@ pub(crate) fn any<L: Restructure>(workload: Workload) -> Option<Box<dyn Trial>> 
                 adding + removing
             })
         }
-        Workload::Game => stepping(populated(Boosts::Fleeting), |scene| {
+        Workload::Game => stepping(populated(Boosts::Fleeting).packed(), |scene| {
             let (boosted, targets) = (scene.choose(2_000), scene.choose(10_000));
             let doomed = scene.take_random(1_000);
             time(|| {
@@ -106,10 +102,49 @@ pub(crate) fn any<L: Restructure>(workload: Workload) -> Option<Box<dyn Trial>> 
                 scene.read(&targets);
                 scene.world.remove_boosts(&boosted);
                 scene.replace(&doomed);
+                scene.world.pack_step();
             })
         }),
         _ => return fixed::<L>(workload),
     })
+}
+
+fn reading<L: Library>(mut scene: Scene<L>, count: usize) -> Box<dyn Trial> {
+    let order = scene.choose(count);
+    stepping(scene, move |scene| time(|| scene.read(&order)))
+}
+
+fn drifting<L: Restructure>(mut scene: Scene<L>) -> Box<dyn Trial> {
+    const CHANGES: usize = 125;
+
+    let mut plain = scene.ids.clone();
+    let mut boosted = take_random(&mut plain, scene.ids.len() / 2, &mut scene.rng);
+    scene.world.add_boosts(&boosted);
+    scene.world.pack();
+
+    let mut step = move |Scene { world, rng, .. }: &mut Scene<L>| {
+        let gaining = take_random(&mut plain, CHANGES, rng);
+        let losing = take_random(&mut boosted, CHANGES, rng);
+        boosted.extend(&gaining);
+        plain.extend(&losing);
+        time(|| {
+            world.add_boosts(&gaining);
+            world.remove_boosts(&losing);
+            (0..4).for_each(|_| world.apply_boosts());
+            world.advance();
+            world.pack_step();
+        })
+    };
+    // A short run would otherwise time a world that is still fresh from `pack`.
+    for _ in 0..200 {
+        step(&mut scene);
+    }
+    stepping(scene, step)
+}
+
+/// Removes `count` random items, and returns them.
+pub(crate) fn take_random<T>(items: &mut Vec<T>, count: usize, rng: &mut Rng) -> Vec<T> {
+    (0..count).map(|_| items.swap_remove(rng.usize(..items.len()))).collect()
 }
 
 /// A world and the handles of its movers. Random choices are the same for every library.
@@ -137,6 +172,26 @@ impl<L: Library> Scene<L> {
         self
     }
 
+    fn thinned_to(mut self, survivors: usize) -> Self {
+        let doomed = self.take_random(self.ids.len() - survivors);
+        self.world.despawn(&doomed);
+        self
+    }
+
+    fn with_boosts(mut self, count: usize) -> Self
+    where
+        L: Restructure,
+    {
+        let boosted = self.choose(count);
+        self.world.add_boosts(&boosted);
+        self
+    }
+
+    fn packed(mut self) -> Self {
+        self.world.pack();
+        self
+    }
+
     fn take_numbers(&mut self, count: usize) -> Range<u32> {
         let first = self.spawned;
         self.spawned += count as u32;
@@ -150,7 +205,7 @@ impl<L: Library> Scene<L> {
 
     /// Forgets `count` random movers, and returns their handles.
     fn take_random(&mut self, count: usize) -> Vec<L::Id> {
-        (0..count).map(|_| self.ids.swap_remove(self.rng.usize(..self.ids.len()))).collect()
+        take_random(&mut self.ids, count, &mut self.rng)
     }
 
     /// Returns the handles of `count` different movers, in random order.

@@ -1,30 +1,37 @@
-//! The rows of the comparison.
+//! The rows of the comparisons, and their sizes.
 
-/// A row of the comparison. `docs/performance.md` describes each.
+use crate::many_systems;
+
+/// A row of a comparison. `docs/performance.md` describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "described in the manual")]
 pub enum Workload {
+    ManySystems,
+    EmptyWorld,
+    Game,
+    Drift,
     SpawnBatch,
     SpawnEach,
     Iter10k,
     Iter1M,
     IterInterleaved,
-    IterHalfDead,
-    IterRandomHalf,
-    IterRandomFew,
     IterShapes,
+    IterHoles,
+    IterHalfDead { packed: bool },
+    IterRandomHalf { packed: bool },
+    IterRandomFew { packed: bool },
     AddRemove,
     GetRandom,
+    GetRandomPacked,
     Churn,
     Frame10k,
     Frame1M,
-    Game,
 }
 
 pub(crate) struct Spec {
     pub name: &'static str,
-    /// Movers spawned at the start, or in each step of a spawning workload.
-    pub movers: usize,
+    /// Entities spawned at the start, or in each step of a spawning workload.
+    pub entities: usize,
     /// What the time of a step is divided by.
     pub handled: usize,
     /// Steps in one sample. Every library takes the same number, so all end in the same state.
@@ -32,44 +39,64 @@ pub(crate) struct Spec {
 }
 
 impl Workload {
-    /// Every workload, in the order of the table.
-    pub const ALL: [Self; 15] = [
+    /// The rows on storage and systems, in the order of the table.
+    pub const CORE: &[Self] = &[
+        Self::ManySystems,
+        Self::Game,
+        Self::Drift,
+        Self::EmptyWorld,
         Self::SpawnBatch,
         Self::SpawnEach,
         Self::Iter10k,
         Self::Iter1M,
         Self::IterInterleaved,
-        Self::IterHalfDead,
-        Self::IterRandomHalf,
-        Self::IterRandomFew,
         Self::IterShapes,
+        Self::IterHoles,
+        Self::IterHalfDead { packed: true },
+        Self::IterRandomHalf { packed: true },
+        Self::IterRandomFew { packed: true },
+        Self::IterHalfDead { packed: false },
+        Self::IterRandomHalf { packed: false },
+        Self::IterRandomFew { packed: false },
         Self::AddRemove,
         Self::GetRandom,
+        Self::GetRandomPacked,
         Self::Churn,
         Self::Frame10k,
         Self::Frame1M,
-        Self::Game,
     ];
 
     pub(crate) fn spec(self) -> Spec {
-        let (name, movers, handled, steps) = match self {
+        let either = |packed, name, packed_name| if packed { packed_name } else { name };
+        let (name, entities, handled, steps) = match self {
+            Self::ManySystems => ("many systems", 5_000, many_systems::SYSTEMS.len(), 20),
+            Self::EmptyWorld => ("empty world", 0, many_systems::SYSTEMS.len(), 500),
+            Self::Game => ("game 100k", 100_000, 100_000, 5),
+            Self::Drift => ("drift", 100_000, 300_000, 10),
             Self::SpawnBatch => ("spawn_batch 10k", 10_000, 10_000, 8),
             Self::SpawnEach => ("spawn_each 10k", 10_000, 10_000, 4),
             Self::Iter10k => ("iter 10k", 10_000, 10_000, 300),
             Self::Iter1M => ("iter 1M", 1_000_000, 1_000_000, 5),
             Self::IterInterleaved => ("iter interleaved", 10_000, 10_000, 300),
-            Self::IterHalfDead => ("iter half dead", 100_000, 50_000, 50),
-            Self::IterRandomHalf => ("iter random 50%", 100_000, 50_000, 30),
-            Self::IterRandomFew => ("iter random 1%", 100_000, 1_000, 1_000),
             Self::IterShapes => ("iter 1024 shapes", 10_000, 10_000, 200),
+            Self::IterHoles => ("holes 2%", 100_000, 98_000, 30),
+            Self::IterHalfDead { packed } => {
+                (either(packed, "iter half dead", "packed half dead"), 100_000, 50_000, 50)
+            }
+            Self::IterRandomHalf { packed } => {
+                (either(packed, "iter random 50%", "packed random 50%"), 100_000, 50_000, 30)
+            }
+            Self::IterRandomFew { packed } => {
+                (either(packed, "iter random 1%", "packed random 1%"), 100_000, 1_000, 1_000)
+            }
             Self::AddRemove => ("add+remove 10k", 10_000, 10_000, 5),
             Self::GetRandom => ("get random 100k", 100_000, 100_000, 4),
+            Self::GetRandomPacked => ("packed get random", 100_000, 100_000, 4),
             Self::Churn => ("churn 10k of 100k", 100_000, 10_000, 3),
             Self::Frame10k => ("frame 10k", 10_000, 10_000, 50),
             Self::Frame1M => ("frame 1M", 1_000_000, 1_000_000, 2),
-            Self::Game => ("game 100k", 100_000, 100_000, 5),
         };
-        Spec { name, movers, handled, steps }
+        Spec { name, entities, handled, steps }
     }
 
     /// The row's label.

@@ -5,12 +5,15 @@ use ecs_bench_harness::{Contender, Role};
 #[cfg(feature = "all")]
 mod bevy;
 #[cfg(feature = "all")]
+mod brood;
+#[cfg(feature = "all")]
 mod flecs;
 #[cfg(feature = "all")]
 mod gecs;
 mod hecs;
 #[cfg(feature = "all")]
 mod legion;
+pub mod many_systems;
 #[cfg(feature = "all")]
 mod shipyard;
 #[cfg(feature = "all")]
@@ -18,7 +21,7 @@ mod sparsey;
 #[cfg(feature = "all")]
 mod specs;
 
-/// The libraries in this build.
+/// The libraries in this build, for the workloads on movers.
 pub fn contenders() -> Vec<Contender> {
     vec![
         #[cfg(feature = "all")]
@@ -35,6 +38,8 @@ pub fn contenders() -> Vec<Contender> {
         Contender::new::<sparsey::Sparsey>("sparsey", Role::Peer),
         #[cfg(feature = "all")]
         Contender::new::<specs::Specs>("specs", Role::Peer),
+        #[cfg(feature = "all")]
+        Contender::new::<brood::Brood>("brood", Role::Peer),
         #[cfg(feature = "all")]
         Contender::fixed::<gecs::Gecs>("gecs"),
     ]

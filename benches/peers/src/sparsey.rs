@@ -12,7 +12,7 @@ use crate::zip;
 
 components!();
 
-pub struct Sparsey(World);
+pub struct Sparsey(World, Boosts);
 
 impl Sparsey {
     fn pass<A: Component, B: Component>(&mut self, pass: impl Fn(&mut A, &B)) {
@@ -33,9 +33,14 @@ impl Library for Sparsey {
         match boosts {
             Boosts::Unused => builder.add_group::<(Position, Velocity)>(),
             Boosts::Lasting => builder.add_group::<(Position, Boost)>(),
+            Boosts::Drifting => {
+                builder
+                    .add_group::<(Position, Velocity)>()
+                    .add_group::<(Position, Velocity, Boost)>()
+            }
             Boosts::Fleeting => builder.add_group::<(Position, Velocity)>().register::<Boost>(),
         };
-        Self(builder.build())
+        Self(builder.build(), boosts)
     }
 
     fn spawn(&mut self, number: u32) -> Entity {
@@ -91,7 +96,14 @@ impl Restructure for Sparsey {
     }
 
     fn apply_boosts(&mut self) {
-        self.pass(boost);
+        if self.1 == Boosts::Drifting {
+            // Only a query that names the whole of the nested group gets its slices.
+            let mut query = self.0.query_all::<(&mut Position, &Boost)>().include::<&Velocity>();
+            let (positions, boosts) = query.slice().unwrap();
+            zip(positions, boosts, boost);
+        } else {
+            self.pass(boost);
+        }
     }
 
     fn add_flags(&mut self, id: Entity, flags: [bool; 10]) {
