@@ -61,6 +61,21 @@ fn growth_under_churn(kind_in: impl Fn(usize) -> usize) -> f64 {
     (HEAP.allocated() - before) as f64 / early_peak as f64
 }
 
+/// The bytes held with 1,000,000 movers, once all have died, and after `shrink_to_fit`.
+fn heap_after_deaths() -> [usize; 3] {
+    const ENTITIES: u32 = 1_000_000;
+
+    let mut entities = Vec::with_capacity(ENTITIES as usize);
+    let before = HEAP.allocated();
+    let mut world = Narrow::new();
+    entities.extend((0..ENTITIES).map(|number| world.spawn(mover(number))));
+    let alive = HEAP.allocated();
+    entities.iter().for_each(|&entity| world.despawn(entity).unwrap());
+    let dead = HEAP.allocated();
+    world.shrink_to_fit();
+    [alive, dead, HEAP.allocated()].map(|bytes| bytes - before)
+}
+
 /// Spawns one of 250 kinds, all of the same size.
 fn spawn_kind(world: &mut Wide, kind: usize) -> Entity {
     seq!(N in 0..250 {
@@ -91,6 +106,11 @@ fn main() {
     row("Growth from frame 2,000 to 10,000 of churn, one kind".into(), one_kind);
     let changing = growth_under_churn(|frame| frame / 40);
     row("The same, with a new kind every 40 frames".into(), changing);
+
+    let [alive, dead, shrunk] = heap_after_deaths().map(|bytes| bytes as f64 / f64::from(1 << 20));
+    row("MiB held by 1,000,000 movers".into(), alive);
+    row("MiB kept after all have died".into(), dead);
+    row("MiB kept after `shrink_to_fit`".into(), shrunk);
 
     print!("{table}");
 }

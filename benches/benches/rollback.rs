@@ -1,4 +1,4 @@
-//! Snapshots and restores beside a `memcpy` of the components' bytes.
+//! Snapshots and restores beside a `memcpy` of the components' bytes, and checksums.
 #![forbid(unsafe_code)]
 
 use std::hint::black_box;
@@ -82,18 +82,47 @@ impl Scene {
         }
     }
 
-    fn after_writing_all(&mut self, direction: Direction) -> Duration {
+    fn write_all(&mut self) {
         self.game.query::<Mover>().for_each(write);
-        self.copy(direction)
     }
 
-    fn after_writing_a_hundredth(&mut self, direction: Direction) -> Duration {
+    fn write_a_hundredth(&mut self) {
         let count = self.samples.len().div_ceil(100);
         self.samples.rotate_left(count);
         for &mover in &self.samples[..count] {
             write(self.game.query_one::<Mover>(mover).unwrap());
         }
+    }
+
+    fn after_writing_all(&mut self, direction: Direction) -> Duration {
+        self.write_all();
         self.copy(direction)
+    }
+
+    fn after_writing_a_hundredth(&mut self, direction: Direction) -> Duration {
+        self.write_a_hundredth();
+        self.copy(direction)
+    }
+
+    /// Returns the nanoseconds of a checksum after all blocks were written, and after a hundredth.
+    fn checksums(&mut self) -> Vec<f64> {
+        let mut last = self.game.checksum(&());
+        let mut writes = [Self::write_all, Self::write_a_hundredth];
+        let times = interleaved_medians(ROUNDS, &mut writes, |write| {
+            let mut step = || {
+                write(self);
+                let before = last;
+                let time = time(|| last = self.game.checksum(&()));
+                assert_ne!(last, before, "the checksum missed a write");
+                time
+            };
+            // The first step settles the caches.
+            step();
+            step()
+        });
+        self.copy(Direction::Snapshot);
+        self.assert_in_step();
+        times
     }
 
     fn copy(&mut self, direction: Direction) -> Duration {
@@ -119,7 +148,8 @@ fn main() {
         "Full / `memcpy`",
         "Full / 1%",
     ]);
-    let mut checksums = String::new();
+    let mut checksums =
+        Table::new(["Checksum of 100,000 movers", "Full, µs", "1% of blocks, µs", "Full / 1%"]);
     let small = (Position([0.0; 3]), Velocity([1.0; 3]));
     let large = (small, Transform([0.0; 16]), Acceleration([0.0; 3]));
     for (size, mut scene) in [
@@ -145,9 +175,9 @@ fn main() {
             row.extend([cost, gain].map(figure));
             table.row(row);
         }
-        let sum = |scene: &mut Scene| time(|| _ = black_box(scene.game.checksum(&())));
-        let micros = figure(interleaved_medians(15, &mut [scene], sum)[0] / 1e3);
-        checksums += &format!("- Checksum, {size}: {micros} µs.\n");
+        let times = scene.checksums();
+        let figures = [times[0] / 1e3, times[1] / 1e3, times[0] / times[1]].map(figure);
+        checksums.row([size.into()].into_iter().chain(figures));
     }
     print!("{table}\n{checksums}");
 }
