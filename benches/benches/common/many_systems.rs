@@ -4,7 +4,7 @@
 
 use ecs::prelude::*;
 use ecs_bench_harness::many_systems::{Birth, ManySystems, width};
-use ecs_bench_harness::{parts, seq, values, with_bundle};
+use ecs_bench_harness::{Contender, Role, parts, seq, values, with_bundle};
 
 parts!(#[derive(Component)]);
 
@@ -38,7 +38,11 @@ impl Game {
     }
 }
 
-pub struct Scheduled {
+pub fn contender() -> Contender {
+    Contender::many_systems::<Scheduled>("ecs", Role::Subject)
+}
+
+struct Scheduled {
     game: Game,
     frame: Frame,
 }

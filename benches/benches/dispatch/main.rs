@@ -8,6 +8,7 @@ mod in_hecs;
 mod objects;
 mod registry;
 mod scene;
+mod types;
 
 use std::cell::LazyCell;
 use std::hint::black_box;

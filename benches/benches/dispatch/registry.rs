@@ -4,37 +4,11 @@
 //! takes a borrow flag for it, and downcasts the storage. Columns are not public, so the storage
 //! is one erased world and not one erased column for each component.
 
-use std::any::{Any, TypeId};
-use std::cell::RefCell;
-use std::collections::HashMap;
-
 use ecs::prelude::*;
-use rustc_hash::FxBuildHasher;
 
 use crate::compile_time::Game;
 use crate::scene::{self, Charge, Position, Simulation, Spawn, State, Step, Velocity, Weight};
-
-/// Stands for a column in the registry, and carries its borrow flag.
-struct Column<T>(std::marker::PhantomData<T>);
-
-#[derive(Default)]
-struct Types(HashMap<TypeId, Box<dyn Any>, FxBuildHasher>);
-
-impl Types {
-    fn register<T: 'static>(&mut self, value: T) {
-        self.0.insert(TypeId::of::<T>(), Box::new(RefCell::new(value)));
-    }
-
-    fn register_column<T: 'static>(&mut self) {
-        self.register(Column::<T>(std::marker::PhantomData));
-    }
-
-    fn cell<T: 'static>(&self) -> &RefCell<T> {
-        self.0[&TypeId::of::<T>()].downcast_ref().unwrap()
-    }
-}
-
-type System = Box<dyn Fn(&Types)>;
+use crate::types::{Column, System, Types};
 
 macro_rules! system {
     (|$written:ident: &mut $Written:ty $(, $read:ident: &$Read:ty)? $(; $step:ident)?| $body:expr) => {

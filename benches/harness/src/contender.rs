@@ -1,5 +1,6 @@
 //! The columns of the comparison.
 
+use crate::features::{self, Features};
 use crate::many_systems::{self, ManySystems};
 use crate::trial::{self, Trial};
 use crate::{Library, Restructure, Workload};
@@ -41,6 +42,11 @@ impl Contender {
     /// A library's frame of many systems.
     pub fn many_systems<L: ManySystems>(name: &'static str, role: Role) -> Self {
         Self { name, role, set_up: many_systems::set_up::<L> }
+    }
+
+    /// A library's change detection, commands, events, hooks, relations and lookups.
+    pub fn features<L: Features>(name: &'static str, role: Role) -> Self {
+        Self { name, role, set_up: features::set_up::<L> }
     }
 
     pub(crate) fn set_up(&self, workload: Workload) -> Option<Box<dyn Trial>> {

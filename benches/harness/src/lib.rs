@@ -6,6 +6,7 @@
 mod chart;
 mod comparison;
 mod contender;
+pub mod features;
 mod library;
 pub mod many_systems;
 mod mover;

@@ -1,5 +1,6 @@
 //! The rows of the comparisons, and their sizes.
 
+use crate::features::{FAMILY, PICKS};
 use crate::many_systems;
 
 /// A row of a comparison. `docs/performance.md` describes each.
@@ -26,6 +27,14 @@ pub enum Workload {
     Churn,
     Frame10k,
     Frame1M,
+    ChangedFew,
+    ChangedAll,
+    Commands,
+    Events,
+    Hooks,
+    Reparent,
+    Cascade,
+    Lookups,
 }
 
 pub(crate) struct Spec {
@@ -66,6 +75,18 @@ impl Workload {
         Self::Frame1M,
     ];
 
+    /// The rows on what games use beside queries, in the order of the table.
+    pub const FEATURES: &[Self] = &[
+        Self::ChangedFew,
+        Self::ChangedAll,
+        Self::Commands,
+        Self::Events,
+        Self::Hooks,
+        Self::Reparent,
+        Self::Cascade,
+        Self::Lookups,
+    ];
+
     pub(crate) fn spec(self) -> Spec {
         let either = |packed, name, packed_name| if packed { packed_name } else { name };
         let (name, entities, handled, steps) = match self {
@@ -95,6 +116,14 @@ impl Workload {
             Self::Churn => ("churn 10k of 100k", 100_000, 10_000, 3),
             Self::Frame10k => ("frame 10k", 10_000, 10_000, 50),
             Self::Frame1M => ("frame 1M", 1_000_000, 1_000_000, 2),
+            Self::ChangedFew => ("changed 1%", 100_000, PICKS, 20),
+            Self::ChangedAll => ("changed 100%", 100_000, 100_000, 20),
+            Self::Commands => ("commands", 10_000, 4_000, 10),
+            Self::Events => ("events", 10_000, 10_000, 10),
+            Self::Hooks => ("hooks", 10_000, 2 * PICKS, 20),
+            Self::Reparent => ("relations: reparent", 10_000, PICKS, 5),
+            Self::Cascade => ("relations: cascade", 10_000, PICKS + PICKS / FAMILY, 10),
+            Self::Lookups => ("lookups", 10_000, 6 * PICKS, 10),
         };
         Spec { name, entities, handled, steps }
     }

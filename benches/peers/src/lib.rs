@@ -7,6 +7,8 @@ mod bevy;
 #[cfg(feature = "all")]
 mod brood;
 #[cfg(feature = "all")]
+pub mod features;
+#[cfg(feature = "all")]
 mod flecs;
 #[cfg(feature = "all")]
 mod gecs;

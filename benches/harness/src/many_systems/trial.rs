@@ -11,11 +11,12 @@ use crate::trial::{Trial, take_random};
 use crate::{Workload, time};
 
 pub(crate) fn set_up<L: ManySystems>(workload: Workload) -> Option<Box<dyn Trial>> {
+    if !matches!(workload, Workload::ManySystems | Workload::EmptyWorld) {
+        return None;
+    }
     let mut scene = Scene { world: L::new(), ids: Vec::new() };
-    match workload {
-        Workload::ManySystems => scene.populate(),
-        Workload::EmptyWorld => {}
-        _ => return None,
+    if workload == Workload::ManySystems {
+        scene.populate();
     }
     Some(Box::new(scene))
 }
