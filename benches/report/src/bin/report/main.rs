@@ -1,7 +1,9 @@
-//! Runs benchmarks, and rewrites their tables and charts in `docs/performance.md`.
+//! Runs benchmarks, and rewrites their tables and charts in `docs/performance.md`, and the
+//! leads in the README.
 
 mod criterion;
 mod manual;
+mod readme;
 mod section;
 
 use std::fs;
@@ -10,6 +12,9 @@ use anyhow::{Context, Result, bail};
 use ecs_bench_report::workspace;
 
 use crate::section::Section;
+
+const PAGE: &str = "docs/performance.md";
+const README: &str = "README.md";
 
 const USAGE: &str = "\
 Usage: cargo run -p ecs-bench-report -- [--build-only] <SECTION>...
@@ -38,12 +43,10 @@ fn main() -> Result<()> {
         }
     }
 
-    let path = workspace().join("docs/performance.md");
-    let read =
-        || fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()));
+    // Find a missing marker now, and not after minutes of measuring.
+    readme::with_leads(&read(README)?, &read(PAGE)?)?;
     for section in &sections {
-        // Find a missing marker now, and not after minutes of measuring.
-        manual::replace(&read()?, section.name(), "")?;
+        manual::split(&read(PAGE)?, section.name())?;
         section.build()?;
     }
     if build_only {
@@ -53,8 +56,17 @@ fn main() -> Result<()> {
     for section in sections {
         let tables = format!("{}\n{}\n", section.measure()?, manual::conditions()?);
         println!("## {}\n\n{tables}", section.name());
-        fs::write(&path, manual::replace(&read()?, section.name(), &tables)?)
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        let page = manual::replace(&read(PAGE)?, section.name(), &tables)?;
+        write(PAGE, &page)?;
+        write(README, &readme::with_leads(&read(README)?, &page)?)?;
     }
     Ok(())
+}
+
+fn read(path: &str) -> Result<String> {
+    fs::read_to_string(workspace().join(path)).with_context(|| format!("cannot read {path}"))
+}
+
+fn write(path: &str, text: &str) -> Result<()> {
+    fs::write(workspace().join(path), text).with_context(|| format!("cannot write {path}"))
 }

@@ -8,11 +8,17 @@ use ecs_bench_report::output_of;
 
 /// Replaces what lies between `<!-- begin NAME -->` and `<!-- end NAME -->`.
 pub fn replace(page: &str, name: &str, content: &str) -> Result<String> {
+    let [before, _, after] = split(page, name)?;
+    Ok(format!("{before}<!-- begin {name} -->\n\n{content}\n<!-- end {name} -->{after}"))
+}
+
+/// What lies before, between and after a part's markers.
+pub fn split<'a>(page: &'a str, name: &str) -> Result<[&'a str; 3]> {
     let (begin, end) = (format!("<!-- begin {name} -->"), format!("<!-- end {name} -->"));
     let (before, rest) =
         page.split_once(&begin).with_context(|| format!("the page lacks `{begin}`"))?;
-    let (_, after) = rest.split_once(&end).with_context(|| format!("the page lacks `{end}`"))?;
-    Ok(format!("{before}{begin}\n\n{content}\n{end}{after}"))
+    let (part, after) = rest.split_once(&end).with_context(|| format!("the page lacks `{end}`"))?;
+    Ok([before, part, after])
 }
 
 /// A sentence that names the hardware and the compiler.

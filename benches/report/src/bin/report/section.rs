@@ -14,9 +14,12 @@ const INSPECTOR: &str = "--release --package ecs-egui --example million";
 pub enum Section {
     Peers,
     PeersNative,
+    Features,
+    Edits,
     Dispatch,
     /// Only on x86-64.
     DispatchV3,
+    DispatchMany,
     Schedules,
     Variations,
     Memory,
@@ -29,11 +32,14 @@ pub enum Section {
 }
 
 impl Section {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 16] = [
         Self::Peers,
         Self::PeersNative,
+        Self::Features,
+        Self::Edits,
         Self::Dispatch,
         Self::DispatchV3,
+        Self::DispatchMany,
         Self::Schedules,
         Self::Variations,
         Self::Memory,
@@ -49,8 +55,11 @@ impl Section {
         match self {
             Self::Peers => "peers",
             Self::PeersNative => "peers-native",
+            Self::Features => "features",
+            Self::Edits => "edits",
             Self::Dispatch => "dispatch",
             Self::DispatchV3 => "dispatch-v3",
+            Self::DispatchMany => "dispatch-many",
             Self::Schedules => "schedules",
             Self::Variations => "variations",
             Self::Memory => "memory",
@@ -86,7 +95,10 @@ impl Section {
                 command.args(["--", "--rounds", "3", "--library", "ecs,hecs,bevy_ecs"]);
                 output_of(command.args(["iter 10k", "frame 10k"]))
             }
-            Self::Variations
+            Self::Features
+            | Self::Edits
+            | Self::DispatchMany
+            | Self::Variations
             | Self::Memory
             | Self::Scale
             | Self::Rollback
@@ -108,6 +120,9 @@ impl Section {
         let arguments = match self {
             Self::Peers | Self::PeersNative => "bench --bench peers --features peers",
             Self::Dispatch | Self::DispatchV3 => "bench --bench dispatch",
+            Self::Features => "bench --bench features --features peers",
+            Self::Edits => "bench --bench edits",
+            Self::DispatchMany => "bench --bench dispatch-many",
             Self::Schedules => "bench --bench schedules --features peers",
             Self::Variations => "bench --bench variations",
             Self::Memory => "bench --bench memory",
