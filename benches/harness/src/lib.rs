@@ -6,7 +6,9 @@
 mod chart;
 mod comparison;
 mod contender;
+pub mod features;
 mod library;
+pub mod many_systems;
 mod mover;
 mod options;
 mod rounds;
@@ -20,6 +22,7 @@ pub use contender::{Contender, Role};
 pub use library::{Boosts, Library, Restructure};
 pub use mover::{BOOST, Mover, Vec3, digest};
 pub use rounds::{interleaved_medians, median, time, time_warm};
+pub use seq_macro::seq;
 pub use standings::Row;
-pub use table::{Table, Target, figure};
+pub use table::{Table, figure};
 pub use workload::Workload;

@@ -3,16 +3,15 @@
 use std::error::Error;
 use std::path::PathBuf;
 
-use crate::workload::Build;
+use crate::standings::distinct;
 use crate::{Contender, Workload};
 
 const USAGE: &str = "\
-Usage: cargo bench --bench peers --features peers -- [OPTIONS] [WORKLOAD]...
+Usage: cargo bench --bench NAME --features peers -- [OPTIONS] [WORKLOAD]...
 
   WORKLOAD        run only the rows whose name contains this
   --library A,B   run only these libraries
   --rounds N      samples of each cell, from 1 to 200 [default: 15]
-  --native        judge by the targets for target-cpu=native
   --chart FILE    draw the leads as SVG";
 
 /// The frame is a damped spring. Run for much longer, it would time arithmetic on subnormals.
@@ -22,13 +21,15 @@ pub(crate) struct Options {
     pub workloads: Vec<Workload>,
     pub contenders: Vec<Contender>,
     pub rounds: usize,
-    pub build: Build,
     pub chart: Option<PathBuf>,
 }
 
 impl Options {
     /// Returns `None` after printing the help.
-    pub fn from_env(mut contenders: Vec<Contender>) -> Result<Option<Self>, Box<dyn Error>> {
+    pub fn from_env(
+        workloads: &[Workload],
+        mut contenders: Vec<Contender>,
+    ) -> Result<Option<Self>, Box<dyn Error>> {
         let mut arguments = pico_args::Arguments::from_env();
         if arguments.contains(["-h", "--help"]) {
             println!("{USAGE}");
@@ -37,11 +38,6 @@ impl Options {
         // Cargo passes this to every benchmark.
         arguments.contains("--bench");
 
-        let build = match arguments.contains("--native") {
-            _ if cfg!(debug_assertions) => Build::Debug,
-            true => Build::Native,
-            false => Build::Default,
-        };
         let chart = arguments.opt_value_from_str("--chart")?;
         let rounds = arguments.opt_value_from_str("--rounds")?.unwrap_or(15);
         if !(1..=MAX_ROUNDS).contains(&rounds) {
@@ -61,9 +57,9 @@ impl Options {
             return Err(format!("unknown option `{option}`\n\n{USAGE}").into());
         }
         let contains = |name: &str, wanted: &str| name.contains(wanted);
-        let workloads = select("workload", &Workload::ALL, Workload::name, &wanted, contains)?;
+        let workloads = select("workload", workloads, Workload::name, &wanted, contains)?;
 
-        Ok(Some(Self { workloads, contenders, rounds, build, chart }))
+        Ok(Some(Self { workloads, contenders, rounds, chart }))
     }
 }
 
@@ -75,7 +71,7 @@ fn select<T: Copy>(
     patterns: &[&str],
     matches: impl Fn(&str, &str) -> bool,
 ) -> Result<Vec<T>, String> {
-    let names: Vec<_> = items.iter().copied().map(&name).collect();
+    let names = distinct(items.iter().copied().map(&name));
     for pattern in patterns {
         if !names.iter().any(|name| matches(name, pattern)) {
             return Err(format!(

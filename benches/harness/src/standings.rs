@@ -1,7 +1,8 @@
 //! The comparison's results, and their tables.
 
-use crate::workload::Build;
-use crate::{Contender, Role, Table, Target, Workload, figure};
+use std::collections::HashSet;
+
+use crate::{Contender, Role, Table, Workload, figure};
 
 /// The times of one workload.
 #[derive(Debug)]
@@ -14,7 +15,7 @@ pub struct Row {
 pub(crate) struct Cell {
     pub library: &'static str,
     pub role: Role,
-    /// For each entity handled.
+    /// For each item handled.
     pub nanoseconds: f64,
 }
 
@@ -49,23 +50,20 @@ impl Row {
     }
 }
 
-pub(crate) fn markdown(rows: &[Row], contenders: &[Contender], build: Build) -> String {
-    let for_loop_target = (build == Build::Default).then_some(1.0);
+pub(crate) fn markdown(rows: &[Row], contenders: &[Contender]) -> String {
     let leads = duels(
         "Fastest peer",
-        rows.iter()
-            .filter_map(|row| Some((row, row.against_fastest_peer()?, row.workload.target(build)))),
+        rows.iter().filter_map(|row| Some((row, row.against_fastest_peer()?))),
     );
     let for_loops = duels(
         "Peer",
-        rows.iter().filter_map(|row| {
-            Some((row, row.duel(Role::SubjectForLoop, &[Role::PeerForLoop])?, for_loop_target))
-        }),
+        rows.iter()
+            .filter_map(|row| Some((row, row.duel(Role::SubjectForLoop, &[Role::PeerForLoop])?))),
     );
     let sections = [
         ("The lead is the fastest peer's time over ours; below 1, the peer wins.", leads),
         ("Plain `for` loops on both sides:", for_loops),
-        ("Nanoseconds for each entity handled:", Some(times(rows, contenders))),
+        ("Nanoseconds for each item handled:", Some(times(rows, contenders))),
     ];
     let sections = sections
         .into_iter()
@@ -73,28 +71,25 @@ pub(crate) fn markdown(rows: &[Row], contenders: &[Contender], build: Build) -> 
     sections.collect::<Vec<_>>().join("\n")
 }
 
-fn duels<'a>(
-    rival: &str,
-    duels: impl Iterator<Item = (&'a Row, Duel, Option<f64>)>,
-) -> Option<Table> {
+fn duels<'a>(rival: &str, duels: impl Iterator<Item = (&'a Row, Duel)>) -> Option<Table> {
     let mut duels = duels.peekable();
     duels.peek()?;
-    let mut table = Table::new(["Workload", "ecs, ns", rival, "Peer, ns", "Lead", "Target"]);
-    for (row, duel, target) in duels {
+    let mut table = Table::new(["Workload", "ecs, ns", rival, "Peer, ns", "Lead"]);
+    for (row, duel) in duels {
         table.row([
             row.workload.name().into(),
             figure(duel.ours.nanoseconds),
             duel.rival.library.into(),
             figure(duel.rival.nanoseconds),
             figure(duel.lead()),
-            target.map_or("none".into(), |bound| Target::AtLeast(bound).verdict(duel.lead())),
         ]);
     }
     Some(table)
 }
 
 fn times(rows: &[Row], contenders: &[Contender]) -> Table {
-    let names = || contenders.iter().map(|contender| contender.name);
+    let names = distinct(contenders.iter().map(|contender| contender.name));
+    let names = || names.iter().copied();
     let mut table = Table::new(["Workload"].into_iter().chain(names()));
     for row in rows {
         let times = names().map(|name| {
@@ -104,6 +99,12 @@ fn times(rows: &[Row], contenders: &[Contender]) -> Table {
         table.row([row.workload.name().into()].into_iter().chain(times));
     }
     table
+}
+
+/// The names without their repeats, in order.
+pub(crate) fn distinct(names: impl Iterator<Item = &'static str>) -> Vec<&'static str> {
+    let mut seen = HashSet::new();
+    names.filter(|&name| seen.insert(name)).collect()
 }
 
 #[cfg(test)]

@@ -1,77 +1,131 @@
-//! The rows of the comparison, and the lead that `ecs` aims for in each.
+//! The rows of the comparisons, and their sizes.
 
-/// A row of the comparison. `docs/performance.md` describes each.
+use crate::features::{FAMILY, PICKS};
+use crate::many_systems;
+
+/// A row of a comparison. `docs/performance.md` describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "described in the manual")]
 pub enum Workload {
+    ManySystems,
+    EmptyWorld,
+    Game,
+    Drift,
     SpawnBatch,
     SpawnEach,
     Iter10k,
     Iter1M,
     IterInterleaved,
-    IterHalfDead,
-    IterRandomHalf,
-    IterRandomFew,
     IterShapes,
+    IterHoles,
+    IterHalfDead { packed: bool },
+    IterRandomHalf { packed: bool },
+    IterRandomFew { packed: bool },
     AddRemove,
     GetRandom,
+    GetRandomPacked,
     Churn,
     Frame10k,
     Frame1M,
-    Game,
+    ChangedFew,
+    ChangedAll,
+    Commands,
+    Events,
+    Hooks,
+    Reparent,
+    Cascade,
+    Lookups,
 }
 
 pub(crate) struct Spec {
     pub name: &'static str,
-    /// Movers spawned at the start, or in each step of a spawning workload.
-    pub movers: usize,
+    /// Entities spawned at the start, or in each step of a spawning workload.
+    pub entities: usize,
     /// What the time of a step is divided by.
     pub handled: usize,
     /// Steps in one sample. Every library takes the same number, so all end in the same state.
     pub steps: u32,
-    /// The fastest peer's time over ours, with default compiler flags.
-    pub target: f64,
 }
 
 impl Workload {
-    /// Every workload, in the order of the table.
-    pub const ALL: [Self; 15] = [
+    /// The rows on storage and systems, in the order of the table.
+    pub const CORE: &[Self] = &[
+        Self::ManySystems,
+        Self::Game,
+        Self::Drift,
+        Self::EmptyWorld,
         Self::SpawnBatch,
         Self::SpawnEach,
         Self::Iter10k,
         Self::Iter1M,
         Self::IterInterleaved,
-        Self::IterHalfDead,
-        Self::IterRandomHalf,
-        Self::IterRandomFew,
         Self::IterShapes,
+        Self::IterHoles,
+        Self::IterHalfDead { packed: true },
+        Self::IterRandomHalf { packed: true },
+        Self::IterRandomFew { packed: true },
+        Self::IterHalfDead { packed: false },
+        Self::IterRandomHalf { packed: false },
+        Self::IterRandomFew { packed: false },
         Self::AddRemove,
         Self::GetRandom,
+        Self::GetRandomPacked,
         Self::Churn,
         Self::Frame10k,
         Self::Frame1M,
-        Self::Game,
+    ];
+
+    /// The rows on what games use beside queries, in the order of the table.
+    pub const FEATURES: &[Self] = &[
+        Self::ChangedFew,
+        Self::ChangedAll,
+        Self::Commands,
+        Self::Events,
+        Self::Hooks,
+        Self::Reparent,
+        Self::Cascade,
+        Self::Lookups,
     ];
 
     pub(crate) fn spec(self) -> Spec {
-        let (name, movers, handled, steps, target) = match self {
-            Self::SpawnBatch => ("spawn_batch 10k", 10_000, 10_000, 8, 2.5),
-            Self::SpawnEach => ("spawn_each 10k", 10_000, 10_000, 4, 2.5),
-            Self::Iter10k => ("iter 10k", 10_000, 10_000, 300, 2.5),
-            Self::Iter1M => ("iter 1M", 1_000_000, 1_000_000, 5, 1.3),
-            Self::IterInterleaved => ("iter interleaved", 10_000, 10_000, 300, 2.0),
-            Self::IterHalfDead => ("iter half dead", 100_000, 50_000, 50, 0.7),
-            Self::IterRandomHalf => ("iter random 50%", 100_000, 50_000, 30, 0.6),
-            Self::IterRandomFew => ("iter random 1%", 100_000, 1_000, 1_000, 0.3),
-            Self::IterShapes => ("iter 1024 shapes", 10_000, 10_000, 200, 2.5),
-            Self::AddRemove => ("add+remove 10k", 10_000, 10_000, 5, 1.2),
-            Self::GetRandom => ("get random 100k", 100_000, 100_000, 4, 1.0),
-            Self::Churn => ("churn 10k of 100k", 100_000, 10_000, 3, 1.8),
-            Self::Frame10k => ("frame 10k", 10_000, 10_000, 50, 2.0),
-            Self::Frame1M => ("frame 1M", 1_000_000, 1_000_000, 2, 1.3),
-            Self::Game => ("game 100k", 100_000, 100_000, 5, 2.5),
+        let either = |packed, name, packed_name| if packed { packed_name } else { name };
+        let (name, entities, handled, steps) = match self {
+            Self::ManySystems => ("many systems", 5_000, many_systems::SYSTEMS.len(), 20),
+            Self::EmptyWorld => ("empty world", 0, many_systems::SYSTEMS.len(), 500),
+            Self::Game => ("game 100k", 100_000, 100_000, 5),
+            Self::Drift => ("drift", 100_000, 300_000, 10),
+            Self::SpawnBatch => ("spawn_batch 10k", 10_000, 10_000, 8),
+            Self::SpawnEach => ("spawn_each 10k", 10_000, 10_000, 4),
+            Self::Iter10k => ("iter 10k", 10_000, 10_000, 300),
+            Self::Iter1M => ("iter 1M", 1_000_000, 1_000_000, 5),
+            Self::IterInterleaved => ("iter interleaved", 10_000, 10_000, 300),
+            Self::IterShapes => ("iter 1024 shapes", 10_000, 10_000, 200),
+            Self::IterHoles => ("holes 2%", 100_000, 98_000, 30),
+            Self::IterHalfDead { packed } => {
+                (either(packed, "iter half dead", "packed half dead"), 100_000, 50_000, 50)
+            }
+            Self::IterRandomHalf { packed } => {
+                (either(packed, "iter random 50%", "packed random 50%"), 100_000, 50_000, 30)
+            }
+            Self::IterRandomFew { packed } => {
+                (either(packed, "iter random 1%", "packed random 1%"), 100_000, 1_000, 1_000)
+            }
+            Self::AddRemove => ("add+remove 10k", 10_000, 10_000, 5),
+            Self::GetRandom => ("get random 100k", 100_000, 100_000, 4),
+            Self::GetRandomPacked => ("packed get random", 100_000, 100_000, 4),
+            Self::Churn => ("churn 10k of 100k", 100_000, 10_000, 3),
+            Self::Frame10k => ("frame 10k", 10_000, 10_000, 50),
+            Self::Frame1M => ("frame 1M", 1_000_000, 1_000_000, 2),
+            Self::ChangedFew => ("changed 1%", 100_000, PICKS, 20),
+            Self::ChangedAll => ("changed 100%", 100_000, 100_000, 20),
+            Self::Commands => ("commands", 10_000, 4_000, 10),
+            Self::Events => ("events", 10_000, 10_000, 10),
+            Self::Hooks => ("hooks", 10_000, 2 * PICKS, 20),
+            Self::Reparent => ("relations: reparent", 10_000, PICKS, 5),
+            Self::Cascade => ("relations: cascade", 10_000, PICKS + PICKS / FAMILY, 10),
+            Self::Lookups => ("lookups", 10_000, 6 * PICKS, 10),
         };
-        Spec { name, movers, handled, steps, target }
+        Spec { name, entities, handled, steps }
     }
 
     /// The row's label.
@@ -91,22 +145,4 @@ impl Workload {
                 | Self::Frame1M
         )
     }
-
-    /// The lead aimed for.
-    pub(crate) fn target(self, build: Build) -> Option<f64> {
-        match (build, self) {
-            (Build::Default, _) => Some(self.spec().target),
-            (Build::Native, Self::Game) => Some(2.0),
-            (Build::Native, _) => self.is_dense().then_some(0.9),
-            (Build::Debug, _) => None,
-        }
-    }
-}
-
-/// How every library was compiled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Build {
-    Default,
-    Native,
-    Debug,
 }
