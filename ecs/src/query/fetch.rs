@@ -7,7 +7,7 @@ use core::ptr;
 
 use super::filter::IncludeDisabled;
 use super::param::{Env, Fetch};
-use crate::component::Component;
+use crate::component::{Component, Form};
 use crate::entity::{BLOCK, Entity, Slot};
 use crate::schema::In;
 use crate::storage::{Block, ChangeTicks, Column, ColumnLayout, ColumnView, DirtyView, EntityView};
@@ -118,7 +118,7 @@ impl WriteBlock {
     pub(super) unsafe fn mark<'w, T: Component>(self, slot: usize) -> ChangeMark<'w> {
         // SAFETY: the caller's promise.
         let marks = unsafe { self.marks::<T>() };
-        ChangeMark { marks, bit: 1 << slot, tick: self.tick, borrow: PhantomData }
+        ChangeMark { marks, bit: 1 << (slot % BLOCK), tick: self.tick, borrow: PhantomData }
     }
 }
 
@@ -145,6 +145,12 @@ impl ChangeMark<'_> {
 unsafe impl<T: Component> Fetch for Read<T> {
     type Block = Block;
     const NARROWS: bool = true;
+    const MERGES: bool = matches!(T::FORM, Form::Dense) && !T::TRACKED;
+
+    #[inline(always)]
+    fn adjoins(block: Block, len: usize, next: Block) -> bool {
+        block.data.addr() + len * size_of::<T>() == next.data.addr()
+    }
 
     #[inline(always)]
     unsafe fn candidates(&self, tile: usize) -> u64 {
@@ -171,6 +177,12 @@ unsafe impl<T: Component> Fetch for Read<T> {
 unsafe impl<T: Component, const MARKS: bool> Fetch for Write<T, MARKS> {
     type Block = WriteBlock;
     const NARROWS: bool = true;
+    const MERGES: bool = Read::<T>::MERGES;
+
+    #[inline(always)]
+    fn adjoins(block: WriteBlock, len: usize, next: WriteBlock) -> bool {
+        Read::<T>::adjoins(block.entry, len, next.entry)
+    }
 
     #[inline(always)]
     unsafe fn candidates(&self, tile: usize) -> u64 {
@@ -274,6 +286,11 @@ unsafe impl Fetch for Handles {
     type Block = HandleBlock;
 
     #[inline(always)]
+    fn adjoins(block: HandleBlock, len: usize, next: HandleBlock) -> bool {
+        block.first + len == next.first
+    }
+
+    #[inline(always)]
     unsafe fn open(&self, block: usize, _: bool) -> (u64, HandleBlock) {
         (!0, HandleBlock { entities: self.0, first: block * BLOCK })
     }
@@ -286,6 +303,16 @@ pub struct Optional<F>(pub(super) F);
 // SAFETY: it rules nothing out, and does not claim to narrow.
 unsafe impl<F: Fetch> Fetch for Optional<F> {
     type Block = (u64, F::Block);
+    const MERGES: bool = F::MERGES;
+
+    #[inline(always)]
+    fn adjoins(
+        (present, block): Self::Block,
+        len: usize,
+        (next_present, next): Self::Block,
+    ) -> bool {
+        present == next_present && (present == 0 || present == !0 && F::adjoins(block, len, next))
+    }
 
     #[inline(always)]
     unsafe fn open(&self, block: usize, _: bool) -> (u64, Self::Block) {
@@ -353,6 +380,7 @@ impl<const ADDED: bool> Recent<ADDED> {
 unsafe impl<const ADDED: bool> Fetch for Recent<ADDED> {
     type Block = ();
     const NARROWS: bool = true;
+    const MERGES: bool = false;
 
     #[inline(always)]
     unsafe fn candidates(&self, tile: usize) -> u64 {
@@ -413,6 +441,7 @@ macro_rules! tuple {
             type Block = ();
             const NARROWS: bool = true $(&& $name::NARROWS)*;
             const SEES_DISABLED: bool = <($($name,)*)>::SEES_DISABLED;
+            const MERGES: bool = <($($name,)*)>::MERGES;
 
             #[inline(always)]
             unsafe fn candidates(&self, tile: usize) -> u64 {

@@ -84,6 +84,30 @@ impl<F: Fetch> Matcher<F> {
         }
     }
 
+    /// Takes the blocks that carry on the full block `number` without a gap, and counts their slots.
+    #[inline(always)]
+    fn merge(&self, cursor: &mut BlockCursor, number: usize, block: F::Block) -> usize {
+        let (mut next, mut len) = (number + 1, BLOCK);
+        while next < cursor.end {
+            // SAFETY: a cursor ends where the world's blocks do.
+            let (mask, following) = unsafe { self.open(next, false) };
+            if mask & mask.wrapping_add(1) != 0 || mask == 0 || !F::adjoins(block, len, following) {
+                break;
+            }
+            // SAFETY: the fetch's access is granted, as `new` asked.
+            unsafe { self.fetch.enter(next) };
+            next += 1;
+            if mask != !0 {
+                len += mask.trailing_ones() as usize;
+                break;
+            }
+            len += BLOCK;
+        }
+        cursor.pending &= !lowest(next - cursor.tile_start);
+        cursor.next = cursor.next.max(next);
+        len - BLOCK
+    }
+
     /// # Safety
     ///
     /// The world has this block, and if `is_candidate` then so have the fetch's candidates.
@@ -181,23 +205,23 @@ unsafe fn fold<F: Fetch, A>(
     mut step: impl FnMut(A, F::Block, usize) -> A,
 ) -> A {
     let mut prefetcher = Prefetcher::new(&matcher, cursor);
-    while let Some((_, mut mask, block)) = matcher.next_block(&mut cursor) {
-        prefetcher.keep_ahead(&matcher, cursor, mask);
-        // SAFETY: the mask is the block's and is not empty, and the rest is the caller's promise.
+    while let Some((number, mut mask, block)) = matcher.next_block(&mut cursor) {
+        // SAFETY: the mask is the block's and is not empty, and no other thread visits the block.
         unsafe { F::visit(block, mask) };
-        // A full block is a run too, but its constant length lets the loop be unrolled.
-        if mask == !0 {
-            let mut slot = 0;
-            while slot < BLOCK {
-                state = step(state, block, slot);
-                slot += 1;
-            }
-        } else if is_long_run(mask) {
-            let mut slot = mask.trailing_zeros() as usize;
-            let end = BLOCK - mask.leading_zeros() as usize;
-            while slot < end {
-                state = step(state, block, slot);
-                slot += 1;
+        let beyond =
+            if F::MERGES && mask == !0 { matcher.merge(&mut cursor, number, block) } else { 0 };
+        prefetcher.keep_ahead(&matcher, cursor, mask, beyond / BLOCK + 1);
+        if has_long_runs(mask) {
+            while mask != 0 {
+                let mut slot = mask.trailing_zeros() as usize;
+                // The carry runs through the lowest run, and stops just past it.
+                let carried = mask.wrapping_add(mask & mask.wrapping_neg());
+                let end = carried.trailing_zeros() as usize + beyond;
+                mask &= carried;
+                while slot < end {
+                    state = step(state, block, slot);
+                    slot += 1;
+                }
             }
         } else {
             while mask != 0 {
@@ -209,12 +233,11 @@ unsafe fn fold<F: Fetch, A>(
     state
 }
 
-/// Whether the slots are consecutive and enough to vectorise, as in the last block of a kind.
+/// Whether a counted loop for each run of slots, which vectorises, beats going bit by bit.
 #[inline(always)]
-fn is_long_run(mask: u64) -> bool {
-    const SHORTEST: u32 = 16;
-    let run = mask >> mask.trailing_zeros();
-    run & run.wrapping_add(1) == 0 && run >> (SHORTEST - 1) != 0
+fn has_long_runs(mask: u64) -> bool {
+    const MEAN_LENGTH: u32 = 12;
+    mask == !0 || mask.count_ones() >= MEAN_LENGTH * (mask & !(mask << 1)).count_ones()
 }
 
 /// The items of a query, in slot order.

@@ -57,7 +57,7 @@ pub unsafe trait SystemParam {
 
     /// # Safety
     ///
-    /// `slot` is in the mask that came with `block`. For `'w`, the declared access holds and no
+    /// `slot` is in the mask that came with `block`, or in one that adjoins it. For `'w`, the declared access holds and no
     /// other item aliases this one.
     #[doc(hidden)]
     unsafe fn item<'w>(block: BlockOf<Self>, slot: usize) -> Self::Item<'w>;
@@ -121,7 +121,8 @@ pub unsafe fn fetch_once<W, C: ?Sized, P: SystemParamIn<W, C>>(
 /// # Safety
 ///
 /// `candidates` has the bit of every block whose mask is not empty, and if `NARROWS` then masks
-/// have only live slots. Callers, in turn, use a fetch only while its access is granted, and only
+/// have only live slots. Where `adjoins`, the first block's pointers reach the second's items.
+/// Callers, in turn, use a fetch only while its access is granted, and only
 /// for blocks that exist.
 pub unsafe trait Fetch: Copy {
     /// The pointers for one block.
@@ -132,6 +133,16 @@ pub unsafe trait Fetch: Copy {
 
     /// Whether disabled entities match too.
     const SEES_DISABLED: bool = false;
+
+    /// Whether one loop may run on from a full block into the next. Then `visit` does nothing, and
+    /// no item can change a mask.
+    const MERGES: bool = true;
+
+    /// Whether the slots of `next` follow those of `block`, `len` slots from its start.
+    #[inline(always)]
+    fn adjoins(_block: Self::Block, _len: usize, _next: Self::Block) -> bool {
+        true
+    }
 
     /// Which of the 64 blocks of `tile` may have matches.
     ///
@@ -311,6 +322,12 @@ macro_rules! tuple {
                 type Block = ($($name::Block,)*);
                 const NARROWS: bool = false $(|| $name::NARROWS)*;
                 const SEES_DISABLED: bool = false $(|| $name::SEES_DISABLED)*;
+                const MERGES: bool = true $(&& $name::MERGES)*;
+
+                #[inline(always)]
+                fn adjoins(block: Self::Block, len: usize, next: Self::Block) -> bool {
+                    true $(&& $name::adjoins(block.$field, len, next.$field))*
+                }
 
                 #[inline(always)]
                 unsafe fn candidates(&self, tile: usize) -> u64 {

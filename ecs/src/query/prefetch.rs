@@ -29,18 +29,19 @@ impl Prefetcher {
         Self { cursor, lead: 0, is_needed: matcher.entities.blocks >= FEWEST_BLOCKS }
     }
 
-    /// The loop has taken a block with this `mask`, and goes on from `cursor`.
+    /// The loop has taken so many `blocks`, the first with this `mask`, and goes on from `cursor`.
     #[inline(always)]
     pub(super) fn keep_ahead<F: Fetch>(
         &mut self,
         matcher: &Matcher<F>,
         cursor: BlockCursor,
         mask: u64,
+        blocks: usize,
     ) {
         if !self.is_needed {
             return;
         }
-        self.lead = self.lead.saturating_sub(1);
+        self.lead = self.lead.saturating_sub(blocks);
         if cursor.is_unbroken || mask.count_ones() < FEWEST_MATCHES {
             return;
         }

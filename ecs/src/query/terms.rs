@@ -8,7 +8,7 @@ use super::param::{BlockOf, Env, Fetch, SystemParam, SystemParamIn};
 use super::tracked::Mut;
 use crate::access::{Access, Mode, Use};
 use crate::component::{Component, Misuse, Need};
-use crate::entity::Entity;
+use crate::entity::{BLOCK, Entity};
 use crate::schema::In;
 use crate::storage::Block;
 use crate::util::bits::lowest;
@@ -244,7 +244,11 @@ unsafe impl<D: QueryData> SystemParam for Option<D> {
     #[inline(always)]
     unsafe fn item<'w>((present, block): BlockOf<Self>, slot: usize) -> Self::Item<'w> {
         // SAFETY: the slot is in the inner mask.
-        if present >> slot & 1 != 0 { Some(unsafe { D::item(block, slot) }) } else { None }
+        if present >> (slot % BLOCK) & 1 != 0 {
+            Some(unsafe { D::item(block, slot) })
+        } else {
+            None
+        }
     }
 }
 

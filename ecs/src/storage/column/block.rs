@@ -99,10 +99,10 @@ impl Block {
     ///
     /// # Safety
     ///
-    /// As for `value`.
+    /// As for `value`, but if the block is full then `slot` may lie in those that adjoin it.
     #[inline(always)]
     pub(crate) unsafe fn value_in_loop<T: Component>(self, slot: usize) -> *mut T {
-        debug_assert!(self.mask >> slot & 1 != 0, "a slot is used that holds no value");
+        debug_assert!(self.mask >> (slot % BLOCK) & 1 != 0, "a slot is used that holds no value");
         // SAFETY: the caller's promise.
         unsafe {
             let value = if const { matches!(ColumnLayout::of::<T>().form, Form::Sparse) } {
