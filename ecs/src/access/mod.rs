@@ -213,6 +213,7 @@ impl Access {
         self.len
     }
 
+    #[inline(always)]
     pub(crate) const fn has(&self, traits: Traits) -> bool {
         self.traits.0 & traits.0 != 0
     }

@@ -10,7 +10,8 @@ use super::param::{Env, Fetch};
 use crate::component::{Component, Form};
 use crate::entity::{BLOCK, Entity, Slot};
 use crate::schema::In;
-use crate::storage::{Block, ChangeTicks, Column, ColumnLayout, ColumnView, DirtyView, EntityView};
+use crate::storage::LiveView;
+use crate::storage::{Block, ChangeTicks, Column, ColumnLayout, ColumnView, DirtyView, HandleView};
 use crate::util::tuples::for_tuples;
 
 /// Reads a column.
@@ -240,33 +241,22 @@ pub unsafe fn field<F>(entry: Block, offset: usize, slot: usize, len: usize) -> 
 }
 
 // SAFETY: a view only reads plain numbers, which do not change while a query is live.
-unsafe impl Send for EntityView {}
+unsafe impl Send for LiveView {}
 // SAFETY: as above.
-unsafe impl Sync for EntityView {}
+unsafe impl Sync for LiveView {}
+// SAFETY: as above.
+unsafe impl Send for HandleView {}
+// SAFETY: as above.
+unsafe impl Sync for HandleView {}
 
 /// Makes the handles of visited entities.
 #[derive(Clone, Copy)]
-pub struct Handles(pub(crate) EntityView);
-
-/// # Safety
-///
-/// The view is still valid, and the slot is alive.
-#[inline(always)]
-unsafe fn handle(entities: EntityView, slot: usize) -> Entity {
-    debug_assert!(slot / BLOCK < entities.blocks);
-    // SAFETY: a live slot is in range, and is not retired.
-    unsafe {
-        debug_assert!(*entities.alive.add(slot / BLOCK) >> (slot % BLOCK) & 1 != 0);
-        let index =
-            if slot < entities.permuted { *entities.indices.add(slot) } else { slot as u32 };
-        Entity::new(index, NonZeroU32::new_unchecked(*entities.generations.add(slot)))
-    }
-}
+pub struct Handles(pub(crate) HandleView);
 
 /// The handles of one block.
 #[derive(Clone, Copy)]
 pub struct HandleBlock {
-    entities: EntityView,
+    entities: HandleView,
     first: usize,
 }
 
@@ -276,8 +266,13 @@ impl HandleBlock {
     /// The slot is alive.
     #[inline(always)]
     pub(super) unsafe fn get(self, slot: usize) -> Entity {
-        // SAFETY: the slot is alive, and the view lasts as long as the query that holds it.
-        unsafe { handle(self.entities, self.first + slot) }
+        let (view, slot) = (self.entities, self.first + slot);
+        // SAFETY: a live slot has a generation, which is not that of a retired one.
+        unsafe {
+            debug_assert_ne!(*view.generations.add(slot), 0);
+            let index = if slot < view.permuted { *view.indices.add(slot) } else { slot as u32 };
+            Entity::new(index, NonZeroU32::new_unchecked(*view.generations.add(slot)))
+        }
     }
 }
 

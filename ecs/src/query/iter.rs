@@ -11,7 +11,8 @@ use super::prefetch::Prefetcher;
 use super::terms::SliceData;
 use crate::entity::{BLOCK, Entity, Slot};
 use crate::schema::check_call;
-use crate::storage::EntityView;
+use crate::storage::LiveView;
+use crate::storage::{Entities, HandleView};
 use crate::util::bits::lowest;
 
 /// Every block that a world has.
@@ -24,7 +25,7 @@ pub(crate) const ALL_BLOCKS: Range<usize> = 0..usize::MAX;
 #[derive(Clone, Copy)]
 pub(crate) struct Matcher<F> {
     pub(super) fetch: F,
-    pub(super) entities: EntityView,
+    pub(super) entities: LiveView,
 }
 
 /// A position in a walk over candidate blocks.
@@ -45,7 +46,7 @@ impl<F: Fetch> Matcher<F> {
     ///
     /// Both are of one world, and the matcher is used only while the fetch's access is granted.
     #[inline(always)]
-    pub(crate) unsafe fn new(fetch: F, entities: EntityView) -> Self {
+    pub(crate) unsafe fn new(fetch: F, entities: LiveView) -> Self {
         Self { fetch, entities }
     }
 
@@ -128,20 +129,28 @@ impl<F: Fetch> Matcher<F> {
     }
 
     /// The entity's block and slot, if the entity is alive and matches.
+    ///
+    /// # Safety
+    ///
+    /// `handles` are of the same world, and still valid.
     #[inline(always)]
-    pub(crate) fn find(&self, entity: Entity) -> Option<(F::Block, Slot)> {
-        let (entities, index) = (&self.entities, entity.index() as usize);
-        let slot = if index < entities.permuted {
+    pub(crate) unsafe fn find(
+        &self,
+        handles: HandleView,
+        entity: Entity,
+    ) -> Option<(F::Block, Slot)> {
+        let index = entity.index() as usize;
+        let slot = if index < handles.permuted {
             // SAFETY: the table is that long.
-            Slot(unsafe { *entities.slots.add(index) })
-        } else if index / BLOCK < entities.blocks {
+            Slot(unsafe { *handles.slots.add(index) })
+        } else if index / BLOCK < self.entities.blocks {
             entity.home()
         } else {
             return None;
         };
         // SAFETY: the block exists, since indices move only among those, and has generations.
         let (generation, (mask, block)) =
-            unsafe { (*entities.generations.add(slot.0 as usize), self.open(slot.block(), false)) };
+            unsafe { (*handles.generations.add(slot.0 as usize), self.open(slot.block(), false)) };
         if generation != entity.generation() || mask & slot.bit() == 0 {
             return None;
         }
@@ -175,26 +184,71 @@ pub(crate) unsafe fn fold_matches<F: Fetch, A>(
     init: A,
     step: impl FnMut(A, F::Block, usize) -> A,
 ) -> A {
-    if cfg!(all(feature = "std", target_arch = "x86_64", not(target_feature = "avx2")))
-        && matcher.entities.avx2
-    {
-        // SAFETY: the caller's promise, and the flag is set only if the processor has the features.
-        return unsafe { fold_avx2(matcher, cursor, init, step) };
+    // SAFETY: the flag is set only if the processor has the features, and the loop is as promised.
+    unsafe {
+        with_simd(
+            matcher.entities.avx2,
+            #[inline(always)]
+            move || fold(matcher, cursor, init, step),
+        )
     }
-    // SAFETY: the caller's promise.
-    unsafe { fold(matcher, cursor, init, step) }
+}
+
+/// Like [`fold_matches`], but the matcher is made inside the loop's own function. So it never
+/// passes through memory, which is most of what a small system would cost.
+///
+/// # Safety
+///
+/// As for [`Matcher::new`] and `fold_matches`.
+#[inline(always)]
+pub(crate) unsafe fn for_each_match<F: Fetch>(
+    entities: &Entities,
+    blocks: Range<usize>,
+    fetch: impl FnOnce() -> F,
+    step: impl FnMut((), F::Block, usize),
+) {
+    // SAFETY: the flag is set only if the processor has the features, and the loop is as promised.
+    unsafe {
+        with_simd(
+            entities.may_use_avx2(),
+            #[inline(always)]
+            move || {
+                let matcher = Matcher::new(fetch(), entities.live_view());
+                fold(matcher, matcher.cursor(blocks), (), step);
+            },
+        );
+    }
+}
+
+/// # Safety
+///
+/// If `avx2`, the processor has the features that [`with_avx2`] enables.
+#[inline(always)]
+unsafe fn with_simd<R>(avx2: bool, work: impl FnOnce() -> R) -> R {
+    if cfg!(all(feature = "std", target_arch = "x86_64", not(target_feature = "avx2"))) && avx2 {
+        // SAFETY: the processor has the features.
+        return unsafe { with_avx2(work) };
+    }
+    portably(work)
 }
 
 #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,bmi1,bmi2,popcnt"))]
 #[inline]
-unsafe fn fold_avx2<F: Fetch, A>(
-    matcher: Matcher<F>,
-    cursor: BlockCursor,
-    init: A,
-    step: impl FnMut(A, F::Block, usize) -> A,
-) -> A {
-    // SAFETY: the caller's promise.
-    unsafe { fold(matcher, cursor, init, step) }
+unsafe fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+/// Out of line where it is the rare case, so that its registers are not saved in the common one.
+#[cfg_attr(
+    all(feature = "std", target_arch = "x86_64", not(target_feature = "avx2")),
+    inline(never)
+)]
+#[cfg_attr(
+    not(all(feature = "std", target_arch = "x86_64", not(target_feature = "avx2"))),
+    inline(always)
+)]
+fn portably<R>(work: impl FnOnce() -> R) -> R {
+    work()
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -204,7 +258,7 @@ unsafe fn fold<F: Fetch, A>(
     mut state: A,
     mut step: impl FnMut(A, F::Block, usize) -> A,
 ) -> A {
-    let mut prefetcher = Prefetcher::new(&matcher, cursor);
+    let mut prefetcher = Prefetcher::NEW;
     while let Some((number, mut mask, block)) = matcher.next_block(&mut cursor) {
         // SAFETY: the mask is the block's and is not empty, and no other thread visits the block.
         unsafe { F::visit(block, mask) };

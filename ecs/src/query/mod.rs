@@ -21,10 +21,11 @@ pub(crate) use fetch::Handles;
 pub use fetch::{Read, Write, field};
 pub use filter::{Added, Changed, IncludeDisabled, Or, With, Without};
 pub use iter::QueryIter;
-pub(crate) use iter::{ALL_BLOCKS, Matcher, fold_matches, visit};
+pub(crate) use iter::{ALL_BLOCKS, Matcher, for_each_match, visit};
 pub use param::{
-    BlockOf, Constant, Env, Fetch, LocalPolicy, State, SystemParam, SystemParamIn, fetch_once,
+    BlockOf, Constant, Env, LocalPolicy, State, SystemParam, SystemParamIn, fetch_once,
 };
+pub(crate) use prefetch::CACHED_BLOCKS;
 pub use query::{Query, Rest, Slices};
 pub use terms::{QueryData, QueryFilter, ReadOnlyQueryData, SliceData};
 pub use terms::{assert_read_only, read_access, write_access};

@@ -5,7 +5,7 @@ use core::ptr::NonNull;
 use crate::access::Access;
 use crate::rollback::value::{Contents, Restored, Rollback, Skipped, Undeclared};
 use crate::storage::Batching;
-use crate::storage::{Clock, Column, Core, EntityView, Queue};
+use crate::storage::{Clock, Column, Core, Entities, Queue};
 use crate::util::tuples::for_tuples;
 
 /// Something that a system can take. [`#[derive(SystemParam)]`](macro@crate::SystemParam) bundles
@@ -277,9 +277,9 @@ impl Env {
     ///
     /// The world is live, and nothing holds it exclusively.
     #[inline(always)]
-    pub(crate) unsafe fn entities(&self) -> EntityView {
+    pub(crate) unsafe fn entities(&self) -> &Entities {
         // SAFETY: the caller's promise. Only exclusive access changes the entities.
-        unsafe { (*self.core.as_ptr()).entities.view() }
+        unsafe { &(*self.core.as_ptr()).entities }
     }
 
     /// The world's clock, at this system's tick.
@@ -377,7 +377,7 @@ macro_rules! tuple {
             unsafe impl<W, C: ?Sized, $($name: SystemParamIn<W, C>),*> SystemParamIn<W, C> for ($($name,)*) {
                 const ACCESS: Access = Access::all(&[$($name::ACCESS),*]);
 
-                #[inline]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 unsafe fn fetch(env: &Env, state: *mut Self::State) -> Self::Fetch {
                     // SAFETY: the caller's promise holds for each member.
                     unsafe { ($($name::fetch(env, &raw mut (*state).$field),)*) }

@@ -6,8 +6,8 @@
 use super::iter::{BlockCursor, Matcher};
 use super::param::Fetch;
 
-/// Worlds with fewer blocks stay in cache, where scouting costs more than it gains.
-const FEWEST_BLOCKS: usize = 4096;
+/// Worlds with fewer blocks stay in cache, where prefetching costs more than it gains.
+pub(crate) const CACHED_BLOCKS: usize = 4096;
 
 /// A block with fewer matches leaves most of its cache lines unused.
 const FEWEST_MATCHES: u32 = 6;
@@ -17,17 +17,14 @@ const LEAD: usize = 8;
 
 /// Walks the matching blocks some way ahead of a loop.
 pub(super) struct Prefetcher {
-    cursor: BlockCursor,
     /// The blocks that it has passed and the loop has not.
     lead: usize,
-    is_needed: bool,
+    /// Where it is, while it has a lead.
+    cursor: Option<BlockCursor>,
 }
 
 impl Prefetcher {
-    #[inline(always)]
-    pub(super) fn new<F: Fetch>(matcher: &Matcher<F>, cursor: BlockCursor) -> Self {
-        Self { cursor, lead: 0, is_needed: matcher.entities.blocks >= FEWEST_BLOCKS }
-    }
+    pub(super) const NEW: Self = Self { lead: 0, cursor: None };
 
     /// The loop has taken so many `blocks`, the first with this `mask`, and goes on from `cursor`.
     #[inline(always)]
@@ -38,18 +35,25 @@ impl Prefetcher {
         mask: u64,
         blocks: usize,
     ) {
-        if !self.is_needed {
+        if matcher.entities.blocks < CACHED_BLOCKS {
             return;
         }
         self.lead = self.lead.saturating_sub(blocks);
         if cursor.is_unbroken || mask.count_ones() < FEWEST_MATCHES {
             return;
         }
+        self.run_ahead(*matcher, cursor);
+    }
+
+    /// Out of line, since few worlds need it and every loop would carry it.
+    #[inline(never)]
+    fn run_ahead<F: Fetch>(&mut self, matcher: Matcher<F>, cursor: BlockCursor) {
         if self.lead == 0 {
-            self.cursor = cursor;
+            self.cursor = None;
         }
+        let ahead = self.cursor.get_or_insert(cursor);
         while self.lead < LEAD
-            && let Some((_, _, block)) = matcher.next_block(&mut self.cursor)
+            && let Some((_, _, block)) = matcher.next_block(ahead)
         {
             F::prefetch(block);
             self.lead += 1;

@@ -12,6 +12,7 @@ use super::terms::{QueryData, QueryFilter, SliceData};
 use crate::access::Access;
 use crate::entity::{Entity, Slot};
 use crate::error::Error;
+use crate::storage::HandleView;
 use crate::storage::Tick;
 use crate::util::bits::Ones;
 
@@ -43,6 +44,7 @@ use crate::util::bits::Ones;
 /// ```
 pub struct Query<'w, D: QueryData, F: QueryFilter = ()> {
     pub(crate) matcher: Matcher<(D::Fetch, F::Fetch)>,
+    handles: HandleView,
     borrow: PhantomData<(&'w (), NotSend)>,
 }
 
@@ -61,10 +63,10 @@ pub(super) type Others<'w, D, F> = Query<'w, <D as QueryData>::ReadOnly, (F, Exc
 impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// # Safety
     ///
-    /// The matcher's access is granted for `'w`, and its terms do not conflict.
+    /// The matcher's access is granted for `'w`, and its terms do not conflict. The handles are of its world.
     #[inline(always)]
-    pub(crate) unsafe fn new(matcher: Matcher<(D::Fetch, F::Fetch)>) -> Self {
-        Self { matcher, borrow: PhantomData }
+    unsafe fn new(matcher: Matcher<(D::Fetch, F::Fetch)>, handles: HandleView) -> Self {
+        Self { matcher, handles, borrow: PhantomData }
     }
 
     /// # Safety
@@ -77,10 +79,13 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     {
         // SAFETY: `env` is of a `W` that grants the access for `'w`, and terms have no state.
         unsafe {
-            Self::new(Matcher::new(
-                <(D, F)>::fetch(env, NonNull::dangling().as_ptr()),
-                env.entities(),
-            ))
+            Self::new(
+                Matcher::new(
+                    <(D, F)>::fetch(env, NonNull::dangling().as_ptr()),
+                    env.entities().live_view(),
+                ),
+                env.entities().handle_view(),
+            )
         }
     }
 
@@ -88,7 +93,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline(always)]
     pub fn reborrow(&mut self) -> Query<'_, D, F> {
         // SAFETY: `self` stays borrowed exclusively.
-        unsafe { Query::new(self.matcher) }
+        unsafe { Query::new(self.matcher, self.handles) }
     }
 
     /// The same query with shared references, to hand to a helper that must not write.
@@ -96,7 +101,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     pub fn as_readonly(&self) -> Query<'_, D::ReadOnly, F> {
         let Matcher { fetch: (data, filter), entities } = self.matcher;
         // SAFETY: it only reads, and nothing writes through `self` while that is borrowed.
-        unsafe { Query::new(Matcher::new((D::read_only(data), filter), entities)) }
+        unsafe { Query::new(Matcher::new((D::read_only(data), filter), entities), self.handles) }
     }
 
     /// The items, with shared references. Such loops can be nested.
@@ -156,7 +161,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// Like [`get_mut`](Self::get_mut), but the item can outlive the query.
     #[inline(always)]
     pub fn into_item(self, entity: Entity) -> Option<D::Item<'w>> {
-        let ((block, _), slot) = self.matcher.find(entity)?;
+        let ((block, _), slot) = self.find(entity)?;
         // SAFETY: the slot matches, and the query is used up.
         Some(unsafe { visit::<D>(block, slot.offset()) })
     }
@@ -197,7 +202,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         }
         Ok(entities.map(|entity| {
             // SAFETY: `self` stays borrowed exclusively, and the entities are distinct.
-            let item = unsafe { Query::<D, F>::new(self.matcher) }.into_item(entity);
+            let item = unsafe { Query::<D, F>::new(self.matcher, self.handles) }.into_item(entity);
             item.expect("every entity was found to match")
         }))
     }
@@ -238,7 +243,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// Whether the entity is alive and matches.
     #[inline]
     pub fn contains(&self, entity: Entity) -> bool {
-        self.as_readonly().matcher.find(entity).is_some()
+        self.as_readonly().find(entity).is_some()
     }
 
     /// The number of matches. It is counted on the masks, 64 slots at a time.
@@ -268,17 +273,25 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     }
 
     #[inline(always)]
+    fn find(&self, entity: Entity) -> Option<(BlockOf<(D, F)>, Slot)> {
+        // SAFETY: the handles are of the matcher's world, which stays borrowed.
+        unsafe { self.matcher.find(self.handles, entity) }
+    }
+
+    #[inline(always)]
     fn others(&self, except: Slot) -> Others<'_, D, F> {
         let Matcher { fetch: (data, filter), entities } = self.as_readonly().matcher;
         // SAFETY: it matches a part of what the read-only query does.
-        unsafe { Query::new(Matcher::new((data, (filter, Except(except))), entities)) }
+        unsafe {
+            Query::new(Matcher::new((data, (filter, Except(except))), entities), self.handles)
+        }
     }
 
     pub(super) fn item_and_others(
         &mut self,
         entity: Entity,
     ) -> Option<(D::Item<'_>, Others<'_, D, F>)> {
-        let ((block, _), slot) = self.matcher.find(entity)?;
+        let ((block, _), slot) = self.find(entity)?;
         // SAFETY: the slot matches, `self` stays borrowed exclusively, and the others skip it.
         Some((unsafe { visit::<D>(block, slot.offset()) }, self.others(slot)))
     }
@@ -336,7 +349,7 @@ impl<D: QueryData, F: QueryFilter> fmt::Debug for Query<'_, D, F> {
 
 /// A query before it is given its lifetime.
 #[derive(Clone, Copy)]
-pub struct QuerySource<F>(Matcher<F>);
+pub struct QuerySource<F>(Matcher<F>, HandleView);
 
 // SAFETY: the item is the query that was fetched.
 unsafe impl<D: QueryData, F: QueryFilter> SystemParam for Query<'_, D, F> {
@@ -347,7 +360,7 @@ unsafe impl<D: QueryData, F: QueryFilter> SystemParam for Query<'_, D, F> {
     #[inline(always)]
     unsafe fn item<'w>(source: BlockOf<Self>, _: usize) -> Self::Item<'w> {
         // SAFETY: the terms' access holds for `'w`, and no other item aliases this query.
-        unsafe { Query::new(source.0) }
+        unsafe { Query::new(source.0, source.1) }
     }
 }
 
@@ -362,7 +375,8 @@ where
     #[inline(always)]
     unsafe fn fetch(env: &Env, _: *mut ()) -> Self::Fetch {
         // SAFETY: `env` is of a `W`, and grants the terms' access while the fetch is used.
-        Constant(QuerySource(unsafe { Self::of::<W>(env) }.matcher))
+        let query = unsafe { Self::of::<W>(env) };
+        Constant(QuerySource(query.matcher, query.handles))
     }
 }
 

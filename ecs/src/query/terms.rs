@@ -218,7 +218,7 @@ unsafe impl<W, C: ?Sized> SystemParamIn<W, C> for Entity {
     #[inline(always)]
     unsafe fn fetch(env: &Env, _: *mut ()) -> Handles {
         // SAFETY: `env` is of a live world, whose entities no system changes.
-        Handles(unsafe { env.entities() })
+        Handles(unsafe { env.entities() }.handle_view())
     }
 }
 

@@ -12,15 +12,19 @@ use super::outcome::Outcome;
 use super::plan::Runnable;
 use super::state::{NodeState, Progress, Stopwatch};
 use super::step::Action;
-use crate::access::Traits;
+use crate::access::{Access, Traits};
+use crate::query::CACHED_BLOCKS;
 use crate::query::{ALL_BLOCKS, Env};
 use crate::storage::Batching;
 use crate::storage::RawWorld;
 use crate::system::Session;
 
-/// Blocks that fused systems finish before going on. 4,096 entities of a few components each stay
-/// in a core's own cache. Smaller tiles cut memory into streams too short to be prefetched.
-const TILE: usize = 64;
+/// The blocks that fused systems finish before going on, in a world of so many.
+fn tile_size(blocks: usize) -> usize {
+    // 512 entities stay in the nearest cache. But a world that has to come from main memory needs
+    // longer streams, or they are not prefetched.
+    if blocks < CACHED_BLOCKS { 8 } else { 64 }
+}
 
 /// A value whose use from several threads is justified where it is wrapped.
 pub(crate) struct AssertSync<T>(T);
@@ -77,21 +81,22 @@ impl<'r> Executor<'r> {
         }
     }
 
-    /// What the system at `node` runs with.
+    /// What the system at `node` runs with. Only what its `access` needs is looked up.
     ///
     /// # Safety
     ///
     /// `node` exists. Other threads use it only if it has no state, and do not [`end`](Self::end) it.
     #[inline(always)]
-    pub(super) unsafe fn prepare(&self, node: usize) -> (Env, *mut u8) {
+    pub(super) unsafe fn prepare(&self, node: usize, access: &Access) -> (Env, *mut u8) {
         debug_assert!(node < self.nodes.len());
-        // SAFETY: the caller's promise. The state is borrowed exclusively only if there is one.
+        let queue = if access.has(Traits::QUEUES) { self.nodes[node].queue } else { 0 };
+        // SAFETY: the node has a state, which is borrowed exclusively only if it has parameters.
         unsafe {
             let state = self.states.add(node);
-            let env =
-                self.session.env(node, self.nodes.get_unchecked(node).queue, (*state).last_run);
-            match (*state).params {
-                Some(ref mut params) => (env, ptr::from_mut(&mut **params).cast()),
+            let last_run = if access.has(Traits::READS_MARKS) { (*state).last_run } else { 0 };
+            let env = self.session.env(node, queue, last_run);
+            match access.has(Traits::STATEFUL).then(|| (*state).params.as_deref_mut()).flatten() {
+                Some(params) => (env, ptr::from_mut(params).cast()),
                 None => (env, NonNull::dangling().as_ptr()),
             }
         }
@@ -128,7 +133,7 @@ impl<'r> Executor<'r> {
             },
             // SAFETY: as above.
             Action::System(routine) | Action::Condition(routine) => unsafe {
-                let (env, state) = self.prepare(node);
+                let (env, state) = self.prepare(node, routine.access);
                 outcome = (routine.run)(&env, state, ALL_BLOCKS);
                 self.end(node);
             },
@@ -171,15 +176,16 @@ impl<'r> Executor<'r> {
         // SAFETY: only exclusive access changes the entities.
         let entities = unsafe { &(*self.session.core().as_ptr()).entities };
         let (entities, blocks) = (entities.len(), entities.block_count());
+        let tile_size = tile_size(blocks);
         let run_blocks = |blocks: Range<usize>, batch| {
-            let size = if members.len() == 1 { blocks.len().max(1) } else { TILE };
+            let size = if members.len() == 1 { blocks.len().max(1) } else { tile_size };
             let tiles = Batches { blocks, size };
             for tile in 0..tiles.count() {
                 for node in members.clone() {
                     if let Some(routine) = self.nodes[node].step.routine() {
                         // SAFETY: the caller's promise, and no other batch has these blocks.
                         let outcome = unsafe {
-                            let (env, state) = self.prepare(node);
+                            let (env, state) = self.prepare(node, routine.access);
                             (routine.run)(&Env { batch, ..env }, state, tiles.get(tile))
                         };
                         debug_assert!(outcome.is_ok());
@@ -189,11 +195,11 @@ impl<'r> Executor<'r> {
         };
         let batch_phase = |phase| {
             for node in members.clone() {
-                // SAFETY: the caller's promise, and no batch is running.
-                self.nodes[node]
-                    .step
-                    .batch
-                    .inspect(|batch| unsafe { batch(&self.prepare(node).0, phase) });
+                let step = self.nodes[node].step;
+                if let (Some(batch), Some(routine)) = (step.batch, step.routine()) {
+                    // SAFETY: the system's access is granted, and no batch is running.
+                    unsafe { batch(&self.prepare(node, routine.access).0, phase) };
+                }
             }
         };
         match split {
@@ -244,7 +250,7 @@ impl<'r> Runner<'r> {
         let is_barrier = const { S::ROUTINE.access.has(Traits::EXCLUSIVE) };
         // SAFETY: `S` is the checked system of this node, and nothing else is running.
         let outcome = Session::run_step(&mut self.executor, node, is_barrier, |executor| unsafe {
-            let (env, state) = executor.prepare(node);
+            let (env, state) = executor.prepare(node, S::ROUTINE.access);
             let outcome = S::run(&env, state, ALL_BLOCKS);
             if const { S::ROUTINE.access.has(Traits::READS_MARKS) } {
                 executor.end(node);

@@ -54,6 +54,21 @@ pub(crate) fn dangling(layout: Layout) -> NonNull<u8> {
     NonNull::without_provenance(NonZero::new(layout.align()).unwrap_or(NonZero::<usize>::MIN))
 }
 
+pub(crate) const CACHE_LINE: usize = 64;
+
+/// Asks the processor for some cache lines. Any address will do.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn prefetch(start: *const u8, lines: usize) {
+    #[cfg(target_arch = "x86_64")]
+    for line in 0..lines {
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has the instruction, and it accepts any address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(line * CACHE_LINE).cast()) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (start, lines);
+}
+
 /// The layout of `count` consecutive items.
 pub(crate) fn array_of(item: Layout, count: usize) -> Layout {
     item.pad_to_align()

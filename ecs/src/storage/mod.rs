@@ -28,7 +28,7 @@ pub(crate) use clock::Clock;
 pub use clock::Tick;
 pub use column::{Block, Column, Copier};
 pub(crate) use column::{ChangeTicks, ColumnLayout, ColumnView, DirtyView, Edit};
-pub(crate) use entities::{Entities, EntityView};
+pub(crate) use entities::{BlockHandles, Entities, HandleView, LiveView};
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
 pub(crate) use export::{ExportedAllocator, ExportedBlock, ExportedPacking, Run};
 pub use info::{ComponentInfo, SharedInfo, Wiring, WorldInfo};

@@ -10,8 +10,8 @@ use super::session::Session;
 use crate::access::Traits;
 use crate::entity::Entity;
 use crate::query::{
-    ALL_BLOCKS, BlockOf, Env, Fetch, Matcher, Query, QueryData, QueryFilter, QueryIter,
-    ReadOnlyQueryData, State, SystemParam, SystemParamIn, fetch_once, fold_matches,
+    ALL_BLOCKS, BlockOf, Env, Matcher, Query, QueryData, QueryFilter, QueryIter, ReadOnlyQueryData,
+    State, SystemParam, SystemParamIn, fetch_once, for_each_match,
 };
 use crate::schema::{Schema, check_access, refuse};
 use crate::storage::{Core, Hook, HookCall, RawWorld, Wiring};
@@ -37,18 +37,18 @@ where
     // SAFETY: the caller's promise. Items do not outlive a call, so those that are the same for
     // every entity can be made anew for each.
     unsafe {
-        let fetch = P::fetch(env, state);
         if const { !P::ACCESS.has(Traits::PER_ENTITY) } {
-            system.call(P::item(fetch.open(0, false).1, 0))
+            system.call(P::item(fetch_once::<W, C, P>(env, state), 0))
         } else if const { matches!(R::RETURNS, Returns::Result) } {
-            let items = QueryIter::<P>::new(Matcher::new((fetch, ()), env.entities()), blocks);
+            let matcher = Matcher::new((P::fetch(env, state), ()), env.entities().live_view());
+            let items = QueryIter::<P>::new(matcher, blocks);
             items.map(|items| system.call(items)).find(R::is_failure).unwrap_or(R::DONE)
         } else {
-            let matcher = Matcher::new(fetch, env.entities());
-            fold_matches(
-                matcher,
-                matcher.cursor(blocks),
-                (),
+            for_each_match(
+                env.entities(),
+                blocks,
+                #[inline(always)]
+                move || P::fetch(env, state),
                 #[inline(always)]
                 move |(), block: BlockOf<P>, slot| drop(system.call(P::item(block, slot))),
             );

@@ -115,8 +115,8 @@ impl<T: Component> ViewMut<'_, T> {
     /// Every `T` with its entity, in slot order.
     pub fn iter(&self) -> QueryIter<'_, (Entity, &T), IncludeDisabled> {
         const { require::<T>(Need::Reference) };
-        let entities = self.entities.view();
-        let fetch = ((Handles(entities), Read::new(self.column)), IncludeDisabled);
+        let (entities, handles) = (self.entities.live_view(), self.entities.handle_view());
+        let fetch = ((Handles(handles), Read::new(self.column)), IncludeDisabled);
         // SAFETY: it only reads, and `self` stays borrowed.
         unsafe { QueryIter::new(Matcher::new(fetch, entities), ALL_BLOCKS) }
     }
@@ -125,7 +125,9 @@ impl<T: Component> ViewMut<'_, T> {
     #[inline]
     pub fn get_mut(&mut self, entity: Entity) -> Option<&mut T> {
         const { require::<T>(Need::MutableReference) };
-        let ((block, _), slot) = self.writer().find(entity)?;
+        // SAFETY: the handles are of the same world, which stays borrowed.
+        let ((block, _), slot) =
+            unsafe { self.writer().find(self.entities.handle_view(), entity) }?;
         // SAFETY: the slot is present, and `self` stays borrowed exclusively.
         Some(unsafe { visit::<(Entity, &mut T)>(block, slot.offset()) }.1)
     }
@@ -139,9 +141,8 @@ impl<T: Component> ViewMut<'_, T> {
 
     #[inline(always)]
     fn writer(&mut self) -> Matcher<((Handles, Write<T>), IncludeDisabled)> {
-        let entities = self.entities.view();
-        let fetch =
-            ((Handles(entities), Write::new(self.column, self.clock.tick)), IncludeDisabled);
+        let (entities, handles) = (self.entities.live_view(), self.entities.handle_view());
+        let fetch = ((Handles(handles), Write::new(self.column, self.clock.tick)), IncludeDisabled);
         // SAFETY: both callers keep `self` borrowed while they use it.
         unsafe { Matcher::new(fetch, entities) }
     }

@@ -4,9 +4,8 @@ use alloc::vec::{self, Vec};
 use core::iter::FusedIterator;
 use core::{fmt, slice};
 
-use crate::entity::{Entity, Slot};
-use crate::storage::{Core, Entities};
-use crate::util::bits::Ones;
+use crate::entity::Entity;
+use crate::storage::{BlockHandles, Core, Entities};
 
 /// The entities of a batch spawn, in order. They exist whether or not this is used.
 ///
@@ -27,28 +26,25 @@ use crate::util::bits::Ones;
 /// ```
 pub struct Spawned<'w> {
     entities: &'w Entities,
-    /// The block being read, and the slots that are left in it.
-    block: usize,
-    slots: Ones,
+    block: BlockHandles<'w>,
     /// The later blocks, each with its new slots.
     runs: slice::Iter<'w, (usize, u64)>,
     /// Instead of all those, where hooks may have despawned the entities again.
     handles: vec::IntoIter<Entity>,
-    /// The slots that are left in all blocks.
-    slots_left: usize,
+    /// The slots that those blocks have.
+    later: usize,
 }
 
 impl<'w> Spawned<'w> {
     pub(super) fn new(core: &'w Core, handles: Vec<Entity>) -> Self {
         let runs = core.batch.iter();
-        let slots_left = runs.clone().map(|(_, slots)| slots.count_ones() as usize).sum();
+        let later = runs.clone().map(|(_, slots)| slots.count_ones() as usize).sum();
         Self {
             entities: &core.entities,
-            block: 0,
-            slots: Ones(0),
+            block: BlockHandles::EMPTY,
             runs,
             handles: handles.into_iter(),
-            slots_left,
+            later,
         }
     }
 }
@@ -59,17 +55,17 @@ impl Iterator for Spawned<'_> {
     #[inline]
     fn next(&mut self) -> Option<Entity> {
         loop {
-            if let Some(slot) = self.slots.next() {
-                self.slots_left -= 1;
-                return Some(self.entities.handle(Slot::new(self.block, slot)));
+            if let Some(entity) = self.block.next() {
+                return Some(entity);
             }
             let Some(&(block, slots)) = self.runs.next() else { return self.handles.next() };
-            (self.block, self.slots) = (block, Ones(slots));
+            self.block = self.entities.handles(block, slots);
+            self.later -= self.block.len();
         }
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let len = self.slots_left + self.handles.len();
+        let len = self.block.len() + self.later + self.handles.len();
         (len, Some(len))
     }
 }

@@ -10,7 +10,7 @@ use super::dirty_blocks::WRITTEN;
 use super::layout::ColumnLayout;
 use crate::component::{Component, Form};
 use crate::entity::BLOCK;
-use crate::storage::memory::dangling;
+use crate::storage::memory::{dangling, prefetch};
 
 /// One block of a column.
 ///
@@ -79,6 +79,16 @@ impl Block {
         // A block has as many cache lines as a value has bytes. Of fields, few may be wanted.
         let lines = const { if matches!(T::FORM, Form::Dense) { size_of::<T>() } else { 0 } };
         prefetch(self.data, lines.min(MOST_LINES));
+    }
+
+    /// Asks the processor for what [`transfer`](Self::transfer) is about to read.
+    #[inline(always)]
+    pub(super) fn prefetch_slot(self, layout: &ColumnLayout, slot: usize) {
+        layout.arrays(|array, size| {
+            let row = self.data.wrapping_add(array + slot * size);
+            prefetch(row, 1);
+            prefetch(row.wrapping_add(size).wrapping_sub(1), 1);
+        });
     }
 
     /// The address of a value that is stored in one piece.
@@ -225,25 +235,14 @@ impl Block {
         swaps: bool,
     ) {
         debug_assert!(self.mask >> slot & 1 != 0 && (target.mask >> target_slot & 1 != 0) == swaps);
-        let transfer = |array: usize, size: usize| {
+        layout.arrays(|array, size| {
             // SAFETY: both blocks have such an array there, in which the two rows do not overlap.
             unsafe {
                 let from = self.data.add(array + slot * size).cast::<MaybeUninit<u8>>();
                 let to = target.data.add(array + target_slot * size).cast();
-                if swaps {
-                    ptr::swap_nonoverlapping(from, to, size)
-                } else {
-                    from.copy_to_nonoverlapping(to, size)
-                }
+                if swaps { ptr::swap_nonoverlapping(from, to, size) } else { copy(from, to, size) }
             }
-        };
-        match layout.form {
-            Form::Dense => transfer(0, layout.value.size()),
-            Form::Sparse => transfer(0, size_of::<*mut u8>()),
-            Form::Fields(fields) => {
-                fields.iter().for_each(|field| transfer(field.offset * BLOCK, field.size))
-            }
-        }
+        });
     }
 
     /// The block's marks, if the component is tracked.
@@ -430,18 +429,26 @@ impl Destructor {
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn prefetch(start: *const u8, lines: usize) {
-    #[cfg(target_arch = "x86_64")]
-    for line in 0..lines {
-        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-
-        use super::layout::CACHE_LINE;
-        // SAFETY: every x86-64 processor has the instruction, and it accepts any address.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(line * CACHE_LINE).cast()) };
+/// Copies a few bytes without a call, so that the cache misses of several columns overlap.
+///
+/// # Safety
+///
+/// As for [`ptr::copy_nonoverlapping`].
+#[inline(always)]
+unsafe fn copy(from: *const MaybeUninit<u8>, to: *mut MaybeUninit<u8>, size: usize) {
+    // SAFETY: each pair of halves lies within `size`, and covers it.
+    let halves = |half| unsafe {
+        from.copy_to_nonoverlapping(to, half);
+        from.add(size - half).copy_to_nonoverlapping(to.add(size - half), half);
+    };
+    match size {
+        4..8 => halves(4),
+        8..16 => halves(8),
+        16..32 => halves(16),
+        32..=64 => halves(32),
+        // SAFETY: both are valid for `size` bytes, and do not overlap.
+        _ => unsafe { from.copy_to_nonoverlapping(to, size) },
     }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = (start, lines);
 }
 
 #[cfg(all(test, debug_assertions))]

@@ -411,7 +411,7 @@ impl Column {
     }
 
     /// Empties an open block without dropping anything.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn close(&mut self, block: usize) {
         if let Some(data) = self.directory.close(block) {
             self.blocks.give_back_block(data);
@@ -502,6 +502,14 @@ impl Column {
     pub(crate) fn entry(&self, block: usize) -> Block {
         // SAFETY: the tables cannot move while `self` is borrowed.
         unsafe { self.view().entry(&self.info.layout, block, false) }
+    }
+
+    /// Asks the processor for a value that is about to move.
+    #[inline]
+    pub(crate) fn prefetch(&self, slot: Slot) {
+        if self.has(slot) {
+            self.entry(slot.block()).prefetch_slot(&self.info.layout, slot.offset());
+        }
     }
 
     /// Whether this is `T`'s column.

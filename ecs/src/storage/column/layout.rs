@@ -4,10 +4,9 @@ use core::alloc::Layout;
 use core::any::TypeId;
 
 use super::change_ticks::ChangeTicks;
-use crate::component::{Component, Form};
+use crate::component::{Component, Field, Form};
 use crate::entity::BLOCK;
-
-pub(crate) const CACHE_LINE: usize = 64;
+use crate::storage::memory::CACHE_LINE;
 
 /// A component's memory layout.
 ///
@@ -40,6 +39,21 @@ impl ColumnLayout {
         };
         let marks_offset = if tracked { Some(rows) } else { None };
         Self { type_id, form, value, block: block.pad_to_align(), marks_offset }
+    }
+
+    /// Calls `visit` with the offset of each array in a block, and the size of its rows.
+    #[inline(always)]
+    pub(super) fn arrays(&self, mut visit: impl FnMut(usize, usize)) {
+        let whole = [Field {
+            offset: 0,
+            size: if let Form::Sparse = self.form {
+                size_of::<*mut u8>()
+            } else {
+                self.value.size()
+            },
+        }];
+        let fields = if let Form::Fields(fields) = self.form { fields } else { &whole };
+        fields.iter().for_each(|field| visit(field.offset * BLOCK, field.size));
     }
 
     /// False for a tag that is not tracked.

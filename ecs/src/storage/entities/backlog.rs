@@ -88,7 +88,6 @@ impl Backlog {
         }
     }
 
-    #[inline(always)]
     pub(crate) fn set(&self, slot: Slot, wait: Wait) {
         self.waits[slot.block()][slot.offset()].store(wait.0, Relaxed);
         if wait > Wait::STRAY {
@@ -121,8 +120,11 @@ impl Backlog {
 
     /// The first block from `start` on that may have slots to look at.
     pub(crate) fn next_pending(&mut self, start: usize) -> Option<usize> {
+        if *self.pending.get_mut(start)?.get_mut() {
+            return Some(start);
+        }
         let mut block = start;
-        for flags in self.pending.get_mut(start..)?.chunks_mut(BLOCK) {
+        for flags in self.pending[start..].chunks_mut(BLOCK) {
             // Without an early exit this vectorises.
             if flags.iter_mut().fold(false, |any, flag| any | *flag.get_mut()) {
                 return Some(block + flags.iter_mut().position(|flag| *flag.get_mut())?);
@@ -141,19 +143,25 @@ impl Backlog {
     /// Counts a block's waits down. `None` if it had none, so that a stale flag has no effect.
     pub(crate) fn visit(&mut self, block: usize) -> Option<Visit> {
         let row = &mut self.waits[block];
-        let before = row.each_mut().map(|wait| *wait.get_mut());
-        let longest = Wait(before.into_iter().fold(0, u8::max));
+        let mut before = [0; BLOCK];
+        before.iter_mut().zip(&mut *row).for_each(|(before, wait)| *before = *wait.get_mut());
         let is_due = |wait: u8| (Wait::REVIEW.0..=Wait::DUE.0 + 1).contains(&wait);
-        for (wait, before) in row.iter_mut().zip(before) {
+        let (mut longest, mut has_due, mut has_strays) = (0, false, false);
+        for (wait, &before) in row.iter_mut().zip(&before) {
             let counted_down = before - u8::from(before > Wait::DUE.0);
             *wait.get_mut() = if is_due(before) { Wait::NONE.0 } else { counted_down };
+            longest = longest.max(before);
+            has_due |= is_due(before);
+            has_strays |= before == Wait::REVIEW.0;
         }
-        *self.pending[block].get_mut() = longest.0 > Wait::DUE.0 + 1;
-        (longest > Wait::STRAY).then(|| {
-            let has = |wait: Wait| before.iter().fold(false, |any, &own| any | (own == wait.0));
-            let strays =
-                if has(Wait::REVIEW) { mask_where(|at| before[at] == Wait::REVIEW.0) } else { 0 };
-            Visit { due: mask_where(|offset| is_due(before[offset])), strays }
+        *self.pending[block].get_mut() = longest > Wait::DUE.0 + 1;
+        (longest > Wait::STRAY.0).then(|| Visit {
+            due: if has_due { mask_where(|offset| is_due(before[offset])) } else { 0 },
+            strays: if has_strays {
+                mask_where(|offset| before[offset] == Wait::REVIEW.0)
+            } else {
+                0
+            },
         })
     }
 

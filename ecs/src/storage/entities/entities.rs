@@ -10,7 +10,7 @@ use crate::entity::{BLOCK, Entity, Located, Slot};
 use crate::storage::column::{Differences, DirtyBlocks};
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
 use crate::storage::export::ExportedBlock;
-use crate::storage::memory::{RegionBuilder, Table};
+use crate::storage::memory::{RegionBuilder, Table, prefetch};
 use crate::util::bits::Ones;
 
 const WORD: usize = usize::BITS as usize;
@@ -132,7 +132,9 @@ impl Entities {
     /// The entity's slot, if it is alive.
     #[inline(always)]
     pub(crate) fn find(&self, entity: Entity) -> Option<Located> {
-        self.locate(entity).filter(|at| self.alive(at.slot.block()) & at.slot.bit() != 0)
+        self.locate(entity).filter(|at| {
+            self.alive.get(at.slot.block()).is_some_and(|mask| mask & at.slot.bit() != 0)
+        })
     }
 
     #[inline(always)]
@@ -154,6 +156,18 @@ impl Entities {
     #[inline(always)]
     pub(crate) fn occupant(&self, slot: Slot) -> Located {
         Located { entity: self.handle(slot), slot }
+    }
+
+    /// The handles of some live slots of a block, lowest first.
+    #[inline]
+    pub(crate) fn handles(&self, block: usize, slots: u64) -> BlockHandles<'_> {
+        let indices = self.permutation.indices.as_chunks().0.get(block);
+        BlockHandles {
+            slots: Ones(slots),
+            first: Slot::new(block, 0),
+            generations: &self.generations[block],
+            indices,
+        }
     }
 
     pub(crate) fn is_retired(&self, slot: Slot) -> bool {
@@ -225,6 +239,14 @@ impl Entities {
         if disabled != self.is_disabled(slot) {
             self.disabled.grow(self.alive.len(), || 0);
             self.disabled[slot.block()] ^= slot.bit();
+        }
+    }
+
+    /// Asks the processor for the handle in a slot that is about to be swapped.
+    #[inline]
+    pub(crate) fn prefetch(&self, slot: Slot) {
+        for table in [self.generations.rows().cast(), self.permutation.indices.rows()] {
+            prefetch(table.wrapping_add(slot.0 as usize).cast(), 1);
         }
     }
 
@@ -322,20 +344,31 @@ impl Entities {
     }
 
     #[inline(always)]
-    pub(crate) fn view(&self) -> EntityView {
-        debug_assert!(self.alive.len() == self.generations.len());
+    pub(crate) fn live_view(&self) -> LiveView {
         debug_assert!(self.disabled.is_empty() || self.disabled.len() == self.alive.len());
+        LiveView {
+            alive: self.alive.rows(),
+            disabled: if self.disabled.is_empty() { ptr::null() } else { self.disabled.rows() },
+            blocks: self.alive.len(),
+            avx2: self.avx2,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn handle_view(&self) -> HandleView {
+        debug_assert!(self.alive.len() == self.generations.len());
         debug_assert!(self.permutation.block_count() <= self.alive.len());
-        EntityView {
+        HandleView {
             generations: self.generations.rows().cast(),
             slots: self.permutation.slots.rows(),
             indices: self.permutation.indices.rows(),
             permuted: self.permutation.slots.len(),
-            alive: self.alive.rows(),
-            disabled: if self.disabled.is_empty() { ptr::null() } else { self.disabled.rows() },
-            blocks: self.generations.len(),
-            avx2: self.avx2,
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn may_use_avx2(&self) -> bool {
+        self.avx2
     }
 
     pub(crate) fn seal(&mut self) {
@@ -469,6 +502,30 @@ impl Entities {
     }
 }
 
+/// See [`Entities::handles`].
+pub(crate) struct BlockHandles<'e> {
+    slots: Ones,
+    first: Slot,
+    generations: &'e [u32; BLOCK],
+    indices: Option<&'e [u32; BLOCK]>,
+}
+
+impl BlockHandles<'_> {
+    pub(crate) const EMPTY: Self =
+        Self { slots: Ones(0), first: Slot(0), generations: &[1; BLOCK], indices: None };
+
+    pub(crate) fn len(&self) -> usize {
+        self.slots.0.count_ones() as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn next(&mut self) -> Option<Entity> {
+        let offset = self.slots.next()?;
+        let index = self.indices.map_or(self.first.0 + offset as u32, |indices| indices[offset]);
+        Some(Entity::new(index, NonZeroU32::new(self.generations[offset])?))
+    }
+}
+
 /// A walk over a block's signature that borrows nothing between steps.
 pub(crate) struct BlockComponents {
     first_word: usize,
@@ -503,17 +560,22 @@ fn has_avx2() -> bool {
     false
 }
 
-/// The tables of [`Entities`] as a query holds them.
+/// Which slots a query may visit, as it holds that. Valid until an entity is made or disabled.
 #[derive(Clone, Copy)]
-pub(crate) struct EntityView {
-    pub(crate) generations: *const u32,
-    /// The slots of the first `permuted` indices, and the reverse.
-    pub(crate) slots: *const u32,
-    pub(crate) indices: *const u32,
-    pub(crate) permuted: usize,
+pub(crate) struct LiveView {
     pub(crate) alive: *const u64,
     /// Null if no entity was ever disabled.
     pub(crate) disabled: *const u64,
     pub(crate) blocks: usize,
     pub(crate) avx2: bool,
+}
+
+/// The way between handles and slots, as a query holds it. It has the blocks of a [`LiveView`].
+#[derive(Clone, Copy)]
+pub(crate) struct HandleView {
+    pub(crate) generations: *const u32,
+    /// The slots of the first `permuted` indices, and the reverse.
+    pub(crate) slots: *const u32,
+    pub(crate) indices: *const u32,
+    pub(crate) permuted: usize,
 }

@@ -51,13 +51,14 @@ impl Permutation {
     }
 
     pub(super) fn swap(&mut self, a: Slot, b: Slot) {
-        self.cover(a.max(b).block() + 1);
+        if a.max(b).block() >= self.block_count() {
+            self.cover(a.max(b).block() + 1);
+        }
         let (at_a, at_b) = (self.index(a), self.index(b));
         self.assign(at_a, b);
         self.assign(at_b, a);
     }
 
-    #[inline]
     pub(super) fn cover(&mut self, blocks: usize) {
         for table in [&mut self.slots, &mut self.indices] {
             let mut own = table.len() as u32..;

@@ -52,6 +52,15 @@ impl Kinds {
         kinds
     }
 
+    /// Those of the `slots` whose entities have this kind.
+    #[inline]
+    fn with_kind(&self, kind: u64, slots: u64) -> u64 {
+        if self.own.is_none() {
+            return if kind == self.common { slots } else { 0 };
+        }
+        Ones(slots).filter(|&offset| self.at(offset) == kind).map(|offset| 1 << offset).sum()
+    }
+
     #[inline]
     fn at(&self, offset: usize) -> u64 {
         self.common.wrapping_add(self.own.as_ref().map_or(0, |own| own[offset]))

@@ -98,12 +98,7 @@ impl Step<'_> {
             return;
         }
         let kinds = Kinds::of(self.core, block, slots);
-        let with_kind = |kind| {
-            Slot::each(block, slots)
-                .filter(|slot| kinds.at(slot.offset()) == kind)
-                .map(Slot::bit)
-                .sum::<u64>()
-        };
+        let with_kind = |kind| kinds.with_kind(kind, slots);
         let mut misfits = slots & !with_kind(self.core.allocator.kind(block));
         if misfits.count_ones() as usize > COMMON {
             let kind = kinds.at(misfits.trailing_zeros() as usize);
@@ -120,6 +115,12 @@ impl Step<'_> {
         for slot in Slot::each(block, misfits) {
             let rank = if strays & slot.bit() == 0 { NEW } else { STRAYED };
             self.movers.push(Mover { kind: kinds.at(slot.offset()), rank, id: slot.0 });
+            // One move would wait for memory in each column in turn.
+            self.core.entities.prefetch(slot);
+            let mut components = self.core.entities.components_in(block);
+            while let Some(component) = components.next(&self.core.entities) {
+                self.core.columns[component].prefetch(slot);
+            }
         }
     }
 
