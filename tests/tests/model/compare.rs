@@ -3,20 +3,22 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ecs::{QueryFilter, SystemParamIn, prelude::*};
-use ecs_tests::Ledger;
 
 use crate::components::{Dense, Fields, FieldsRef, Flag, Kind, Plain, Reports, Sparse, Tag};
 use crate::components::{Value, with_type};
 use crate::links::Link;
 use crate::model::{Model, Part, Record, Time};
+use crate::teams::TEAMS;
 use crate::trial::Subject;
 
-pub fn everything(world: &impl Subject, model: &Model, ledger: &Ledger) {
+/// Returns the number of tokens that the world holds.
+pub fn everything(world: &impl Subject, model: &Model) -> usize {
     entities(world, model);
-    columns(world, model, ledger);
     joins(world, model);
     filters(world, model);
     relations(world, model);
+    teams(world, model);
+    columns(world, model)
 }
 
 fn entities(world: &impl Subject, model: &Model) {
@@ -27,22 +29,23 @@ fn entities(world: &impl Subject, model: &Model) {
     for (&entity, record) in &model.live {
         assert_eq!(world.is_disabled(entity), record.is_disabled);
         let signature = world.signature(entity).expect("the entity is alive");
-        assert_eq!(signature.len(), record.parts.len() + record.links.len());
+        let teams = usize::from(record.team.is_some());
+        assert_eq!(signature.len(), record.parts.len() + record.links.len() + teams);
         for &kind in record.parts.keys() {
             assert!(with_type!(kind, T => signature.has::<T>()), "{entity} lacks {kind:?}");
         }
     }
 }
 
-fn columns(world: &impl Subject, model: &Model, ledger: &Ledger) {
+fn columns(world: &impl Subject, model: &Model) -> usize {
     let mut tokens = 0;
     for kind in Kind::ALL {
         let value = |(&entity, record): (_, &Record)| Some((entity, record.value(kind)?));
         let expected: Vec<_> = model.live.iter().filter_map(value).collect();
-        assert_eq!(with_type!(kind, T => T::read_all(world)), expected, "{kind:?}");
+        assert_eq!(model.ordered(with_type!(kind, T => T::read_all(world))), expected, "{kind:?}");
         tokens += if kind.has_value() { expected.len() } else { 0 };
     }
-    assert_eq!(ledger.live(), tokens);
+    tokens
 }
 
 fn joins(world: &impl Subject, model: &Model) {
@@ -58,7 +61,7 @@ fn joins(world: &impl Subject, model: &Model) {
         let both = record.value(Kind::Plain).zip(record.value(Kind::Fields));
         Some((entity, record.value(Kind::Dense)?, record.value(Kind::Sparse), both))
     });
-    assert_eq!(found, expected.collect::<Vec<_>>());
+    assert_eq!(model.ordered(found), expected.collect::<Vec<_>>());
 }
 
 fn filters<W: Subject>(world: &W, model: &Model) {
@@ -82,7 +85,7 @@ fn filter<W: Subject, F: QueryFilter + SystemParamIn<W>>(
 ) {
     let query = world.query_filtered_ref::<Entity, F>();
     let expected = model.select(|record| !record.is_disabled && passes(record));
-    assert_eq!(query.iter().collect::<Vec<_>>(), expected);
+    assert_eq!(model.ordered(query.iter().collect()), expected);
     assert_eq!((query.count(), query.single().is_ok()), (expected.len(), expected.len() == 1));
     assert!(model.live.keys().filter_map(|&entity| query.get(entity)).eq(expected));
 }
@@ -99,6 +102,15 @@ fn relations<W: Subject>(world: &W, model: &Model) {
     }
 }
 
+fn teams<W: Subject>(world: &W, model: &Model) {
+    let Some(teams) = W::TEAMS else { return };
+    for team in 0..TEAMS {
+        assert_eq!((teams.members)(world, team), model.select(|r| r.team == Some(team)));
+    }
+    let expected = model.live.iter().filter_map(|(&entity, record)| Some((entity, record.team?)));
+    assert_eq!(*(teams.census)(world), expected.collect());
+}
+
 /// Checks the reports of a watcher whose last run was at `since`.
 pub fn changes(reports: &Reports, model: &Model, since: Time) {
     assert_eq!(reports.0.len(), Kind::TRACKED.len());
@@ -106,8 +118,16 @@ pub fn changes(reports: &Reports, model: &Model, since: Time) {
         let recent = |time: fn(&Part) -> Time| {
             model.select(|record| record.parts.get(&kind).is_some_and(|part| time(part) > since))
         };
-        assert_eq!(report.added, recent(|part| part.added), "{kind:?} added");
-        assert_eq!(report.changed, recent(|part| part.changed), "{kind:?} changed");
+        assert_eq!(
+            model.ordered(report.added.clone()),
+            recent(|part| part.added),
+            "{kind:?} added"
+        );
+        assert_eq!(
+            model.ordered(report.changed.clone()),
+            recent(|part| part.changed),
+            "{kind:?} changed"
+        );
 
         // The order within a cascade or a clear is not promised.
         let removals = model.removals.iter().filter(|&&(time, of, _)| time > since && of == kind);

@@ -4,17 +4,28 @@ use std::collections::BTreeMap;
 
 use ecs::{Includes, prelude::*};
 use ecs_tests::{Ledger, Token};
+use serde::{Deserialize, Serialize};
 
-#[derive(Component, Clone)]
-pub struct Plain(pub Token);
+use crate::copies::token;
 
-#[derive(Component, Clone)]
+#[derive(Component, Clone, Data, Serialize, Deserialize)]
+pub struct Plain(#[serde(with = "token")] pub Token);
+
+#[derive(Component, Clone, Rollback, Data, Serialize, Deserialize)]
 #[component(track)]
-pub struct Dense(pub Token);
+pub struct Dense(
+    #[rollback(no_digest)]
+    #[serde(with = "token")]
+    pub Token,
+);
 
-#[derive(Component, Clone)]
+#[derive(Component, Clone, Rollback, Data, Serialize, Deserialize)]
 #[component(sparse, track)]
-pub struct Sparse(pub Token);
+pub struct Sparse(
+    #[rollback(no_digest)]
+    #[serde(with = "token")]
+    pub Token,
+);
 
 #[derive(Component)]
 #[component(soa, track)]
@@ -24,15 +35,19 @@ pub struct Fields {
     pub token: Token,
 }
 
-#[derive(Component, Clone)]
+#[derive(Component, Clone, Rollback, Data, Serialize, Deserialize)]
 pub struct Tag;
 
-#[derive(Component, Clone)]
+#[derive(Component, Clone, Rollback, Data, Serialize, Deserialize)]
 #[component(track)]
 pub struct Flag;
 
 group! {
-    pub struct Values { components: [Plain, Dense, Sparse, Fields, Tag, Flag], resources: [Reports] }
+    #[rollback]
+    pub struct Values {
+        components: [#[rollback(skip)] Plain, Dense, Sparse, #[rollback(skip)] Fields, Tag, Flag],
+        resources: [#[rollback(skip)] Reports],
+    }
 }
 
 /// A world that has these components.
@@ -55,6 +70,8 @@ impl Kind {
     pub const ALL: [Self; 6] =
         [Self::Plain, Self::Dense, Self::Sparse, Self::Fields, Self::Tag, Self::Flag];
     pub const TRACKED: [Self; 4] = [Self::Dense, Self::Sparse, Self::Fields, Self::Flag];
+    /// Those that rollback leaves alone.
+    pub const SKIPPED: [Self; 2] = [Self::Plain, Self::Fields];
 
     /// Whether it holds a token. One that does not always reads as zero.
     pub fn has_value(self) -> bool {

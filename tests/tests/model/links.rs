@@ -1,8 +1,9 @@
 //! Relations, behind an interface that a world without them can leave empty.
 
 use ecs::{Error, In, Relation, prelude::*};
+use serde::{Deserialize, Serialize};
 
-#[derive(Component, Clone)]
+#[derive(Component, Clone, Rollback, Data, Serialize, Deserialize)]
 #[component(relation)]
 pub struct Follows(Entity);
 

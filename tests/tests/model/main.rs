@@ -4,22 +4,29 @@
 
 #![forbid(unsafe_code)]
 
+mod bulk;
 mod compare;
 mod components;
+mod copies;
 mod links;
 mod model;
 mod operation;
+mod teams;
 mod trial;
 
 use std::env::{self, VarError};
 
+use ecs::Capacity;
 use ecs::prelude::*;
+use proptest::bool::weighted;
 use proptest::collection::vec;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::components::{Values, watch};
 use crate::links::{Follows, Links};
-use crate::trial::{Subject, Trial};
+use crate::operation::Operation;
+use crate::teams::{League, Teams};
+use crate::trial::{Setup, Subject, Trial};
 
 #[derive(Component)]
 struct Unused<const ROW: u8, const COLUMN: u8>;
@@ -41,24 +48,45 @@ padding!(0 1 2 3 4 5 6 7 8 9);
 
 // A world without relations despawns by a shorter path.
 world! { struct Unlinked { groups: [Values] } }
-world! { struct Narrow { components: [ChildOf, Follows], groups: [Values] } }
+world! { #[rollback] struct Narrow { components: [ChildOf, Follows], groups: [Values] } }
 // Its values lie on both sides of the signature's first word.
-world! { struct Wide { components: [ChildOf, Follows], groups: [Padding, Values] } }
+world! {
+    #[rollback]
+    struct Wide {
+        components: [ChildOf, Follows],
+        groups: [#[rollback(skip)] Padding, Values, League],
+    }
+}
+
+/// No script comes near it.
+const CAPACITY: Capacity = Capacity::new(8000).events(1 << 14).command_bytes(1 << 16);
 
 macro_rules! subject {
-    ($world:ident, $watcher:ident, [$($relation:ty),*]) => {
+    ($world:ident, $watcher:ident, [$($relation:ty),*] $(, $item:item)*) => {
         schedule! { struct $watcher for $world { watch } }
 
         impl Subject for $world {
             type Watcher = $watcher;
             const LINKS: &[Links<Self>] = &[$(Links::of::<$relation>()),*];
+            $($item)*
+
+            fn create(is_fixed: bool) -> Self {
+                if is_fixed { Self::with_fixed_capacity(CAPACITY) } else { Self::new() }
+            }
         }
     };
 }
 
 subject!(Unlinked, UnlinkedWatcher, []);
-subject!(Narrow, NarrowWatcher, [ChildOf, Follows]);
-subject!(Wide, WideWatcher, [ChildOf, Follows]);
+subject! {
+    Narrow, NarrowWatcher, [ChildOf, Follows],
+    fn detour(trial: &mut Trial<Self>, operations: &[Operation]) { trial.detour(operations) }
+}
+subject! {
+    Wide, WideWatcher, [ChildOf, Follows],
+    const TEAMS: Option<Teams<Self>> = Some(Teams::ALL);,
+    fn detour(trial: &mut Trial<Self>, operations: &[Operation]) { trial.detour(operations) }
+}
 
 fn setting(name: &str, default: u64) -> u64 {
     match env::var(name) {
@@ -80,8 +108,10 @@ fn agrees_with_the_model<W: Subject>() {
         ..Config::default()
     });
     let scripts = vec(operation::any_operation(), 1..2 * mean_length as usize);
-    let outcome = runner.run(&scripts, |script| {
-        Trial::<W>::run(&script);
+    // The scripts that do not pack hold the world to the order of its indices.
+    let is_fixed = weighted(if cfg!(miri) { 0.0 } else { 0.25 });
+    let outcome = runner.run(&(weighted(0.7), is_fixed, scripts), |(packs, is_fixed, script)| {
+        Trial::<W>::run(Setup { packs, is_fixed }, &script);
         Ok(())
     });
     outcome.unwrap_or_else(|failure| panic!("{failure}"));

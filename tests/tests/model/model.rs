@@ -29,6 +29,7 @@ pub struct Edge {
 pub struct Record {
     pub parts: BTreeMap<Kind, Part>,
     pub links: BTreeMap<Link, Edge>,
+    pub team: Option<u8>,
     pub is_disabled: bool,
 }
 
@@ -46,13 +47,16 @@ impl Record {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Model {
-    /// Handles sort by slot, so this is in the order of a query.
+    /// Handles sort by index, so until the world packs this is in the order of a query.
     pub live: BTreeMap<Entity, Record>,
     pub issued: BTreeSet<Entity>,
     pub removals: Vec<(Time, Kind, Entity)>,
     pub now: Time,
+    /// Whether the script's packing is carried out.
+    pub may_pack: bool,
+    pub has_packed: bool,
     newest: Option<Entity>,
 }
 
@@ -64,6 +68,14 @@ impl Model {
             Pick::Newest => self.newest,
         };
         entity.unwrap_or(Entity::PLACEHOLDER)
+    }
+
+    /// Puts what a query gave in the order of `live`, if packing may have changed that.
+    pub fn ordered<T: Ord>(&self, mut items: Vec<T>) -> Vec<T> {
+        if self.has_packed {
+            items.sort();
+        }
+        items
     }
 
     fn tick(&mut self) -> Time {
@@ -84,8 +96,9 @@ impl Model {
     }
 
     pub fn spawn_clone(&mut self, clone: Entity, original: Entity) {
-        let Record { parts, links, .. } = self.live[&original].clone();
+        let Record { parts, links, team, .. } = self.live[&original].clone();
         self.spawn(clone, &parts.into_iter().map(|(kind, part)| (kind, part.value)).collect());
+        self.join(clone, team);
         for (link, edge) in links {
             self.link(link, clone, edge.target).unwrap();
         }
@@ -130,6 +143,10 @@ impl Model {
 
     pub fn set_disabled(&mut self, entity: Entity, is_disabled: bool) -> Result<(), Error> {
         self.record(entity).map(|record| record.is_disabled = is_disabled)
+    }
+
+    pub fn join(&mut self, entity: Entity, team: Option<u8>) {
+        _ = self.record(entity).map(|record| record.team = team);
     }
 
     pub fn link(&mut self, link: Link, entity: Entity, target: Entity) -> Result<(), Error> {

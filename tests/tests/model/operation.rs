@@ -1,11 +1,14 @@
 //! What can be done to a world, and how often each is chosen.
 
+use ecs::save::Format;
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use crate::bulk::{Bulk, Filter};
 use crate::components::{Kind, Parts};
 use crate::links::Link;
+use crate::teams::TEAMS;
 
 /// An entity, chosen when the operation runs. Numbers wrap around.
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +30,16 @@ pub enum Edit {
     Enable(Pick),
     Link(Link, Pick, Pick),
     Unlink(Link, Pick),
+    Where(Filter, Bulk),
+    Tidy(Tidy),
+}
+
+/// What must change nothing but order and memory.
+#[derive(Clone, Copy, Debug)]
+pub enum Tidy {
+    Pack,
+    PackSteps(usize),
+    ShrinkToFit,
 }
 
 #[derive(Clone, Debug)]
@@ -50,6 +63,13 @@ pub enum Operation {
     SkipTicks(u64),
     /// Runs one of two watchers of changes.
     Watch(usize),
+    Join(Pick, u8),
+    /// Gives every enabled entity one team, or none.
+    JoinAll(Option<u8>),
+    /// Takes a snapshot, does these, and restores it.
+    Detour(Vec<Operation>),
+    /// Goes on in a new world that has loaded a save of this one.
+    Reload(Format),
 }
 
 fn pick() -> impl Strategy<Value = Pick> {
@@ -78,6 +98,24 @@ fn parts() -> impl Strategy<Value = Parts> {
     btree_map(kind(), value(), 0..5)
 }
 
+fn bulk() -> impl Strategy<Value = Bulk> {
+    prop_oneof![
+        2 => Just(Bulk::InsertTag),
+        2 => value().prop_map(Bulk::InsertSparse),
+        2 => value().prop_map(Bulk::InsertPlainAndDense),
+        4 => kind().prop_map(Bulk::Remove),
+        1 => Just(Bulk::Despawn),
+    ]
+}
+
+fn tidy() -> impl Strategy<Value = Tidy> {
+    prop_oneof![
+        1 => Just(Tidy::Pack),
+        4 => (1..7_usize).prop_map(Tidy::PackSteps),
+        1 => Just(Tidy::ShrinkToFit),
+    ]
+}
+
 fn edit() -> impl Strategy<Value = Edit> {
     let link = || select(&Link::ALL[..]);
     prop_oneof![
@@ -89,10 +127,13 @@ fn edit() -> impl Strategy<Value = Edit> {
         1 => pick().prop_map(Edit::Enable),
         6 => (link(), pick(), pick()).prop_map(|(link, from, to)| Edit::Link(link, from, to)),
         1 => (link(), pick()).prop_map(|(link, entity)| Edit::Unlink(link, entity)),
+        2 => (select(&Filter::ALL[..]), bulk()).prop_map(|(filter, bulk)| Edit::Where(filter, bulk)),
+        4 => tidy().prop_map(Edit::Tidy),
     ]
 }
 
-pub fn any_operation() -> impl Strategy<Value = Operation> {
+/// The operations that a restore can undo.
+fn undoable() -> impl Strategy<Value = Operation> {
     let view_set = (pick(), kind(), proptest::option::of(value()));
     prop_oneof![
         80 => edit().prop_map(Operation::Edit),
@@ -107,6 +148,16 @@ pub fn any_operation() -> impl Strategy<Value = Operation> {
         4 => (kind(), value()).prop_map(|(kind, value)| Operation::WriteAll(kind, value)),
         12 => view_set.prop_map(|(at, kind, value)| Operation::ViewSet(at, kind, value)),
         2 => kind().prop_map(Operation::ViewClear),
+        8 => (pick(), 0..TEAMS).prop_map(|(entity, team)| Operation::Join(entity, team)),
+        2 => proptest::option::of(0..TEAMS).prop_map(Operation::JoinAll),
+    ]
+}
+
+pub fn any_operation() -> impl Strategy<Value = Operation> {
+    prop_oneof![
+        175 => undoable(),
+        6 => vec(undoable(), 0..12).prop_map(Operation::Detour),
+        3 => select(&[Format::Json, Format::Ron, Format::Postcard][..]).prop_map(Operation::Reload),
         2 => ((1_u64 << 32) - 8..1 << 32).prop_map(Operation::SkipTicks),
         24 => prop_oneof![3 => Just(0), 1 => Just(1)].prop_map(Operation::Watch),
     ]

@@ -1,26 +1,42 @@
 //! Applies each operation to a world and to the model, and compares what they return.
 
 use ecs::__private::testing::skip_ticks;
+use ecs::data::DataWorld;
+use ecs::save::{Format, Load, Save};
 use ecs::{Error, SystemSet, prelude::*};
 use ecs_tests::Ledger;
 
-use crate::compare;
 use crate::components::{HasValues, Kind, Parts, PartsBundle, Reports, Value, with_type};
 use crate::links::Links;
 use crate::model::{Model, Time};
-use crate::operation::{Edit, Operation};
+use crate::operation::{Edit, Operation, Tidy};
+use crate::teams::Teams;
+use crate::{bulk, compare, copies};
 
 /// A world under test.
-pub trait Subject: HasValues + Default {
+pub trait Subject: HasValues + DataWorld {
     /// A schedule that runs `watch`.
     type Watcher: Schedule<World = Self, Output = ()> + SystemSet<Self> + Default;
     /// Its relations, in the order of `Link::ALL`. Edits of one that it lacks are skipped.
     const LINKS: &[Links<Self>];
+    const TEAMS: Option<Teams<Self>> = None;
+
+    fn create(is_fixed: bool) -> Self;
+
+    /// Without rollback there are none.
+    fn detour(_: &mut Trial<Self>, _: &[Operation]) {}
 }
 
-#[derive(Default)]
+/// What holds for a whole script.
+#[derive(Clone, Copy, Debug)]
+pub struct Setup {
+    pub packs: bool,
+    pub is_fixed: bool,
+}
+
 pub struct Trial<W: Subject> {
     world: W,
+    is_fixed: bool,
     model: Model,
     ledger: Ledger,
     /// Each with the time of its last run.
@@ -28,11 +44,14 @@ pub struct Trial<W: Subject> {
 }
 
 impl<W: Subject> Trial<W> {
-    pub fn run(script: &[Operation]) {
-        let mut trial = Self::default();
+    pub fn run(Setup { packs, is_fixed }: Setup, script: &[Operation]) {
+        let (world, mut model, ledger) = (W::create(is_fixed), Model::default(), Ledger::new());
+        model.may_pack = packs;
+        copies::LEDGER.set(ledger.clone());
+        let mut trial = Self { world, is_fixed, model, ledger, watchers: Default::default() };
         for operation in script {
             trial.apply(operation);
-            compare::everything(&trial.world, &trial.model, &trial.ledger);
+            assert_eq!(compare::everything(&trial.world, &trial.model), trial.ledger.live());
         }
         (0..trial.watchers.len()).for_each(|watcher| trial.watch(watcher));
         drop(trial.world);
@@ -105,7 +124,50 @@ impl<W: Subject> Trial<W> {
             }
             Operation::SkipTicks(ticks) => skip_ticks(world, ticks),
             Operation::Watch(watcher) => self.watch(watcher),
+            Operation::Join(pick, team) => {
+                let Some(teams) = W::TEAMS else { return };
+                (teams.join)(world, model.pick(pick), team);
+                model.join(model.pick(pick), Some(team));
+            }
+            Operation::JoinAll(team) => {
+                let Some(teams) = W::TEAMS else { return };
+                let enabled = model.select(|record| !record.is_disabled);
+                assert_eq!((teams.set)(world, team), enabled.len());
+                enabled.into_iter().for_each(|entity| model.join(entity, team));
+            }
+            Operation::Detour(ref operations) => W::detour(self, operations),
+            Operation::Reload(format) => self.reload(format),
         }
+    }
+
+    pub fn detour(&mut self, operations: &[Operation])
+    where
+        W: Rewind,
+    {
+        let (mut snapshot, saved, before) = (Snapshot::new(), self.model.clone(), self.order());
+        self.world.snapshot(&(), &mut snapshot).unwrap();
+        let checksum = self.world.checksum(&());
+        for operation in operations {
+            self.apply(operation);
+            compare::everything(&self.world, &self.model);
+        }
+        self.world.restore(&mut (), &snapshot).unwrap();
+        self.model.restore(saved);
+        assert_eq!((self.order(), self.world.checksum(&())), (before, checksum));
+        // Skipped components keep the ticks of the detour, which must not lie in the future.
+        skip_ticks(&mut self.world, 1 << 20);
+    }
+
+    fn reload(&mut self, format: Format) {
+        let (bytes, before) = (Save::of(&self.world).to_vec(format).unwrap(), self.order());
+        (self.world, self.watchers) = (W::create(self.is_fixed), Default::default());
+        Load::bytes(&bytes).replace(&mut self.world).unwrap();
+        self.model.reload();
+        assert_eq!(self.order(), before);
+    }
+
+    fn order(&self) -> Vec<Entity> {
+        self.world.query_filtered_ref::<Entity, IncludeDisabled>().iter().collect()
     }
 
     fn edit(&mut self, edit: &Edit) {
@@ -147,6 +209,10 @@ impl<W: Subject> Trial<W> {
                 let entity = model.pick(pick);
                 assert_eq!((links.remove)(world, entity), model.unlink(link, entity));
             }
+            Edit::Where(filter, bulk) => {
+                assert_eq!(bulk::apply(world, filter, bulk, ledger), model.edit_where(filter, bulk))
+            }
+            Edit::Tidy(tidy) => tidier(tidy, model)(world),
         }
     }
 
@@ -203,6 +269,22 @@ fn queue<W: Subject>(edit: &Edit, commands: &mut Commands<W>, model: &mut Model,
             (links.queue_remove)(commands, model.pick(pick));
             model.unlink(link, model.pick(pick));
         }
+        Edit::Where(filter, bulk) => {
+            bulk::queue(commands, filter, bulk, ledger);
+            model.edit_where(filter, bulk);
+        }
+        Edit::Tidy(tidy) => commands.queue(tidier(tidy, model)),
+    }
+}
+
+fn tidier<W: World>(tidy: Tidy, model: &mut Model) -> impl FnOnce(&mut W) + Send + use<W> {
+    let may_pack = model.may_pack;
+    model.has_packed |= may_pack && !matches!(tidy, Tidy::ShrinkToFit);
+    move |world| match tidy {
+        Tidy::ShrinkToFit => world.shrink_to_fit(),
+        Tidy::Pack if may_pack => world.pack(),
+        Tidy::PackSteps(count) if may_pack => (0..count).for_each(|_| world.pack_step()),
+        Tidy::Pack | Tidy::PackSteps(_) => {}
     }
 }
 
