@@ -65,8 +65,8 @@ fn other_files() {
     for bytes in [&b""[..], b"PK\x03\x04", b"{}", b"(a: 1)", br#"{"a": 1, "format": "zip"}"#] {
         assert_refused(bytes, "this is not a save");
     }
-    assert_refused(&sealed(2, b"anything"), "format version 2");
-    assert_refused(br#"{"format": "ecs-save", "novelty": [], "version": 2}"#, "format version 2");
+    assert_refused(&sealed(3, b"anything"), "format version 3");
+    assert_refused(br#"{"format": "ecs-save", "novelty": [], "version": 3}"#, "format version 3");
     assert_refused(&json(r#""entities": [], "entitys": []"#), "unknown field `entitys`");
 }
 
