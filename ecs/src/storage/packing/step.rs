@@ -30,6 +30,8 @@ pub(crate) fn pack_step(core: &mut Core) {
     if core.entities.backlog.next_pending(0).is_none() {
         return;
     }
+    // A block that has only reserved slots may be new to the entities.
+    core.entities.cover(core.allocator.block_count());
     let (movers, visited) =
         (mem::replace(&mut core.movers, Table::new()), mem::take(&mut core.batch));
     let mut step = Step { core, progress, movers, visited, moves_left: MOVES };
