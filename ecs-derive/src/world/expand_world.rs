@@ -104,6 +104,10 @@ fn schema(members: &Members<'_>) -> TokenStream {
         table(members.shared_rows(), quote!(__SHARED_COUNT), group.clone(), quote!(SHARED));
     let abilities =
         table(members.ability_rows(), quote!(__COMPONENT_COUNT), group, quote!(ABILITIES));
+    let copiers = rollback.then(|| {
+        let copier = quote!(::core::option::Option<#ecs::rollback::__private::Copier>);
+        quote!(const ROLLBACK_COPIERS: &'static [#copier] = __COPIERS;)
+    });
     quote! {
         const __INFO: &#private::WorldInfo =
             &#private::WorldInfo { name: #name_text, components: #components, shared: #shared, rollback: #rollback };
@@ -121,6 +125,7 @@ fn schema(members: &Members<'_>) -> TokenStream {
             type Components = __Components;
             const INFO: &'static #private::WorldInfo = __INFO;
             const ABILITIES: &'static [#private::Abilities] = #abilities;
+            #copiers
         }
     }
 }

@@ -8,7 +8,7 @@ use core::array;
 use super::probe::Abilities;
 use super::signature::Bits;
 use crate::component::Component;
-use crate::storage::{Column, ComponentInfo, Core, SharedInfo, Wiring, WorldInfo};
+use crate::storage::{Column, ComponentInfo, Copier, Core, SharedInfo, Wiring, WorldInfo};
 use crate::world::World;
 
 /// The shape of a world, implemented by [`world!`](crate::world!). Its methods are in
@@ -49,6 +49,10 @@ pub unsafe trait Schema: Sized + 'static {
     /// By component. Apart from `INFO`, so that only programs that use it compile it.
     #[doc(hidden)]
     const ABILITIES: &'static [Abilities];
+
+    /// By component, `None` where rollback skips it. Empty in a world without rollback.
+    #[doc(hidden)]
+    const ROLLBACK_COPIERS: &'static [Option<Copier>] = &[];
 }
 
 /// A component of the world `W`.

@@ -69,7 +69,7 @@ impl<T: Component> ViewMut<'_, T> {
         // SAFETY: it is `T`'s column, and the entity is alive.
         let replaced = unsafe { self.column.insert(slot, value, edit) };
         if replaced.is_none() {
-            self.entities.backlog.note(slot);
+            self.entities.backlog.note_edit(slot, self.column);
         }
         Ok(replaced)
     }

@@ -233,8 +233,11 @@ impl<W: Schema, F: QueryFilter + SystemParamIn<W>, B: Bundle<W>> Selection<W, F,
                     components.iter().fold(0, |any, &c| any | columns[c].mask(block)) & slots;
                 if slots != holders {
                     let (vacant, expected) = ((block, slots & !holders), matches.len() - position);
-                    let note =
-                        |core: &mut Core, slots| core.entities.backlog.note_all(block, slots);
+                    let note = |core: &mut Core, slots| {
+                        if components.iter().any(|&c| !core.columns[c].is_skipped) {
+                            core.entities.backlog.note_all(block, slots);
+                        }
+                    };
                     let rest = &mut iter::repeat_with(|| bundle.clone());
                     // SAFETY: the bundle fits, and the slots are alive and have none of it.
                     unsafe { fill_block(store, vacant, expected, bundle.clone(), rest, note) };

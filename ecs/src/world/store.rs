@@ -49,6 +49,9 @@ impl<W: Schema> Store<W> {
     pub fn new(shared: W::Shared, capacity: Option<Capacity>) -> Self {
         let core = ErasedCore(Core::new(W::INFO, W::Columns::new(W::INFO)));
         let mut store = Self { core, shared, components: PhantomData };
+        for (column, copier) in store.core_mut().columns.iter_mut().zip(W::ROLLBACK_COPIERS) {
+            column.is_skipped = copier.is_none();
+        }
         if let Some(capacity) = capacity {
             store.core_mut().preallocate(capacity);
         }
@@ -345,7 +348,7 @@ impl<W: Schema> Sink<W> for Writer<'_, W> {
             let (column, edit) = self.store.core_mut().edit(T::INDEX);
             // SAFETY: it is `T`'s column, and the entity is alive.
             if unsafe { column.insert(self.at.slot, value, edit) }.is_none() && !self.is_new {
-                edit.entities.backlog.note(self.at.slot);
+                edit.entities.backlog.note_edit(self.at.slot, column);
             }
         }
     }
@@ -354,7 +357,7 @@ impl<W: Schema> Sink<W> for Writer<'_, W> {
         if self.store.raw().prepare_insert(component, self.at, &*value, self.is_new) {
             let (column, edit) = self.store.core_mut().edit(component);
             if !column.has(self.at.slot) {
-                edit.entities.backlog.note(self.at.slot);
+                edit.entities.backlog.note_edit(self.at.slot, column);
             }
             column.insert_boxed(self.at.slot, value, edit);
         }

@@ -51,6 +51,8 @@ pub struct Column {
     is_inert: bool,
     /// Whether it has been empty since the last [`sweep`](Self::sweep).
     is_idle: bool,
+    /// Whether rollback skips it. Peers may then differ in it, so it has no say in packing.
+    pub(crate) is_skipped: bool,
 }
 
 impl Column {
@@ -60,7 +62,17 @@ impl Column {
             && info.layout.marks_offset.is_none()
             && !matches!(info.layout.form, Form::Sparse);
         let (directory, blocks) = (Directory::new(), Pool::new());
-        Self { directory, blocks, dirty, extras: None, info, component, is_inert, is_idle: false }
+        Self {
+            directory,
+            blocks,
+            dirty,
+            extras: None,
+            info,
+            component,
+            is_inert,
+            is_idle: false,
+            is_skipped: false,
+        }
     }
 
     /// Gives a column that was never used room for a value in every slot, from the builder's region.
@@ -229,7 +241,7 @@ impl Column {
         unsafe {
             entry.read(layout, slot.offset(), value.as_mut_ptr().cast());
             self.vacate(layout, at, edit.clock);
-            edit.entities.backlog.note(slot);
+            edit.entities.backlog.note_edit(slot, self);
             Some(value.assume_init())
         }
     }
@@ -475,7 +487,9 @@ impl Column {
     /// Drops the values in some slots of a block. After a panic, the later ones are still there.
     pub(crate) fn discard_all(&mut self, block: usize, slots: u64, edit: Edit<'_>) {
         let slots = slots & self.mask(block);
-        edit.entities.backlog.note_all(block, slots);
+        if !self.is_skipped {
+            edit.entities.backlog.note_all(block, slots);
+        }
         if !self.is_inert {
             Slot::each(block, slots)
                 .for_each(|slot| self.discard(edit.entities.occupant(slot), edit.clock));

@@ -3,6 +3,7 @@
 use core::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
 
 use crate::entity::{BLOCK, Slot};
+use crate::storage::column::Column;
 use crate::storage::memory::{RegionBuilder, Table};
 use crate::util::bits::{Ones, mask_where};
 
@@ -76,6 +77,14 @@ impl Backlog {
     #[inline(always)]
     pub(crate) fn note(&self, slot: Slot) {
         if slot.block() < self.pending.len() {
+            self.set(slot, Wait::FRESH);
+        }
+    }
+
+    /// Like [`note`](Self::note), for a value that came or went in `column`.
+    #[inline(always)]
+    pub(crate) fn note_edit(&self, slot: Slot, column: &Column) {
+        if slot.block() < self.pending.len() && !column.is_skipped {
             self.set(slot, Wait::FRESH);
         }
     }

@@ -41,6 +41,9 @@ impl Kinds {
         let mut components = core.entities.components_in(block);
         while let Some(component) = components.next(&core.entities) {
             let column = &core.columns[component];
+            if column.is_skipped {
+                continue;
+            }
             let (holders, share) = (column.mask(block) & slots, column.info().kind);
             if holders == slots {
                 kinds.common = kinds.common.wrapping_add(share);
