@@ -13,8 +13,11 @@ struct Mesh([f32; 99]);
 struct Body {
     mass: f32,
 }
+#[derive(Component)]
+#[component(track)]
+struct Health(u32);
 
-world! { struct Game { components: [Position, Id, Mesh, Body] } }
+world! { struct Game { components: [Position, Id, Mesh, Body, Health] } }
 
 fn aliased(_: Query<&mut Position>, _: Query<&Position>) {}
 fn is_far(position: &Position) -> bool { position.0 > 9.0 }
@@ -58,4 +61,6 @@ fn main() {
     game.query::<&mut Mesh>().slices_mut().count();
     // expect: this system asks for both `RunContext` and `RunContext`
     game.run_with(|_: RunContext<u8>, _: RunContext<u8>| {}, &mut 0_u8);
+    // expect: an edit by query cannot take `Added` or `Changed`
+    game.despawn_where::<Changed<Health>>();
 }
