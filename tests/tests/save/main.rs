@@ -10,6 +10,7 @@ mod museum;
 mod resume;
 mod values;
 mod version_1;
+mod version_2;
 mod wiring;
 
 use ecs::data::DataWorld;

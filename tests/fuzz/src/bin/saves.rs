@@ -138,9 +138,12 @@ fn exercise(world: &mut Target, mut copy: Target, format: Format) {
             assert!(world.get::<Team>(entity) == Some(&Team(team)) && !world.has::<Bag>(entity));
         }
     }
+    (0..5).for_each(|_| world.pack_step());
     check(world);
     Load::bytes(&save(world, Format::Postcard)).replace(&mut copy).unwrap();
     assert_eq!(everyone(&copy), everyone(world));
+    world.pack();
+    check(world);
     world.clear();
     assert!(everyone(world).is_empty() && world.resource::<Census>().0.is_empty());
 }
