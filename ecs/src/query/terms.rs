@@ -243,8 +243,8 @@ unsafe impl<D: QueryData> SystemParam for Option<D> {
 
     #[inline(always)]
     unsafe fn item<'w>((present, block): BlockOf<Self>, slot: usize) -> Self::Item<'w> {
-        // SAFETY: the slot is in the inner mask.
         if present >> (slot % BLOCK) & 1 != 0 {
+            // SAFETY: the slot is in the inner mask.
             Some(unsafe { D::item(block, slot) })
         } else {
             None
