@@ -139,8 +139,9 @@ fn a_panic_in_clone_or_drop_loses_no_value() {
             }
             let site = rig::blow_at(point, || edit(&mut mine));
             mine.pack();
-            let dense = mine.query::<&Dense>().iter().map(|dense| dense.0.number()).count();
-            let sparse = mine.query::<&Sparse>().iter().map(|sparse| sparse.0.number()).count();
+            let dense = mine.query::<&Dense>().iter().inspect(|value| _ = value.0.number()).count();
+            let sparse =
+                mine.query::<&Sparse>().iter().inspect(|value| _ = value.0.number()).count();
             assert_eq!((rig::live(), order(&mine).len()), (dense + sparse, mine.len()));
             drop(mine);
             rig::assert_all_dropped();
