@@ -37,6 +37,7 @@ use proc_macro::TokenStream;
 /// | `hooks` | Calls the type's `Hooks`. |
 /// | `requires(A, B = value)` | Inserts these with it where they are missing, by `Default` or from the value. |
 /// | `index` | Keeps an index by value for `Lookup`. Needs `Ord` and `Clone`, and implies `immutable`. |
+/// | `index(hash)` | The same in a hash table, which is faster. Also needs `Hash`, and the feature `hash-index`. |
 /// | `relation` | Makes it a link to the `Entity` in its only field. Implies `immutable`. |
 /// | `target`, on a field | With `relation`: marks the link among several fields. |
 /// | `cascade` | With `relation`: despawning the target despawns the entity too. |

@@ -118,8 +118,11 @@ fn term(record: &Record<'_>, name: &Ident, tuple: &TokenStream) -> TokenStream {
     let (terms, item_terms) =
         (record.borrowing("static", tuple), record.borrowing("__item", tuple));
     let item_arguments = record.borrowing("__item", arguments.to_token_stream());
-    let item =
-        quote!(unsafe { <#item_terms as #ecs::SystemParam>::item::<'__item>(__block, __slot) });
+    let item = quote!({
+        let __items: <#item_terms as #ecs::SystemParam>::Item<'__item> =
+            unsafe { <#item_terms as #ecs::SystemParam>::item(__block, __slot) };
+        __items
+    });
     let assemble = record.assemble(name, &item);
     let param_in = quote!(#ecs::SystemParamIn<__W, __C>);
     let (world_parameters, world_where_clause) =
@@ -133,7 +136,7 @@ fn term(record: &Record<'_>, name: &Ident, tuple: &TokenStream) -> TokenStream {
 
             #[inline(always)]
             unsafe fn item<'__item>(
-                __block: #ecs::__private::BlockOf<Self>,
+                __block: &#ecs::__private::BlockOf<Self>,
                 __slot: ::core::primitive::usize,
             ) -> Self::Item<'__item> {
                 #assemble

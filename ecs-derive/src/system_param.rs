@@ -16,8 +16,11 @@ pub fn derive(input: &DeriveInput) -> Expansion {
     let (fields, item_fields) =
         (record.borrowing("static", record.tuple()), record.borrowing("__item", record.tuple()));
     let item_arguments = record.borrowing("__item", arguments.to_token_stream());
-    let item =
-        quote!(unsafe { <#item_fields as #ecs::SystemParam>::item::<'__item>(__block.0, __slot) });
+    let item = quote!({
+        let __items: <#item_fields as #ecs::SystemParam>::Item<'__item> =
+            unsafe { <#item_fields as #ecs::SystemParam>::item(&__block.0, __slot) };
+        __items
+    });
     let assemble = record.assemble(name, &item);
     let param_in = quote!(#ecs::SystemParamIn<__W, __C>);
     let (world_parameters, world_where_clause) =
@@ -56,7 +59,7 @@ pub fn derive(input: &DeriveInput) -> Expansion {
 
                 #[inline(always)]
                 unsafe fn item<'__item>(
-                    __block: #private::BlockOf<Self>,
+                    __block: &#private::BlockOf<Self>,
                     __slot: ::core::primitive::usize,
                 ) -> Self::Item<'__item> {
                     #assemble

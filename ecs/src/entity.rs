@@ -75,6 +75,7 @@ impl Entity {
     }
 
     /// Its slot in a world that was never packed.
+    #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
     #[inline(always)]
     pub(crate) const fn home(self) -> Slot {
         Slot(self.index)

@@ -20,8 +20,8 @@ struct Burning(u32);
 #[component(hooks, immutable)]
 struct Weight(u32);
 
-#[derive(Component, Clone, PartialEq, Eq, PartialOrd, Ord)]
-#[component(index)]
+#[derive(Component, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[component(index(hash))]
 struct Tile(u32);
 
 struct Hit(u32);

@@ -91,9 +91,16 @@ fn wiring(component: &Component<'_>) -> TokenStream {
     }
     if let Some(word) = &options.index {
         steps.extend(quote!(.index::<Self>()));
+        let hash = options.hash.as_ref().map(|hash| {
+            let ecs = located(ecs, at(hash));
+            quote_spanned! {at(hash)=>
+                const __HASH: ::core::option::Option<fn(&Self, &mut dyn ::core::hash::Hasher)> =
+                    ::core::option::Option::Some(#ecs::__private::hash_key::<Self>);
+            }
+        });
         traits.extend(quote_spanned! {at(word)=>
             #[automatically_derived]
-            unsafe impl #parameters #ecs::Indexed for #name #arguments #where_clause {}
+            unsafe impl #parameters #ecs::Indexed for #name #arguments #where_clause { #hash }
         });
     }
     if let (Some(_), Some((member, field))) = (&options.relation, component.target()) {

@@ -7,7 +7,7 @@ use syn::{
     Data, DeriveInput, Expr, Field, Generics, Member, Path, Token, Type, parenthesized, token,
 };
 
-use crate::attributes::{crate_path, named, only_on_the_type, set_flag};
+use crate::attributes::{crate_path, named, only_on_the_type, set_flag, set_once};
 use crate::errors::Errors;
 use crate::generics::with_static_types;
 use crate::tokens::display;
@@ -31,6 +31,8 @@ pub struct Options {
     pub immutable: Option<Path>,
     pub hooks: Option<Path>,
     pub index: Option<Path>,
+    /// Within `index(..)`.
+    pub hash: Option<Path>,
     pub relation: Option<Path>,
     pub cascade: Option<Path>,
     pub requires: Vec<Requirement>,
@@ -97,6 +99,15 @@ impl Options {
             "track" => &mut self.track,
             "immutable" => &mut self.immutable,
             "hooks" => &mut self.hooks,
+            "index" if meta.input.peek(token::Paren) => {
+                set_once(&mut self.index, meta.path.clone(), meta)?;
+                return meta.parse_nested_meta(|meta| {
+                    if !meta.path.is_ident("hash") {
+                        return Err(meta.error("expected `index` or `index(hash)`"));
+                    }
+                    set_flag(&mut self.hash, &meta)
+                });
+            }
             "index" => &mut self.index,
             "relation" => &mut self.relation,
             "cascade" => &mut self.cascade,

@@ -72,7 +72,7 @@ impl<'a> Term<'a> {
         let (mutability, entry) = if self.writes {
             (quote!(mut), quote!(__block.entry))
         } else {
-            (quote!(), quote!(__block))
+            (quote!(), quote!(*__block))
         };
         let (mut declarations, mut values) = (Vec::new(), Vec::new());
         for (member, field) in fields(input) {
@@ -146,7 +146,7 @@ impl<'a> Term<'a> {
                 type Fetch = #private::#fetch<#whole>;
 
                 #[inline(always)]
-                unsafe fn item<'__item>(__block: #private::BlockOf<Self>, __slot: #usize) -> Self::Item<'__item> {
+                unsafe fn item<'__item>(__block: &#private::BlockOf<Self>, __slot: #usize) -> Self::Item<'__item> {
                     #item
                 }
             }
@@ -177,7 +177,7 @@ impl<'a> Term<'a> {
 
                 #[inline(always)]
                 unsafe fn slices<'__item>(
-                    __block: #private::BlockOf<Self>,
+                    __block: &#private::BlockOf<Self>,
                     __slot: #usize,
                     __len: #usize,
                 ) -> Self::Slices<'__item> {

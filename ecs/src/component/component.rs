@@ -1,5 +1,7 @@
 //! The `Component` trait, and what a component's attributes permit.
 
+use core::hash::{Hash, Hasher};
+
 use super::name::Name;
 use crate::entity::Entity;
 
@@ -56,7 +58,27 @@ unsafe impl Component for Name {
     message = "`{Self}` has no index",
     note = "add `#[component(index)]` to `{Self}`"
 )]
-pub unsafe trait Indexed: Component + Ord + Clone {}
+pub unsafe trait Indexed: Component + Ord + Clone {
+    /// Set by `index(hash)`.
+    #[doc(hidden)]
+    const __HASH: Option<fn(&Self, &mut dyn Hasher)> = None;
+}
+
+/// Implemented for every type, if the feature is on.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has `index(hash)`, which needs the feature `hash-index` of `ecs`",
+    label = "turn the feature on, or write `index`"
+)]
+pub trait MayHash {}
+
+#[cfg(feature = "hash-index")]
+impl<T> MayHash for T {}
+
+/// What `index(hash)` hashes a key with.
+#[inline(always)]
+pub fn hash_key<T: Hash + MayHash>(key: &T, mut hasher: &mut dyn Hasher) {
+    key.hash(&mut hasher);
+}
 
 /// A component marked `#[component(relation)]`: a link from its entity to another.
 ///

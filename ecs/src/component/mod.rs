@@ -7,5 +7,5 @@ mod name;
 
 pub use child_of::ChildOf;
 pub(crate) use component::Need;
-pub use component::{Component, Field, Form, Indexed, Misuse, Relation};
+pub use component::{Component, Field, Form, Indexed, Misuse, Relation, hash_key};
 pub use name::Name;

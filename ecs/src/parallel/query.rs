@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::spread::Pool;
 use crate::access::Use;
-use crate::query::{ALL_BLOCKS, Query, QueryData, QueryFilter, QueryIter};
+use crate::query::{ALL_BLOCKS, BlockCursor, Query, QueryData, QueryFilter, QueryIter};
 use crate::schedule::{AssertSync, Batches, Split, Spread};
 use crate::schema::{Schema, refuse};
 use crate::storage::{Batching, Buffer};
@@ -126,7 +126,7 @@ impl<D: QueryData, F: QueryFilter> ParQuery<'_, D, F> {
         unsafe {
             run_unchecked(&batches, &|batch| {
                 let matcher = &self.query.matcher;
-                let mut cursor = matcher.cursor(batches.get(batch));
+                let mut cursor = BlockCursor::new(batches.get(batch));
                 let mut results = lists[batch].lock().unwrap_or_else(PoisonError::into_inner);
                 while let Some((block, ..)) = matcher.next_block(&mut cursor) {
                     results.push(self.items(block..block + 1).fold(init(), &step));
@@ -140,7 +140,7 @@ impl<D: QueryData, F: QueryFilter> ParQuery<'_, D, F> {
     /// Cuts up the blocks from the first match to the last.
     fn plan(&self) -> Batches {
         let matcher = &self.query.matcher;
-        let mut cursor = matcher.cursor(ALL_BLOCKS);
+        let mut cursor = BlockCursor::new(ALL_BLOCKS);
         let (mut first, mut end, mut matches) = (None, 0, 0);
         while let Some((block, mask, _)) = matcher.next_block(&mut cursor) {
             first.get_or_insert(block);

@@ -15,7 +15,7 @@ pub use tables::{Joined, sum_of_first};
 
 pub use crate::__if_serde as if_serde;
 pub use crate::access::Access;
-pub use crate::component::{Field, Form};
+pub use crate::component::{Field, Form, hash_key};
 pub use crate::query::{BlockOf, Constant, Env, State, fetch_once};
 pub use crate::query::{Read, Write, assert_read_only, field, read_access, write_access};
 pub use crate::schedule::{

@@ -1,29 +1,60 @@
-//! How each query term finds its slots, and their values.
+//! What each query term holds of a world, and how it finds its values.
 
 use core::cell::Cell;
 use core::marker::PhantomData;
 use core::num::NonZeroU32;
-use core::ptr;
+use core::ptr::{self, NonNull};
 
 use super::filter::IncludeDisabled;
 use super::param::{Env, Fetch};
-use crate::component::{Component, Form};
-use crate::entity::{BLOCK, Entity, Slot};
+use super::select::{AlsoDisabled, AnyOf, Except, Masks, Optional, Select, Since, Values};
+use crate::component::Component;
+use crate::entity::{BLOCK, Entity};
 use crate::schema::In;
-use crate::storage::LiveView;
-use crate::storage::{Block, ChangeTicks, Column, ColumnLayout, ColumnView, DirtyView, HandleView};
+use crate::storage::{Block, ChangeTicks, Column, ColumnLayout, Entities, HandleView};
 use crate::util::tuples::for_tuples;
+
+/// A column or the entities, which stay as they are while a fetch is in use.
+pub struct Held<T>(NonNull<T>);
+
+impl<T> Clone for Held<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Held<T> {}
+
+// SAFETY: only masks, addresses and handles are read through it. Its holder answers for the values.
+unsafe impl<T> Send for Held<T> {}
+// SAFETY: as above.
+unsafe impl<T> Sync for Held<T> {}
+
+impl<T> Held<T> {
+    #[inline(always)]
+    pub(crate) fn new(part: &T) -> Self {
+        Self(NonNull::from(part))
+    }
+
+    /// # Safety
+    ///
+    /// The world stays where it is for `'a`, and nothing restructures this part of it.
+    #[inline(always)]
+    pub(super) unsafe fn get<'a>(self) -> &'a T {
+        // SAFETY: it is live, and nothing borrows it exclusively.
+        unsafe { self.0.as_ref() }
+    }
+}
 
 /// Reads a column.
 pub struct Read<T> {
-    column: ColumnView,
+    column: Held<Column>,
     values: PhantomData<*mut T>,
 }
 
 /// Writes a column. If `MARKS`, a visit counts as a change.
 pub struct Write<T, const MARKS: bool = true> {
     read: Read<T>,
-    dirty: DirtyView,
     tick: u64,
 }
 
@@ -61,7 +92,7 @@ unsafe impl<T: Send, const MARKS: bool> Send for Write<T, MARKS> {}
 impl<T> Read<T> {
     #[inline(always)]
     pub(crate) fn new(column: &Column) -> Self {
-        Self { column: column.view(), values: PhantomData }
+        Self { column: Held::new(column), values: PhantomData }
     }
 
     /// # Safety
@@ -72,7 +103,7 @@ impl<T> Read<T> {
     where
         T: In<W>,
     {
-        // SAFETY: the caller's promise.
+        // SAFETY: the world is a live `W`, in which nothing restructures `T`'s column.
         Self::new(unsafe { &*env.column(T::INDEX) })
     }
 }
@@ -80,7 +111,7 @@ impl<T> Read<T> {
 impl<T, const MARKS: bool> Write<T, MARKS> {
     #[inline(always)]
     pub(crate) fn new(column: &Column, tick: u64) -> Self {
-        Self { read: Read::new(column), dirty: column.dirty(), tick }
+        Self { read: Read::new(column), tick }
     }
 
     /// # Safety
@@ -91,7 +122,7 @@ impl<T, const MARKS: bool> Write<T, MARKS> {
     where
         T: In<W>,
     {
-        // SAFETY: the caller's promise.
+        // SAFETY: the world is a live `W`, in which nothing restructures `T`'s column.
         Self::new(unsafe { &*env.column(T::INDEX) }, env.tick)
     }
 
@@ -108,7 +139,7 @@ impl WriteBlock {
     /// This is a block of `T` that has values.
     #[inline(always)]
     unsafe fn marks<T: Component>(self) -> Option<*mut ChangeTicks> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the layout is the block's, and the block is open.
         unsafe { self.entry.marks(&const { ColumnLayout::of::<T>() }) }
     }
 
@@ -117,7 +148,7 @@ impl WriteBlock {
     /// This is a block of `T` in which `slot` may be written for `'w`.
     #[inline(always)]
     pub(super) unsafe fn mark<'w, T: Component>(self, slot: usize) -> ChangeMark<'w> {
-        // SAFETY: the caller's promise.
+        // SAFETY: a block in which a slot may be written is open.
         let marks = unsafe { self.marks::<T>() };
         ChangeMark { marks, bit: 1 << (slot % BLOCK), tick: self.tick, borrow: PhantomData }
     }
@@ -142,78 +173,47 @@ impl ChangeMark<'_> {
     }
 }
 
-// SAFETY: the summary and the masks are the column's own, and only live entities have values.
+// SAFETY: it selects the column's own slots, and its blocks adjoin only if their values do.
 unsafe impl<T: Component> Fetch for Read<T> {
     type Block = Block;
-    const NARROWS: bool = true;
-    const MERGES: bool = matches!(T::FORM, Form::Dense) && !T::TRACKED;
+    type Select<'a> = Values<'a, false>;
 
     #[inline(always)]
-    fn adjoins(block: Block, len: usize, next: Block) -> bool {
-        block.data.addr() + len * size_of::<T>() == next.data.addr()
-    }
-
-    #[inline(always)]
-    unsafe fn candidates(&self, tile: usize) -> u64 {
+    unsafe fn select<'a>(&self) -> Values<'a, false> {
         // SAFETY: nothing inserts into the column while it is being read.
-        unsafe { self.column.summary(tile) }
+        Values(unsafe { self.column.get() })
     }
 
     #[inline(always)]
-    unsafe fn open(&self, block: usize, is_candidate: bool) -> (u64, Block) {
-        // SAFETY: as above.
-        let entry =
-            unsafe { self.column.entry(&const { ColumnLayout::of::<T>() }, block, is_candidate) };
+    unsafe fn block(&self, block: usize, has_matches: bool) -> Block {
+        // SAFETY: as above. It is `T`'s column, and a block with matches is open.
+        let entry = unsafe {
+            self.column.get().entry_of(&const { ColumnLayout::of::<T>() }, block, has_matches)
+        };
         entry.debug_check::<T>(entry.mask);
-        (entry.mask, entry)
-    }
-
-    #[inline(always)]
-    fn prefetch(block: Block) {
-        block.prefetch::<T>();
+        entry
     }
 }
 
-// SAFETY: as for `Read`.
+// SAFETY: as for `Read`. Blocks with change ticks never adjoin, so each is visited.
 unsafe impl<T: Component, const MARKS: bool> Fetch for Write<T, MARKS> {
     type Block = WriteBlock;
-    const NARROWS: bool = true;
-    const MERGES: bool = Read::<T>::MERGES;
+    type Select<'a> = Values<'a, true>;
 
     #[inline(always)]
-    fn adjoins(block: WriteBlock, len: usize, next: WriteBlock) -> bool {
-        Read::<T>::adjoins(block.entry, len, next.entry)
-    }
-
-    #[inline(always)]
-    unsafe fn candidates(&self, tile: usize) -> u64 {
+    unsafe fn select<'a>(&self) -> Values<'a, true> {
         // SAFETY: nothing inserts into the column while it is being written.
-        unsafe { self.read.column.summary(tile) }
+        Values(unsafe { self.read.column.get() })
     }
 
     #[inline(always)]
-    unsafe fn open(&self, block: usize, is_candidate: bool) -> (u64, WriteBlock) {
-        // SAFETY: as above.
-        let entry = unsafe {
-            self.read.column.entry(&const { ColumnLayout::of::<T>() }, block, is_candidate)
-        };
-        entry.debug_check::<T>(entry.mask);
-        (entry.mask, WriteBlock { entry, tick: self.tick })
+    unsafe fn block(&self, block: usize, has_matches: bool) -> WriteBlock {
+        // SAFETY: write access covers reading, and the matches are the same.
+        WriteBlock { entry: unsafe { self.read.block(block, has_matches) }, tick: self.tick }
     }
 
     #[inline(always)]
-    fn prefetch(block: WriteBlock) {
-        block.entry.prefetch::<T>();
-    }
-
-    #[inline(always)]
-    unsafe fn enter(&self, block: usize) {
-        // SAFETY: as above.
-        unsafe { self.dirty.touch(block) };
-    }
-
-    #[inline(always)]
-    unsafe fn visit(block: WriteBlock, slots: u64) {
+    unsafe fn visit(block: &WriteBlock, slots: u64) {
         if const { MARKS && T::TRACKED } {
             // SAFETY: the block has values, and no other thread touches its marks.
             unsafe {
@@ -232,7 +232,7 @@ unsafe impl<T: Component, const MARKS: bool> Fetch for Write<T, MARKS> {
 /// The component has an `F` at `offset`, and these slots of `entry` are present.
 #[inline(always)]
 pub unsafe fn field<F>(entry: Block, offset: usize, slot: usize, len: usize) -> *mut [F] {
-    debug_assert!(!entry.mask >> slot & crate::util::bits::lowest(len) == 0);
+    debug_assert!(slot >= BLOCK || !entry.mask >> slot & crate::util::bits::lowest(len) == 0);
     // SAFETY: the field's array lies where its struct, scaled by 64, has the field.
     ptr::slice_from_raw_parts_mut(
         unsafe { entry.data.add(offset * BLOCK).cast::<F>().add(slot) },
@@ -240,18 +240,9 @@ pub unsafe fn field<F>(entry: Block, offset: usize, slot: usize, len: usize) -> 
     )
 }
 
-// SAFETY: a view only reads plain numbers, which do not change while a query is live.
-unsafe impl Send for LiveView {}
-// SAFETY: as above.
-unsafe impl Sync for LiveView {}
-// SAFETY: as above.
-unsafe impl Send for HandleView {}
-// SAFETY: as above.
-unsafe impl Sync for HandleView {}
-
 /// Makes the handles of visited entities.
 #[derive(Clone, Copy)]
-pub struct Handles(pub(crate) HandleView);
+pub struct Handles(pub(crate) Held<Entities>);
 
 /// The handles of one block.
 #[derive(Clone, Copy)]
@@ -276,53 +267,40 @@ impl HandleBlock {
     }
 }
 
-// SAFETY: it rules nothing out, and does not claim to narrow.
+// SAFETY: every live slot has a handle, and the loops visit no other.
 unsafe impl Fetch for Handles {
     type Block = HandleBlock;
+    type Select<'a> = ();
 
     #[inline(always)]
-    fn adjoins(block: HandleBlock, len: usize, next: HandleBlock) -> bool {
-        block.first + len == next.first
-    }
+    unsafe fn select<'a>(&self) -> Self::Select<'a> {}
 
     #[inline(always)]
-    unsafe fn open(&self, block: usize, _: bool) -> (u64, HandleBlock) {
-        (!0, HandleBlock { entities: self.0, first: block * BLOCK })
+    unsafe fn block(&self, block: usize, _: bool) -> HandleBlock {
+        // SAFETY: no system changes the entities.
+        HandleBlock { entities: unsafe { self.0.get() }.handle_view(), first: block * BLOCK }
     }
 }
 
-/// Fetches `F` where it matches, and matches everywhere.
-#[derive(Clone, Copy)]
-pub struct Optional<F>(pub(super) F);
-
-// SAFETY: it rules nothing out, and does not claim to narrow.
+// SAFETY: a block comes with the inner mask, and blocks adjoin only where one mask is true of both.
 unsafe impl<F: Fetch> Fetch for Optional<F> {
     type Block = (u64, F::Block);
-    const MERGES: bool = F::MERGES;
+    type Select<'a> = Optional<F::Select<'a>>;
 
     #[inline(always)]
-    fn adjoins(
-        (present, block): Self::Block,
-        len: usize,
-        (next_present, next): Self::Block,
-    ) -> bool {
-        present == next_present && (present == 0 || present == !0 && F::adjoins(block, len, next))
+    unsafe fn select<'a>(&self) -> Self::Select<'a> {
+        // SAFETY: the inner access is granted.
+        Optional(unsafe { self.0.select() })
     }
 
     #[inline(always)]
-    unsafe fn open(&self, block: usize, _: bool) -> (u64, Self::Block) {
-        // SAFETY: the caller's promise.
-        (!0, unsafe { self.0.open(block, false) })
+    unsafe fn block(&self, block: usize, _: bool) -> Self::Block {
+        // SAFETY: the inner access is granted.
+        unsafe { (self.0.select().mask(block), self.0.block(block, false)) }
     }
 
     #[inline(always)]
-    unsafe fn enter(&self, block: usize) {
-        // SAFETY: the caller's promise.
-        unsafe { self.0.enter(block) };
-    }
-
-    #[inline(always)]
-    unsafe fn visit((present, block): Self::Block, slots: u64) {
+    unsafe fn visit((present, block): &Self::Block, slots: u64) {
         if slots & present != 0 {
             // SAFETY: these slots are in the inner mask.
             unsafe { F::visit(block, slots & present) };
@@ -332,124 +310,50 @@ unsafe impl<F: Fetch> Fetch for Optional<F> {
 
 /// Selects by a column's masks.
 #[derive(Clone, Copy)]
-pub struct Masks<const PRESENT: bool>(pub(super) ColumnView);
+pub struct Presence<const PRESENT: bool>(pub(super) Held<Column>);
 
-// SAFETY: the summary and the masks are the column's own, and only live entities have values.
-unsafe impl<const PRESENT: bool> Fetch for Masks<PRESENT> {
-    type Block = ();
-    const NARROWS: bool = PRESENT;
-
-    #[inline(always)]
-    unsafe fn candidates(&self, tile: usize) -> u64 {
-        // SAFETY: nothing inserts into the column while its masks are read.
-        if PRESENT { unsafe { self.0.summary(tile) } } else { !0 }
-    }
-
-    #[inline(always)]
-    unsafe fn open(&self, block: usize, is_candidate: bool) -> (u64, ()) {
-        // SAFETY: as above.
-        let mask = unsafe { self.0.mask(block, PRESENT && is_candidate) };
-        (if PRESENT { mask } else { !mask }, ())
-    }
-}
-
-/// Selects by a column's marks: those of insertion if `ADDED`, else those of any change.
+/// Selects by a column's change ticks: those of insertion if `ADDED`, else those of any change.
 #[derive(Clone, Copy)]
 pub struct Recent<const ADDED: bool> {
-    column: ColumnView,
-    layout: &'static ColumnLayout,
+    pub(super) column: Held<Column>,
     pub(super) since: u64,
-    /// Not `Sync`: a disjoint query of the same system may be writing these marks.
-    shared_marks: PhantomData<Cell<()>>,
+    /// Not `Sync`: a disjoint query of the same system may be writing these ticks.
+    pub(super) shared_ticks: PhantomData<Cell<()>>,
 }
 
-impl<const ADDED: bool> Recent<ADDED> {
-    #[inline(always)]
-    pub(super) fn new<T: Component>(column: ColumnView, since: u64) -> Self {
-        let layout = &const { ColumnLayout::of::<T>() };
-        Self { column, layout, since, shared_marks: PhantomData }
-    }
-}
+/// Implements `Fetch` for a filter, which has no items.
+macro_rules! filter {
+    ([$($parameters:tt)*] $fetch:ty, $select:ty, |$this:ident| $new:expr) => {
+        // SAFETY: its items hold nothing.
+        unsafe impl<$($parameters)*> Fetch for $fetch {
+            type Block = ();
+            type Select<'a> = $select;
 
-// SAFETY: it matches a part of what the column's summary and masks have.
-unsafe impl<const ADDED: bool> Fetch for Recent<ADDED> {
-    type Block = ();
-    const NARROWS: bool = true;
-    const MERGES: bool = false;
-
-    #[inline(always)]
-    unsafe fn candidates(&self, tile: usize) -> u64 {
-        // SAFETY: nothing inserts into the column while its marks are read.
-        unsafe { self.column.summary(tile) }
-    }
-
-    #[inline(always)]
-    unsafe fn open(&self, block: usize, _: bool) -> (u64, ()) {
-        // SAFETY: as above. A block with values has marks, which no other thread is writing.
-        unsafe {
-            let entry = self.column.entry(self.layout, block, false);
-            if entry.mask != 0
-                && let Some(marks) = entry.marks(self.layout)
-            {
-                let stamps = if ADDED { &(*marks).added } else { &(*marks).changed };
-                return (entry.mask & stamps.since(self.since), ());
+            #[inline(always)]
+            #[allow(unused_unsafe, clippy::unused_unit, reason = "some hold no pointer")]
+            unsafe fn select<'a>(&$this) -> Self::Select<'a> {
+                // SAFETY: nothing inserts into a column while a filter reads it.
+                unsafe { $new }
             }
+
+            #[inline(always)]
+            unsafe fn block(&self, _block: usize, _: bool) {}
         }
-        (0, ())
-    }
+    };
 }
 
-// SAFETY: it rules nothing out, and does not claim to narrow.
-unsafe impl Fetch for IncludeDisabled {
-    type Block = ();
-    const SEES_DISABLED: bool = true;
-
-    #[inline(always)]
-    unsafe fn open(&self, _block: usize, _: bool) -> (u64, ()) {
-        (!0, ())
-    }
-}
-
-/// Leaves out one entity's slot.
-#[derive(Clone, Copy)]
-pub struct Except(pub(super) Slot);
-
-// SAFETY: it rules out no block, and does not claim to narrow.
-unsafe impl Fetch for Except {
-    type Block = ();
-
-    #[inline(always)]
-    unsafe fn open(&self, block: usize, _: bool) -> (u64, ()) {
-        (if block == self.0.block() { !self.0.bit() } else { !0 }, ())
-    }
-}
-
-/// Matches where any member of the tuple `F` does.
-#[derive(Clone, Copy)]
-pub struct AnyOf<F>(pub(super) F);
+filter!([const PRESENT: bool] Presence<PRESENT>, Masks<'a, PRESENT>, |self| Masks(self.0.get()));
+filter!([const ADDED: bool] Recent<ADDED>, Since<'a, ADDED>, |self| Since(self.column.get(), self.since));
+filter!([] IncludeDisabled, AlsoDisabled, |self| AlsoDisabled);
+filter!([] Except, Self, |self| *self);
 
 macro_rules! tuple {
     ($($name:ident $field:tt)*) => {
-        // SAFETY: a match is a match of some member, so it narrows only if all of them do.
-        #[allow(unused_variables, unused_unsafe, reason = "the empty tuple")]
-        unsafe impl<$($name: Fetch),*> Fetch for AnyOf<($($name,)*)> {
-            type Block = ();
-            const NARROWS: bool = true $(&& $name::NARROWS)*;
-            const SEES_DISABLED: bool = <($($name,)*)>::SEES_DISABLED;
-            const MERGES: bool = <($($name,)*)>::MERGES;
-
-            #[inline(always)]
-            unsafe fn candidates(&self, tile: usize) -> u64 {
-                // SAFETY: the caller's promise holds for each member.
-                unsafe { 0 $(| self.0.$field.candidates(tile))* }
-            }
-
-            #[inline(always)]
-            unsafe fn open(&self, block: usize, _: bool) -> (u64, ()) {
-                // SAFETY: as above.
-                (unsafe { 0 $(| self.0.$field.open(block, false).0)* }, ())
-            }
-        }
+        filter!(
+            [$($name: Fetch),*] AnyOf<($($name,)*)>,
+            AnyOf<($($name::Select<'a>,)*)>,
+            |self| AnyOf(($(self.0.$field.select(),)*))
+        );
     };
 }
 

@@ -1,4 +1,4 @@
-//! Deciding which slots match, 64 at a time.
+//! The loops over a query's matches.
 
 use core::fmt;
 use core::iter::FusedIterator;
@@ -6,17 +6,15 @@ use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::ops::Range;
 
+use super::fetch::Held;
 use super::param::{BlockOf, Fetch, SystemParam};
-use super::prefetch::Prefetcher;
+use super::select::Select;
+use super::spans::{BlockCursor, SPANS, matches};
 use super::terms::SliceData;
 use crate::entity::{BLOCK, Entity, Slot};
 use crate::schema::check_call;
-use crate::storage::LiveView;
-use crate::storage::{Entities, HandleView};
+use crate::storage::Entities;
 use crate::util::bits::lowest;
-
-/// Every block that a world has.
-pub(crate) const ALL_BLOCKS: Range<usize> = 0..usize::MAX;
 
 /// A fetch, narrowed to live and enabled entities.
 ///
@@ -25,20 +23,7 @@ pub(crate) const ALL_BLOCKS: Range<usize> = 0..usize::MAX;
 #[derive(Clone, Copy)]
 pub(crate) struct Matcher<F> {
     pub(super) fetch: F,
-    pub(super) entities: LiveView,
-}
-
-/// A position in a walk over candidate blocks.
-#[derive(Clone, Copy)]
-pub(crate) struct BlockCursor {
-    /// The candidates that are left in the current tile.
-    pending: u64,
-    /// Whether every block of the current tile is a candidate.
-    pub(super) is_unbroken: bool,
-    tile_start: usize,
-    /// The blocks after the current tile.
-    next: usize,
-    end: usize,
+    entities: Held<Entities>,
 }
 
 impl<F: Fetch> Matcher<F> {
@@ -46,117 +31,40 @@ impl<F: Fetch> Matcher<F> {
     ///
     /// Both are of one world, and the matcher is used only while the fetch's access is granted.
     #[inline(always)]
-    pub(crate) unsafe fn new(fetch: F, entities: LiveView) -> Self {
-        Self { fetch, entities }
+    pub(crate) unsafe fn new(fetch: F, entities: &Entities) -> Self {
+        Self { fetch, entities: Held::new(entities) }
     }
 
     #[inline(always)]
-    pub(crate) fn cursor(&self, blocks: Range<usize>) -> BlockCursor {
-        let end = if blocks.end < self.entities.blocks { blocks.end } else { self.entities.blocks };
-        BlockCursor { pending: 0, is_unbroken: false, tile_start: 0, next: blocks.start, end }
+    pub(super) fn entities(&self) -> &Entities {
+        // SAFETY: no entity is made or ended while a fetch's access is granted.
+        unsafe { self.entities.get() }
+    }
+
+    #[inline(always)]
+    fn select(&self) -> F::Select<'_> {
+        // SAFETY: the fetch's access is granted, as `new` asked.
+        unsafe { self.fetch.select() }
     }
 
     /// The next block with matches: its number, its mask and its pointers.
     #[inline(always)]
     pub(crate) fn next_block(&self, cursor: &mut BlockCursor) -> Option<(usize, u64, F::Block)> {
-        loop {
-            while cursor.pending == 0 {
-                if cursor.next >= cursor.end {
-                    return None;
-                }
-                let tile = cursor.next / BLOCK;
-                cursor.tile_start = tile * BLOCK;
-                let in_range =
-                    !lowest(cursor.next % BLOCK) & lowest(cursor.end - cursor.tile_start);
-                // SAFETY: `new` has the promise.
-                cursor.pending = unsafe { self.fetch.candidates(tile) } & in_range;
-                cursor.is_unbroken = cursor.pending == in_range;
-                cursor.next = cursor.tile_start + BLOCK;
-            }
-            let number = cursor.tile_start + cursor.pending.trailing_zeros() as usize;
-            cursor.pending &= cursor.pending - 1;
-            // SAFETY: a cursor ends where the world's blocks do.
-            let (mask, block) = unsafe { self.open(number, true) };
-            if mask != 0 {
-                // SAFETY: `new` has the promise.
-                unsafe { self.fetch.enter(number) };
-                return Some((number, mask, block));
-            }
-        }
-    }
-
-    /// Takes the blocks that carry on the full block `number` without a gap, and counts their slots.
-    #[inline(always)]
-    fn merge(&self, cursor: &mut BlockCursor, number: usize, block: F::Block) -> usize {
-        let (mut next, mut len) = (number + 1, BLOCK);
-        while next < cursor.end {
-            // SAFETY: a cursor ends where the world's blocks do.
-            let (mask, following) = unsafe { self.open(next, false) };
-            if mask & mask.wrapping_add(1) != 0 || mask == 0 || !F::adjoins(block, len, following) {
-                break;
-            }
-            // SAFETY: the fetch's access is granted, as `new` asked.
-            unsafe { self.fetch.enter(next) };
-            next += 1;
-            if mask != !0 {
-                len += mask.trailing_ones() as usize;
-                break;
-            }
-            len += BLOCK;
-        }
-        cursor.pending &= !lowest(next - cursor.tile_start);
-        cursor.next = cursor.next.max(next);
-        len - BLOCK
-    }
-
-    /// # Safety
-    ///
-    /// The world has this block, and if `is_candidate` then so have the fetch's candidates.
-    #[inline(always)]
-    unsafe fn open(&self, number: usize, is_candidate: bool) -> (u64, F::Block) {
-        debug_assert!(number < self.entities.blocks);
-        // SAFETY: the caller's promise, and that of `new`.
-        unsafe {
-            let (mut mask, block) = self.fetch.open(number, is_candidate);
-            if !F::NARROWS {
-                mask &= *self.entities.alive.add(number);
-            }
-            if !F::SEES_DISABLED && !self.entities.disabled.is_null() {
-                mask &= !*self.entities.disabled.add(number);
-            }
-            (mask, block)
-        }
+        let (number, mask) = cursor.next_block(self.select(), self.entities())?;
+        // SAFETY: the fetch's access is granted, and the block has matches.
+        Some((number, mask, unsafe { self.fetch.block(number, true) }))
     }
 
     /// The entity's block and slot, if the entity is alive and matches.
-    ///
-    /// # Safety
-    ///
-    /// `handles` are of the same world, and still valid.
     #[inline(always)]
-    pub(crate) unsafe fn find(
-        &self,
-        handles: HandleView,
-        entity: Entity,
-    ) -> Option<(F::Block, Slot)> {
-        let index = entity.index() as usize;
-        let slot = if index < handles.permuted {
-            // SAFETY: the table is that long.
-            Slot(unsafe { *handles.slots.add(index) })
-        } else if index / BLOCK < self.entities.blocks {
-            entity.home()
-        } else {
-            return None;
-        };
-        // SAFETY: the block exists, since indices move only among those, and has generations.
-        let (generation, (mask, block)) =
-            unsafe { (*handles.generations.add(slot.0 as usize), self.open(slot.block(), false)) };
-        if generation != entity.generation() || mask & slot.bit() == 0 {
+    pub(crate) fn find(&self, entity: Entity) -> Option<(F::Block, Slot)> {
+        let slot = self.entities().locate(entity)?.slot;
+        if matches(self.select(), self.entities(), slot.block()) & slot.bit() == 0 {
             return None;
         }
-        // SAFETY: the fetch's access is granted, as `new` asked.
-        unsafe { self.fetch.enter(slot.block()) };
-        Some((block, slot))
+        self.select().enter(slot.block(), 1);
+        // SAFETY: the fetch's access is granted, and the block has matches.
+        Some((unsafe { self.fetch.block(slot.block(), true) }, slot))
     }
 
     /// The number of matches from `cursor` on.
@@ -177,121 +85,112 @@ impl<F: Fetch> Matcher<F> {
 /// # Safety
 ///
 /// No item of these matches is live, and no other thread visits their blocks to write.
-#[inline(always)]
-pub(crate) unsafe fn fold_matches<F: Fetch, A>(
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) unsafe fn fold_matches<F: Fetch, A, S: FnMut(A, &F::Block, usize) -> A>(
     matcher: Matcher<F>,
     cursor: BlockCursor,
-    init: A,
-    step: impl FnMut(A, F::Block, usize) -> A,
+    state: A,
+    step: S,
 ) -> A {
-    // SAFETY: the flag is set only if the processor has the features, and the loop is as promised.
+    if matcher.select().is_empty() {
+        return state;
+    }
+    // SAFETY: no item is live, and the flag is set only if the processor has the features.
     unsafe {
-        with_simd(
-            matcher.entities.avx2,
-            #[inline(always)]
-            move || fold(matcher, cursor, init, step),
-        )
+        if HAS_TWO_LOOPS && matcher.entities().may_use_avx2() {
+            fold_with_avx2(matcher, cursor, state, step)
+        } else {
+            fold_portably(matcher, cursor, state, step)
+        }
     }
 }
 
-/// Like [`fold_matches`], but the matcher is made inside the loop's own function. So it never
-/// passes through memory, which is most of what a small system would cost.
-///
-/// # Safety
-///
-/// As for [`Matcher::new`] and `fold_matches`.
-#[inline(always)]
-pub(crate) unsafe fn for_each_match<F: Fetch>(
-    entities: &Entities,
-    blocks: Range<usize>,
-    fetch: impl FnOnce() -> F,
-    step: impl FnMut((), F::Block, usize),
-) {
-    // SAFETY: the flag is set only if the processor has the features, and the loop is as promised.
-    unsafe {
-        with_simd(
-            entities.may_use_avx2(),
-            #[inline(always)]
-            move || {
-                let matcher = Matcher::new(fetch(), entities.live_view());
-                fold(matcher, matcher.cursor(blocks), (), step);
-            },
-        );
-    }
-}
+const HAS_TWO_LOOPS: bool =
+    cfg!(all(feature = "std", target_arch = "x86_64", not(target_feature = "avx2")));
 
 /// # Safety
 ///
-/// If `avx2`, the processor has the features that [`with_avx2`] enables.
-#[inline(always)]
-unsafe fn with_simd<R>(avx2: bool, work: impl FnOnce() -> R) -> R {
-    if cfg!(all(feature = "std", target_arch = "x86_64", not(target_feature = "avx2"))) && avx2 {
-        // SAFETY: the processor has the features.
-        return unsafe { with_avx2(work) };
-    }
-    portably(work)
-}
-
+/// As for [`fold_matches`], and the processor has these features.
 #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,bmi1,bmi2,popcnt"))]
 #[inline]
-unsafe fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
-    work()
+unsafe fn fold_with_avx2<F: Fetch, A>(
+    matcher: Matcher<F>,
+    cursor: BlockCursor,
+    state: A,
+    step: impl FnMut(A, &F::Block, usize) -> A,
+) -> A {
+    // SAFETY: no item of the matches is live, and no other thread writes their blocks.
+    unsafe { fold(matcher, cursor, state, step) }
 }
 
-/// Out of line where it is the rare case, so that its registers are not saved in the common one.
-#[cfg_attr(
-    all(feature = "std", target_arch = "x86_64", not(target_feature = "avx2")),
-    inline(never)
-)]
-#[cfg_attr(
-    not(all(feature = "std", target_arch = "x86_64", not(target_feature = "avx2"))),
-    inline(always)
-)]
-fn portably<R>(work: impl FnOnce() -> R) -> R {
-    work()
+/// # Safety
+///
+/// As for [`fold_matches`].
+#[inline(never)]
+unsafe fn fold_portably<F: Fetch, A>(
+    matcher: Matcher<F>,
+    cursor: BlockCursor,
+    state: A,
+    step: impl FnMut(A, &F::Block, usize) -> A,
+) -> A {
+    // SAFETY: no item of the matches is live, and no other thread writes their blocks.
+    unsafe { fold(matcher, cursor, state, step) }
 }
 
+/// # Safety
+///
+/// As for [`fold_matches`].
 #[cfg_attr(not(debug_assertions), inline(always))]
 unsafe fn fold<F: Fetch, A>(
     matcher: Matcher<F>,
     mut cursor: BlockCursor,
     mut state: A,
-    mut step: impl FnMut(A, F::Block, usize) -> A,
+    mut step: impl FnMut(A, &F::Block, usize) -> A,
 ) -> A {
-    let mut prefetcher = Prefetcher::NEW;
-    while let Some((number, mut mask, block)) = matcher.next_block(&mut cursor) {
-        // SAFETY: the mask is the block's and is not empty, and no other thread visits the block.
-        unsafe { F::visit(block, mask) };
-        let beyond =
-            if F::MERGES && mask == !0 { matcher.merge(&mut cursor, number, block) } else { 0 };
-        prefetcher.keep_ahead(&matcher, cursor, mask, beyond / BLOCK + 1);
-        if has_long_runs(mask) {
-            while mask != 0 {
-                let mut slot = mask.trailing_zeros() as usize;
-                // The carry runs through the lowest run, and stops just past it.
-                let carried = mask.wrapping_add(mask & mask.wrapping_neg());
-                let end = carried.trailing_zeros() as usize + beyond;
-                mask &= carried;
-                while slot < end {
-                    state = step(state, block, slot);
-                    slot += 1;
+    let (select, entities) = (matcher.select(), matcher.entities());
+    let mut room = [const { MaybeUninit::uninit() }; SPANS];
+    loop {
+        for &span in cursor.next_spans(select, entities, &mut room) {
+            let mut blocks = if span.len == 0 { span.bits } else { 1 };
+            while blocks != 0 {
+                let number = span.first_block as usize + blocks.trailing_zeros() as usize;
+                blocks &= blocks - 1;
+                let (mut mask, mut len) = (span.bits, span.len as usize);
+                if len == 0 {
+                    mask = matches(select, entities, number);
+                    if mask == 0 {
+                        continue;
+                    }
+                    select.enter(number, 1);
+                    if const { !F::Select::IS_STEADY } && mask == !0 {
+                        len = BLOCK;
+                    }
+                }
+                // SAFETY: the mask is a part of the block's, and no other thread visits the block.
+                let block = unsafe {
+                    let block = matcher.fetch.block(number, true);
+                    F::visit(&block, mask);
+                    block
+                };
+                if len != 0 {
+                    let mut slot = mask.trailing_zeros() as usize;
+                    let end = slot + len;
+                    while slot < end {
+                        state = step(state, &block, slot);
+                        slot += 1;
+                    }
+                } else {
+                    while mask != 0 {
+                        state = step(state, &block, mask.trailing_zeros() as usize);
+                        mask &= mask - 1;
+                    }
                 }
             }
-        } else {
-            while mask != 0 {
-                state = step(state, block, mask.trailing_zeros() as usize);
-                mask &= mask - 1;
-            }
+        }
+        if cursor.is_done() {
+            return state;
         }
     }
-    state
-}
-
-/// Whether a counted loop for each run of slots, which vectorises, beats going bit by bit.
-#[inline(always)]
-fn has_long_runs(mask: u64) -> bool {
-    const MEAN_LENGTH: u32 = 12;
-    mask == !0 || mask.count_ones() >= MEAN_LENGTH * (mask & !(mask << 1)).count_ones()
 }
 
 /// The items of a query, in slot order.
@@ -315,7 +214,7 @@ impl<'w, D: SystemParam, F: SystemParam> QueryIter<'w, D, F> {
     /// For `'w` the matcher's access is granted in these blocks, and no other item aliases.
     #[inline(always)]
     pub(crate) unsafe fn new(matcher: Matcher<(D::Fetch, F::Fetch)>, blocks: Range<usize>) -> Self {
-        let (cursor, block) = (matcher.cursor(blocks), MaybeUninit::uninit());
+        let (cursor, block) = (BlockCursor::new(blocks), MaybeUninit::uninit());
         Self { matcher, cursor, mask: 0, block, borrow: PhantomData }
     }
 
@@ -342,7 +241,7 @@ impl<'w, D: SystemParam, F: SystemParam> QueryIter<'w, D, F> {
         self.mask &= !run;
         // SAFETY: the run matches, and has left the mask, so its slices are made once.
         unsafe {
-            let block = self.block.assume_init();
+            let block = self.block.assume_init_ref();
             D::Fetch::visit(block, run);
             Some(D::slices(block, slot, len))
         }
@@ -366,8 +265,8 @@ impl<D: SliceData> Sliceable<D> {
 ///
 /// As for [`SystemParam::item`].
 #[inline(always)]
-pub(crate) unsafe fn visit<'w, D: SystemParam>(block: BlockOf<D>, slot: usize) -> D::Item<'w> {
-    // SAFETY: the caller's promise.
+pub(crate) unsafe fn visit<'w, D: SystemParam>(block: &BlockOf<D>, slot: usize) -> D::Item<'w> {
+    // SAFETY: the slot matches in this block, and no other item of it is live.
     unsafe {
         D::Fetch::visit(block, 1 << slot);
         D::item(block, slot)
@@ -385,7 +284,7 @@ impl<'w, D: SystemParam, F: SystemParam> Iterator for QueryIter<'w, D, F> {
         let slot = self.mask.trailing_zeros() as usize;
         self.mask &= self.mask - 1;
         // SAFETY: the slot matches, and has left the mask, so its item is made once.
-        Some(unsafe { visit::<D>(self.block.assume_init(), slot) })
+        Some(unsafe { visit::<D>(self.block.assume_init_ref(), slot) })
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

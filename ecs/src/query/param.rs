@@ -2,6 +2,7 @@
 
 use core::ptr::NonNull;
 
+use super::select::Select;
 use crate::access::Access;
 use crate::rollback::value::{Contents, Restored, Rollback, Skipped, Undeclared};
 use crate::storage::Batching;
@@ -60,7 +61,8 @@ pub unsafe trait SystemParam {
     /// `slot` is in the mask that came with `block`, or in one that adjoins it. For `'w`, the declared access holds and no
     /// other item aliases this one.
     #[doc(hidden)]
-    unsafe fn item<'w>(block: BlockOf<Self>, slot: usize) -> Self::Item<'w>;
+    // By reference, because a debug build would copy the block at each call.
+    unsafe fn item<'w>(block: &BlockOf<Self>, slot: usize) -> Self::Item<'w>;
 }
 
 /// What `P` needs to make the items of one block.
@@ -109,69 +111,35 @@ pub unsafe fn fetch_once<W, C: ?Sized, P: SystemParamIn<W, C>>(
     env: &Env,
     state: *mut P::State,
 ) -> BlockOf<P> {
-    // SAFETY: the caller's promise. Such fetches do not look at the block's number.
-    unsafe { P::fetch(env, state).open(0, false).1 }
+    // SAFETY: the access is granted. Such fetches do not look at the block's number.
+    unsafe { P::fetch(env, state).block(0, false) }
 }
 
-/// A parameter's pointers into a world, and how it selects entities.
+/// A parameter's pointers into a world.
 ///
 /// Its auto traits speak for the values behind it: `Send` if items may be made on another thread,
 /// `Sync` if read-only items may be.
 ///
 /// # Safety
 ///
-/// `candidates` has the bit of every block whose mask is not empty, and if `NARROWS` then masks
-/// have only live slots. Where `adjoins`, the first block's pointers reach the second's items.
-/// Callers, in turn, use a fetch only while its access is granted, and only
-/// for blocks that exist.
+/// Items can be made for the slots that it selects, and where blocks adjoin from the first one's
+/// pointers. Callers, in turn, use a fetch only while its access is granted.
 pub unsafe trait Fetch: Copy {
     /// The pointers for one block.
     type Block: Copy;
 
-    /// Whether every match has some component, and so is alive.
-    const NARROWS: bool = false;
+    /// Which slots it has items for.
+    type Select<'a>: Select;
 
-    /// Whether disabled entities match too.
-    const SEES_DISABLED: bool = false;
-
-    /// Whether one loop may run on from a full block into the next. Then `visit` does nothing, and
-    /// no item can change a mask.
-    const MERGES: bool = true;
-
-    /// Whether the slots of `next` follow those of `block`, `len` slots from its start.
-    #[inline(always)]
-    fn adjoins(_block: Self::Block, _len: usize, _next: Self::Block) -> bool {
-        true
-    }
-
-    /// Which of the 64 blocks of `tile` may have matches.
-    ///
     /// # Safety
     ///
-    /// See the trait.
-    #[inline(always)]
-    unsafe fn candidates(&self, _tile: usize) -> u64 {
-        !0
-    }
+    /// Its access is granted for `'a`.
+    unsafe fn select<'a>(&self) -> Self::Select<'a>;
 
-    /// The matching slots of a block.
-    ///
     /// # Safety
     ///
-    /// See the trait. If `is_candidate`, then `candidates` has the block, which saves checks.
-    unsafe fn open(&self, block: usize, is_candidate: bool) -> (u64, Self::Block);
-
-    /// Records that items may be made in a block that has matches.
-    ///
-    /// # Safety
-    ///
-    /// See the trait.
-    #[inline(always)]
-    unsafe fn enter(&self, _block: usize) {}
-
-    /// Asks the processor for the values of a block that is visited soon.
-    #[inline(always)]
-    fn prefetch(_block: Self::Block) {}
+    /// Its access is granted. If `has_matches`, it selects some slot of the block, which saves checks.
+    unsafe fn block(&self, block: usize, has_matches: bool) -> Self::Block;
 
     /// Records that items are made for `slots`.
     ///
@@ -179,20 +147,24 @@ pub unsafe trait Fetch: Copy {
     ///
     /// `slots` is a non-empty part of the block's mask, and no other thread visits the block.
     #[inline(always)]
-    unsafe fn visit(_block: Self::Block, _slots: u64) {}
+    unsafe fn visit(_block: &Self::Block, _slots: u64) {}
 }
 
 /// The fetch of a parameter that is the same for every entity.
 #[derive(Clone, Copy)]
 pub struct Constant<T>(pub T);
 
-// SAFETY: it rules nothing out, and does not claim to narrow.
+// SAFETY: it has the same item everywhere.
 unsafe impl<T: Copy> Fetch for Constant<T> {
     type Block = T;
+    type Select<'a> = ();
 
     #[inline(always)]
-    unsafe fn open(&self, _block: usize, _: bool) -> (u64, T) {
-        (!0, self.0)
+    unsafe fn select<'a>(&self) -> Self::Select<'a> {}
+
+    #[inline(always)]
+    unsafe fn block(&self, _block: usize, _: bool) -> T {
+        self.0
     }
 }
 
@@ -269,7 +241,7 @@ impl Env {
     /// The world is live and has this component.
     #[inline(always)]
     pub(crate) unsafe fn column(&self, component: usize) -> *mut Column {
-        // SAFETY: the caller's promise.
+        // SAFETY: the core is live, and its array of columns reaches this one.
         unsafe { (&raw mut (*self.core.as_ptr()).columns).cast::<Column>().add(component) }
     }
 
@@ -278,7 +250,7 @@ impl Env {
     /// The world is live, and nothing holds it exclusively.
     #[inline(always)]
     pub(crate) unsafe fn entities(&self) -> &Entities {
-        // SAFETY: the caller's promise. Only exclusive access changes the entities.
+        // SAFETY: the core is live, and only exclusive access changes the entities.
         unsafe { &(*self.core.as_ptr()).entities }
     }
 
@@ -289,7 +261,7 @@ impl Env {
     /// As for [`entities`](Self::entities).
     #[inline(always)]
     pub(crate) unsafe fn clock(&self) -> Clock {
-        // SAFETY: the caller's promise. Only exclusive access changes the clock.
+        // SAFETY: the core is live, and only exclusive access changes the clock.
         Clock { tick: self.tick, ..unsafe { (*self.core.as_ptr()).clock } }
     }
 
@@ -298,7 +270,7 @@ impl Env {
     /// The world is live, and `offset` is that of one of its resources or channels.
     #[inline(always)]
     pub(crate) unsafe fn shared<T>(&self, offset: usize) -> NonNull<T> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the offset lies within the world's live `Shared`.
         unsafe { self.shared.add(offset).cast() }
     }
 }
@@ -320,43 +292,24 @@ macro_rules! tuple {
             // SAFETY: a match is a match of every member, so each member's promises carry over.
             unsafe impl<$($name: Fetch),*> Fetch for ($($name,)*) {
                 type Block = ($($name::Block,)*);
-                const NARROWS: bool = false $(|| $name::NARROWS)*;
-                const SEES_DISABLED: bool = false $(|| $name::SEES_DISABLED)*;
-                const MERGES: bool = true $(&& $name::MERGES)*;
+                type Select<'a> = ($($name::Select<'a>,)*);
 
                 #[inline(always)]
-                fn adjoins(block: Self::Block, len: usize, next: Self::Block) -> bool {
-                    true $(&& $name::adjoins(block.$field, len, next.$field))*
+                unsafe fn select<'a>(&self) -> Self::Select<'a> {
+                    // SAFETY: each member's access is granted.
+                    unsafe { ($(self.$field.select(),)*) }
                 }
 
                 #[inline(always)]
-                unsafe fn candidates(&self, tile: usize) -> u64 {
-                    // SAFETY: the caller's promise holds for each member.
-                    unsafe { !0 $(& self.$field.candidates(tile))* }
+                unsafe fn block(&self, block: usize, has_matches: bool) -> Self::Block {
+                    // SAFETY: each member's access is granted, and a match is one of them all.
+                    unsafe { ($(self.$field.block(block, has_matches),)*) }
                 }
 
                 #[inline(always)]
-                unsafe fn open(&self, block: usize, is_candidate: bool) -> (u64, Self::Block) {
+                unsafe fn visit(block: &Self::Block, slots: u64) {
                     // SAFETY: as above.
-                    let opened = unsafe { ($(self.$field.open(block, is_candidate),)*) };
-                    (!0 $(& opened.$field.0)*, ($(opened.$field.1,)*))
-                }
-
-                #[inline(always)]
-                fn prefetch(block: Self::Block) {
-                    $($name::prefetch(block.$field);)*
-                }
-
-                #[inline(always)]
-                unsafe fn enter(&self, block: usize) {
-                    // SAFETY: as above.
-                    unsafe { $(self.$field.enter(block);)* }
-                }
-
-                #[inline(always)]
-                unsafe fn visit(block: Self::Block, slots: u64) {
-                    // SAFETY: as above.
-                    unsafe { $($name::visit(block.$field, slots);)* }
+                    unsafe { $($name::visit(&block.$field, slots);)* }
                 }
             }
 
@@ -367,9 +320,9 @@ macro_rules! tuple {
                 type Fetch = ($($name::Fetch,)*);
 
                 #[inline(always)]
-                unsafe fn item<'w>(block: BlockOf<Self>, slot: usize) -> Self::Item<'w> {
-                    // SAFETY: the caller's promise holds for each member.
-                    unsafe { ($($name::item(block.$field, slot),)*) }
+                unsafe fn item<'w>(block: &BlockOf<Self>, slot: usize) -> Self::Item<'w> {
+                    // SAFETY: a slot that matches the tuple matches each member.
+                    unsafe { ($($name::item(&block.$field, slot),)*) }
                 }
             }
 
@@ -379,7 +332,7 @@ macro_rules! tuple {
 
                 #[cfg_attr(not(debug_assertions), inline(always))]
                 unsafe fn fetch(env: &Env, state: *mut Self::State) -> Self::Fetch {
-                    // SAFETY: the caller's promise holds for each member.
+                    // SAFETY: the tuple's access and state are those of its members.
                     unsafe { ($($name::fetch(env, &raw mut (*state).$field),)*) }
                 }
 

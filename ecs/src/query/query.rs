@@ -5,14 +5,14 @@ use core::iter::FusedIterator;
 use core::marker::PhantomData;
 use core::ptr::NonNull;
 
-use super::fetch::Except;
-use super::iter::{ALL_BLOCKS, Matcher, QueryIter, Sliceable, fold_matches, visit};
+use super::iter::{Matcher, QueryIter, Sliceable, fold_matches, visit};
 use super::param::{BlockOf, Constant, Env, SystemParam, SystemParamIn};
+use super::select::Except;
+use super::spans::{ALL_BLOCKS, BlockCursor};
 use super::terms::{QueryData, QueryFilter, SliceData};
 use crate::access::Access;
 use crate::entity::{Entity, Slot};
 use crate::error::Error;
-use crate::storage::HandleView;
 use crate::storage::Tick;
 use crate::util::bits::Ones;
 
@@ -44,7 +44,6 @@ use crate::util::bits::Ones;
 /// ```
 pub struct Query<'w, D: QueryData, F: QueryFilter = ()> {
     pub(crate) matcher: Matcher<(D::Fetch, F::Fetch)>,
-    handles: HandleView,
     borrow: PhantomData<(&'w (), NotSend)>,
 }
 
@@ -63,10 +62,10 @@ pub(super) type Others<'w, D, F> = Query<'w, <D as QueryData>::ReadOnly, (F, Exc
 impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// # Safety
     ///
-    /// The matcher's access is granted for `'w`, and its terms do not conflict. The handles are of its world.
+    /// The matcher's access is granted for `'w`, and its terms do not conflict.
     #[inline(always)]
-    unsafe fn new(matcher: Matcher<(D::Fetch, F::Fetch)>, handles: HandleView) -> Self {
-        Self { matcher, handles, borrow: PhantomData }
+    unsafe fn new(matcher: Matcher<(D::Fetch, F::Fetch)>) -> Self {
+        Self { matcher, borrow: PhantomData }
     }
 
     /// # Safety
@@ -79,13 +78,10 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     {
         // SAFETY: `env` is of a `W` that grants the access for `'w`, and terms have no state.
         unsafe {
-            Self::new(
-                Matcher::new(
-                    <(D, F)>::fetch(env, NonNull::dangling().as_ptr()),
-                    env.entities().live_view(),
-                ),
-                env.entities().handle_view(),
-            )
+            Self::new(Matcher::new(
+                <(D, F)>::fetch(env, NonNull::dangling().as_ptr()),
+                env.entities(),
+            ))
         }
     }
 
@@ -93,15 +89,15 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline(always)]
     pub fn reborrow(&mut self) -> Query<'_, D, F> {
         // SAFETY: `self` stays borrowed exclusively.
-        unsafe { Query::new(self.matcher, self.handles) }
+        unsafe { Query::new(self.matcher) }
     }
 
     /// The same query with shared references, to hand to a helper that must not write.
     #[inline(always)]
     pub fn as_readonly(&self) -> Query<'_, D::ReadOnly, F> {
-        let Matcher { fetch: (data, filter), entities } = self.matcher;
+        let ((data, filter), entities) = (self.matcher.fetch, self.matcher.entities());
         // SAFETY: it only reads, and nothing writes through `self` while that is borrowed.
-        unsafe { Query::new(Matcher::new((D::read_only(data), filter), entities), self.handles) }
+        unsafe { Query::new(Matcher::new((D::read_only(data), filter), entities)) }
     }
 
     /// The items, with shared references. Such loops can be nested.
@@ -138,7 +134,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         unsafe {
             fold_matches(
                 self.matcher,
-                self.matcher.cursor(ALL_BLOCKS),
+                BlockCursor::new(ALL_BLOCKS),
                 (),
                 #[inline(always)]
                 move |(), (block, _), slot| each(D::item(block, slot)),
@@ -161,9 +157,9 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// Like [`get_mut`](Self::get_mut), but the item can outlive the query.
     #[inline(always)]
     pub fn into_item(self, entity: Entity) -> Option<D::Item<'w>> {
-        let ((block, _), slot) = self.find(entity)?;
+        let ((block, _), slot) = self.matcher.find(entity)?;
         // SAFETY: the slot matches, and the query is used up.
-        Some(unsafe { visit::<D>(block, slot.offset()) })
+        Some(unsafe { visit::<D>(&block, slot.offset()) })
     }
 
     /// The items of several entities at once.
@@ -202,7 +198,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         }
         Ok(entities.map(|entity| {
             // SAFETY: `self` stays borrowed exclusively, and the entities are distinct.
-            let item = unsafe { Query::<D, F>::new(self.matcher, self.handles) }.into_item(entity);
+            let item = unsafe { Query::<D, F>::new(self.matcher) }.into_item(entity);
             item.expect("every entity was found to match")
         }))
     }
@@ -231,19 +227,19 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     ///
     /// [`Error::NoMatch`] or [`Error::SeveralMatches`].
     pub fn into_single(self) -> Result<D::Item<'w>, Error> {
-        let mut cursor = self.matcher.cursor(ALL_BLOCKS);
+        let mut cursor = BlockCursor::new(ALL_BLOCKS);
         let (_, mask, (block, _)) = self.matcher.next_block(&mut cursor).ok_or(Error::NoMatch)?;
         if !mask.is_power_of_two() || self.matcher.next_block(&mut cursor).is_some() {
             return Err(Error::SeveralMatches);
         }
         // SAFETY: the slot matches, and the query is used up.
-        Ok(unsafe { visit::<D>(block, mask.trailing_zeros() as usize) })
+        Ok(unsafe { visit::<D>(&block, mask.trailing_zeros() as usize) })
     }
 
     /// Whether the entity is alive and matches.
     #[inline]
     pub fn contains(&self, entity: Entity) -> bool {
-        self.as_readonly().find(entity).is_some()
+        self.as_readonly().matcher.find(entity).is_some()
     }
 
     /// The number of matches. It is counted on the masks, 64 slots at a time.
@@ -253,7 +249,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     /// Each block that has matches, with their slots.
     pub(crate) fn masks(self) -> impl Iterator<Item = (usize, u64)> {
-        let mut cursor = self.matcher.cursor(ALL_BLOCKS);
+        let mut cursor = BlockCursor::new(ALL_BLOCKS);
         core::iter::from_fn(move || self.matcher.next_block(&mut cursor))
             .map(|(block, mask, _)| (block, mask))
     }
@@ -273,38 +269,31 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     }
 
     #[inline(always)]
-    fn find(&self, entity: Entity) -> Option<(BlockOf<(D, F)>, Slot)> {
-        // SAFETY: the handles are of the matcher's world, which stays borrowed.
-        unsafe { self.matcher.find(self.handles, entity) }
-    }
-
-    #[inline(always)]
     fn others(&self, except: Slot) -> Others<'_, D, F> {
-        let Matcher { fetch: (data, filter), entities } = self.as_readonly().matcher;
+        let ((data, filter), entities) =
+            (self.as_readonly().matcher.fetch, self.matcher.entities());
         // SAFETY: it matches a part of what the read-only query does.
-        unsafe {
-            Query::new(Matcher::new((data, (filter, Except(except))), entities), self.handles)
-        }
+        unsafe { Query::new(Matcher::new((data, (filter, Except(except))), entities)) }
     }
 
     pub(super) fn item_and_others(
         &mut self,
         entity: Entity,
     ) -> Option<(D::Item<'_>, Others<'_, D, F>)> {
-        let ((block, _), slot) = self.find(entity)?;
+        let ((block, _), slot) = self.matcher.find(entity)?;
         // SAFETY: the slot matches, `self` stays borrowed exclusively, and the others skip it.
-        Some((unsafe { visit::<D>(block, slot.offset()) }, self.others(slot)))
+        Some((unsafe { visit::<D>(&block, slot.offset()) }, self.others(slot)))
     }
 
     pub(super) fn for_each_with_others(
         &mut self,
         mut each: impl FnMut(D::Item<'_>, Others<'_, D, F>),
     ) {
-        let mut cursor = self.matcher.cursor(ALL_BLOCKS);
+        let mut cursor = BlockCursor::new(ALL_BLOCKS);
         while let Some((number, mask, (block, _))) = self.matcher.next_block(&mut cursor) {
             for slot in Ones(mask) {
                 // SAFETY: the slot matches, the others skip it, and neither outlives this call.
-                each(unsafe { visit::<D>(block, slot) }, self.others(Slot::new(number, slot)));
+                each(unsafe { visit::<D>(&block, slot) }, self.others(Slot::new(number, slot)));
             }
         }
     }
@@ -349,7 +338,7 @@ impl<D: QueryData, F: QueryFilter> fmt::Debug for Query<'_, D, F> {
 
 /// A query before it is given its lifetime.
 #[derive(Clone, Copy)]
-pub struct QuerySource<F>(Matcher<F>, HandleView);
+pub struct QuerySource<F>(Matcher<F>);
 
 // SAFETY: the item is the query that was fetched.
 unsafe impl<D: QueryData, F: QueryFilter> SystemParam for Query<'_, D, F> {
@@ -358,9 +347,9 @@ unsafe impl<D: QueryData, F: QueryFilter> SystemParam for Query<'_, D, F> {
     type Fetch = Constant<QuerySource<(D::Fetch, F::Fetch)>>;
 
     #[inline(always)]
-    unsafe fn item<'w>(source: BlockOf<Self>, _: usize) -> Self::Item<'w> {
+    unsafe fn item<'w>(&source: &BlockOf<Self>, _: usize) -> Self::Item<'w> {
         // SAFETY: the terms' access holds for `'w`, and no other item aliases this query.
-        unsafe { Query::new(source.0, source.1) }
+        unsafe { Query::new(source.0) }
     }
 }
 
@@ -376,7 +365,7 @@ where
     unsafe fn fetch(env: &Env, _: *mut ()) -> Self::Fetch {
         // SAFETY: `env` is of a `W`, and grants the terms' access while the fetch is used.
         let query = unsafe { Self::of::<W>(env) };
-        Constant(QuerySource(query.matcher, query.handles))
+        Constant(QuerySource(query.matcher))
     }
 }
 

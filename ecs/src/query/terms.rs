@@ -1,10 +1,11 @@
 //! What each query term declares as its access, and what it makes of a matching slot.
 
-use super::fetch::{
-    AnyOf, Except, HandleBlock, Handles, Masks, Optional, Read, Recent, Write, WriteBlock, field,
-};
+use core::marker::PhantomData;
+
+use super::fetch::{HandleBlock, Handles, Held, Presence, Read, Recent, Write, WriteBlock, field};
 use super::filter::{Added, Changed, IncludeDisabled, Or, With, Without};
 use super::param::{BlockOf, Env, Fetch, SystemParam, SystemParamIn};
+use super::select::{AnyOf, Except, Optional};
 use super::tracked::Mut;
 use crate::access::{Access, Mode, Use};
 use crate::component::{Component, Misuse, Need};
@@ -70,7 +71,7 @@ pub unsafe trait SliceData: QueryData {
     /// As for `SystemParam::item`, for each of the `len` slots from `slot` on, and `MISUSE` is
     /// `None`.
     #[doc(hidden)]
-    unsafe fn slices<'w>(block: BlockOf<Self>, slot: usize, len: usize) -> Self::Slices<'w>;
+    unsafe fn slices<'w>(block: &BlockOf<Self>, slot: usize, len: usize) -> Self::Slices<'w>;
 }
 
 /// Narrows a [`Query`](crate::Query): [`With`], [`Without`], [`Or`], [`Added`], [`Changed`],
@@ -113,7 +114,7 @@ unsafe impl<T: Component> SystemParam for &T {
     type Fetch = Read<T>;
 
     #[inline(always)]
-    unsafe fn item<'w>(block: Block, slot: usize) -> &'w T {
+    unsafe fn item<'w>(block: &Block, slot: usize) -> &'w T {
         // SAFETY: the slot is present, and may be read.
         unsafe { &*block.value_in_loop::<T>(slot) }
     }
@@ -150,7 +151,7 @@ unsafe impl<T: Component> SystemParam for &mut T {
     type Fetch = Write<T>;
 
     #[inline(always)]
-    unsafe fn item<'w>(block: WriteBlock, slot: usize) -> &'w mut T {
+    unsafe fn item<'w>(block: &WriteBlock, slot: usize) -> &'w mut T {
         // SAFETY: the slot is present, and nothing else reaches it.
         unsafe { &mut *block.entry.value_in_loop::<T>(slot) }
     }
@@ -163,7 +164,7 @@ unsafe impl<T: Component> SystemParam for Mut<'_, T> {
     type Fetch = Write<T, false>;
 
     #[inline(always)]
-    unsafe fn item<'w>(block: WriteBlock, slot: usize) -> Mut<'w, T> {
+    unsafe fn item<'w>(block: &WriteBlock, slot: usize) -> Mut<'w, T> {
         // SAFETY: the slot is present, and nothing else reaches it.
         unsafe {
             Mut { value: &mut *block.entry.value_in_loop::<T>(slot), mark: block.mark::<T>(slot) }
@@ -205,7 +206,7 @@ unsafe impl SystemParam for Entity {
     type Fetch = Handles;
 
     #[inline(always)]
-    unsafe fn item<'w>(block: HandleBlock, slot: usize) -> Self::Item<'w> {
+    unsafe fn item<'w>(block: &HandleBlock, slot: usize) -> Self::Item<'w> {
         // SAFETY: only live slots are visited.
         unsafe { block.get(slot) }
     }
@@ -218,7 +219,7 @@ unsafe impl<W, C: ?Sized> SystemParamIn<W, C> for Entity {
     #[inline(always)]
     unsafe fn fetch(env: &Env, _: *mut ()) -> Handles {
         // SAFETY: `env` is of a live world, whose entities no system changes.
-        Handles(unsafe { env.entities() }.handle_view())
+        Handles(Held::new(unsafe { env.entities() }))
     }
 }
 
@@ -242,7 +243,7 @@ unsafe impl<D: QueryData> SystemParam for Option<D> {
     type Fetch = Optional<D::Fetch>;
 
     #[inline(always)]
-    unsafe fn item<'w>((present, block): BlockOf<Self>, slot: usize) -> Self::Item<'w> {
+    unsafe fn item<'w>((present, block): &BlockOf<Self>, slot: usize) -> Self::Item<'w> {
         if present >> (slot % BLOCK) & 1 != 0 {
             // SAFETY: the slot is in the inner mask.
             Some(unsafe { D::item(block, slot) })
@@ -282,10 +283,10 @@ unsafe impl<T: Component> SliceData for &T {
     const MISUSE: Option<Misuse> = Need::Slice.unmet_by::<T>();
 
     #[inline(always)]
-    unsafe fn slices<'w>(block: BlockOf<Self>, slot: usize, len: usize) -> &'w [T] {
+    unsafe fn slices<'w>(block: &BlockOf<Self>, slot: usize, len: usize) -> &'w [T] {
         block.debug_check::<T>(lowest(len) << slot);
         // SAFETY: the `len` slots hold values in one array, which nothing writes for `'w`.
-        unsafe { &*field(block, 0, slot, len) }
+        unsafe { &*field(*block, 0, slot, len) }
     }
 }
 
@@ -295,7 +296,7 @@ unsafe impl<T: Component> SliceData for &mut T {
     const MISUSE: Option<Misuse> = Need::Slice.unmet_by::<T>();
 
     #[inline(always)]
-    unsafe fn slices<'w>(block: BlockOf<Self>, slot: usize, len: usize) -> &'w mut [T] {
+    unsafe fn slices<'w>(block: &BlockOf<Self>, slot: usize, len: usize) -> &'w mut [T] {
         block.entry.debug_check::<T>(lowest(len) << slot);
         // SAFETY: the `len` slots hold values in one array, which nothing else reaches for `'w`.
         unsafe { &mut *field(block.entry, 0, slot, len) }
@@ -311,7 +312,7 @@ macro_rules! component_filter {
             type Fetch = $fetch;
 
             #[inline(always)]
-            unsafe fn item<'w>((): (), _: usize) -> Self::Item<'w> {
+            unsafe fn item<'w>(_: &(), _: usize) -> Self::Item<'w> {
                 Self::default()
             }
         }
@@ -323,7 +324,7 @@ macro_rules! component_filter {
             #[inline(always)]
             unsafe fn fetch($env: &Env, _: *mut ()) -> $fetch {
                 // SAFETY: `env` is of a `W`, which has the column of `T` at this index.
-                let $column = unsafe { (*$env.column(T::INDEX)).view() };
+                let $column = Held::new(unsafe { &*$env.column(T::INDEX) });
                 $new
             }
         }
@@ -342,7 +343,7 @@ macro_rules! change_filter {
             Marks,
             [Marks],
             Recent<$added>,
-            |env, column| Recent::new::<T>(column, env.since),
+            |env, column| Recent { column, since: env.since, shared_ticks: PhantomData },
             {
                 fn set_since(fetch: &mut Self::Fetch, tick: u64) {
                     fetch.since = tick;
@@ -352,8 +353,8 @@ macro_rules! change_filter {
     };
 }
 
-component_filter!(With, With, [], Masks<true>, |env, column| Masks(column), {});
-component_filter!(Without, Without, [], Masks<false>, |env, column| Masks(column), {});
+component_filter!(With, With, [], Presence<true>, |env, column| Presence(column), {});
+component_filter!(Without, Without, [], Presence<false>, |env, column| Presence(column), {});
 change_filter!(Added, true);
 change_filter!(Changed, false);
 
@@ -364,7 +365,7 @@ unsafe impl SystemParam for IncludeDisabled {
     type Fetch = Self;
 
     #[inline(always)]
-    unsafe fn item<'w>((): (), _: usize) -> Self::Item<'w> {
+    unsafe fn item<'w>(_: &(), _: usize) -> Self::Item<'w> {
         Self
     }
 }
@@ -392,7 +393,7 @@ where
     type Fetch = AnyOf<F::Fetch>;
 
     #[inline(always)]
-    unsafe fn item<'w>(_: BlockOf<Self>, _: usize) -> Self::Item<'w> {
+    unsafe fn item<'w>(_: &BlockOf<Self>, _: usize) -> Self::Item<'w> {
         Self::default()
     }
 }
@@ -427,7 +428,7 @@ unsafe impl SystemParam for Except {
     type State = ();
     type Fetch = Self;
 
-    unsafe fn item<'w>((): (), _: usize) -> Self::Item<'w> {}
+    unsafe fn item<'w>(_: &(), _: usize) -> Self::Item<'w> {}
 }
 
 // SAFETY: it writes nothing.
@@ -456,9 +457,9 @@ macro_rules! tuple {
 
             #[inline(always)]
             #[allow(unused_variables, unused_unsafe, clippy::unused_unit, reason = "the empty tuple")]
-            unsafe fn slices<'w>(block: BlockOf<Self>, slot: usize, len: usize) -> Self::Slices<'w> {
+            unsafe fn slices<'w>(block: &BlockOf<Self>, slot: usize, len: usize) -> Self::Slices<'w> {
                 // SAFETY: the slots are in every member's mask, and no member has a `MISUSE`.
-                unsafe { ($($name::slices(block.$field, slot, len),)*) }
+                unsafe { ($($name::slices(&block.$field, slot, len),)*) }
             }
         }
 

@@ -33,18 +33,18 @@ fn add_entities(core: &Core, digest: &mut Digest<'_>) {
     core.allocator.describe(|word| digest.write_u64(word));
     let entities = &core.entities;
     entities.backlog.progress.map(|at| (at.next_block, at.strays_until_review)).digest(digest);
-    digest.write_unordered(0..entities.block_count(), |block, digest| {
+    for block in 0..entities.block_count() {
         let handles = entities
             .hash_block(block, |words| digest.apart(|d| words.for_each(|word| d.write_u64(word))));
-        [block as u64, entities.alive(block), entities.disabled(block), handles].digest(digest);
-    });
+        [entities.alive(block), entities.disabled(block), handles].digest(digest);
+    }
 }
 
 fn add_column(core: &Core, row: &ColumnRow, digest: &mut Digest<'_>) {
     let column = &core.columns[row.index];
     let relations = column.info().relation().and(column.relations());
-    digest.write_unordered(column.occupied_blocks(), |block, digest| {
-        let compute = || digest.apart(|digest| (row.digest)(column, block, digest));
+    for block in column.occupied_blocks() {
+        let compute = || (row.digest)(column, block, digest);
         // A value that owns memory could share it, and then change without a write.
         let values =
             if row.copier.is_bitwise() { column.cached_hash(block, compute) } else { compute() };
@@ -55,6 +55,6 @@ fn add_column(core: &Core, row: &ColumnRow, digest: &mut Digest<'_>) {
                 relations.next_source(core.entities.handle(slot).index() as usize).digest(digest);
             }
         }
-    });
+    }
     column.removals().unwrap_or(&Channel::new(0)).digest(digest);
 }

@@ -60,7 +60,7 @@ pub struct ColumnRow {
     pub(super) index: usize,
     pub(super) copier: Copier,
     /// Adds the values of one block of the column.
-    pub(super) digest: fn(&Column, block: usize, &mut Digest<'_>),
+    pub(super) digest: fn(&Column, block: usize, &Digest<'_>) -> u64,
 }
 
 impl ColumnRow {
@@ -90,16 +90,21 @@ unsafe fn assign<T: Rollback>(target: *mut u8, source: *const u8) {
     unsafe { (*target.cast::<T>()).assign(&*source.cast()) }
 }
 
-fn digest_block<T: Component + Rollback>(column: &Column, block: usize, digest: &mut Digest<'_>) {
+fn digest_block<T: Component + Rollback>(
+    column: &Column,
+    block: usize,
+    digest: &Digest<'_>,
+) -> u64 {
     assert!(column.is_of::<T>() && (T::BITWISE.get() || !matches!(T::FORM, Form::Fields(_))));
     let entry = column.entry(block);
-    // Hashed apart, the values do not wait for each other's multiplications.
-    digest.write_unordered(Ones(entry.mask), |slot, digest| {
-        digest.write_u64(slot as u64);
-        // SAFETY: the slot holds a `T`. If that is stored field by field it is bitwise,
-        // which makes a copy as harmless as `Copy` does.
-        unsafe { entry.with_value(slot, |value: &T| value.digest(digest)) }
-    });
+    digest.apart(|digest| {
+        for slot in Ones(entry.mask) {
+            digest.write_u64(slot as u64);
+            // SAFETY: the slot holds a `T`. If that is stored field by field it is bitwise,
+            // which makes a copy as harmless as `Copy` does.
+            unsafe { entry.with_value(slot, |value: &T| value.digest(digest)) }
+        }
+    })
 }
 
 /// A resource or an event type that is rolled back.

@@ -196,10 +196,10 @@ where
         }
     };
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn run(env: &Env, state: *mut u8, blocks: Range<usize>) -> Outcome {
         // SAFETY: `F` is zero-sized, as `ROUTINE` asserts, and is `Copy`, and `system` was given
-        // one. The rest is the caller's promise.
+        // one. Its access is granted in `env`, and `state` is its own.
         unsafe {
             let function = NonNull::<F>::dangling().read();
             call::<W, C, P, F, F::Output>(function, env, state.cast(), blocks).into_outcome()
@@ -207,7 +207,7 @@ where
     }
 
     unsafe fn batch(env: &Env, phase: Batching) {
-        // SAFETY: the caller's promise.
+        // SAFETY: its access is granted in `env`, and it is not running.
         unsafe { P::batch(env, phase) }
     }
 }

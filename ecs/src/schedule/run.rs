@@ -13,7 +13,6 @@ use super::plan::Runnable;
 use super::state::{NodeState, Progress, Stopwatch};
 use super::step::Action;
 use crate::access::{Access, Traits};
-use crate::query::CACHED_BLOCKS;
 use crate::query::{ALL_BLOCKS, Env};
 use crate::storage::Batching;
 use crate::storage::RawWorld;
@@ -21,9 +20,9 @@ use crate::system::Session;
 
 /// The blocks that fused systems finish before going on, in a world of so many.
 fn tile_size(blocks: usize) -> usize {
-    // 512 entities stay in the nearest cache. But a world that has to come from main memory needs
-    // longer streams, or they are not prefetched.
-    if blocks < CACHED_BLOCKS { 8 } else { 64 }
+    // 1,024 entities stay in the nearest caches. But a world that has to come from further away
+    // needs longer streams, or they are not prefetched.
+    if blocks < 512 { 16 } else { 128 }
 }
 
 /// A value whose use from several threads is justified where it is wrapped.
@@ -109,7 +108,7 @@ impl<'r> Executor<'r> {
     /// `node` exists, and no other thread is using it.
     #[inline(always)]
     pub(super) unsafe fn end(&self, node: usize) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the node has a state, which no other thread uses.
         unsafe { (*self.states.add(node)).last_run = self.session.tick(node) };
     }
 
@@ -123,7 +122,7 @@ impl<'r> Executor<'r> {
         let step = self.nodes[node].step;
         let mut outcome = Ok(true);
         let mut work = || match step.action {
-            // SAFETY: the caller's promise, and the schedule was checked.
+            // SAFETY: the schedule was checked, and nothing that conflicts with the node runs.
             Action::Fuse => unsafe {
                 self.run_tiled::<S>(node + 1..self.nodes[node].end, step.split)
             },
@@ -183,7 +182,7 @@ impl<'r> Executor<'r> {
             for tile in 0..tiles.count() {
                 for node in members.clone() {
                     if let Some(routine) = self.nodes[node].step.routine() {
-                        // SAFETY: the caller's promise, and no other batch has these blocks.
+                        // SAFETY: nothing that conflicts runs, and no other batch has these blocks.
                         let outcome = unsafe {
                             let (env, state) = self.prepare(node, routine.access);
                             (routine.run)(&Env { batch, ..env }, state, tiles.get(tile))
@@ -242,21 +241,27 @@ impl<'r> Runner<'r> {
         Self { next: executor.session.steps.start, executor }
     }
 
-    /// Calls the next system directly.
-    #[inline]
+    /// Calls the next system directly. What is inlined is small: its loops are functions of their own.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn system<S: Runnable>(&mut self, _system: S) -> Result<bool, SystemError> {
         let node = self.next;
         self.next += 1;
         let is_barrier = const { S::ROUTINE.access.has(Traits::EXCLUSIVE) };
         // SAFETY: `S` is the checked system of this node, and nothing else is running.
-        let outcome = Session::run_step(&mut self.executor, node, is_barrier, |executor| unsafe {
-            let (env, state) = executor.prepare(node, S::ROUTINE.access);
-            let outcome = S::run(&env, state, ALL_BLOCKS);
-            if const { S::ROUTINE.access.has(Traits::READS_MARKS) } {
-                executor.end(node);
-            }
-            outcome
-        });
+        let outcome = Session::run_step(
+            &mut self.executor,
+            node,
+            is_barrier,
+            #[inline(always)]
+            |executor| unsafe {
+                let (env, state) = executor.prepare(node, S::ROUTINE.access);
+                let outcome = S::run(&env, state, ALL_BLOCKS);
+                if const { S::ROUTINE.access.has(Traits::READS_MARKS) } {
+                    executor.end(node);
+                }
+                outcome
+            },
+        );
         self.executor.blame(node, outcome)
     }
 

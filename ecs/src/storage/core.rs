@@ -38,6 +38,8 @@ pub struct Core<Columns: ?Sized = [Column]> {
     pub(crate) relations: Vec<usize>,
     /// Blocks and slots: those that the last batch spawn filled, or that an edit is working through.
     pub(crate) batch: Vec<(usize, u64)>,
+    /// The entities that an edit is working through, where reactions may move them.
+    pub(crate) handles: Vec<Entity>,
     /// The entities that packing is sorting.
     pub(super) movers: Table<Mover>,
     pub(crate) columns: Columns,
@@ -56,6 +58,7 @@ impl<Columns> Core<Columns> {
             drops_commands: false,
             relations: relations_of(info),
             batch: Vec::new(),
+            handles: Vec::new(),
             movers: Table::new(),
             columns,
         }
@@ -75,6 +78,7 @@ impl Core {
         self.command_bytes = Some(capacity.command_bytes);
         self.batch.reserve_exact(blocks);
         if self.info.components.iter().any(|component| component.wiring.is_some()) {
+            self.handles.reserve_exact(capacity.entities);
             self.reactions.inserted.reserve(self.columns.len());
             self.reactions.commands = Queue::new(self.command_bytes);
             self.reactions.spare_commands = Queue::new(self.command_bytes);
@@ -112,7 +116,7 @@ impl Core {
             self.entities.shrink_to_fit();
             self.queues.iter_mut().for_each(Queue::shrink_to_fit);
             self.reactions.shrink_to_fit();
-            (self.batch, self.movers) = (Vec::new(), Table::new());
+            (self.batch, self.handles, self.movers) = (Vec::new(), Vec::new(), Table::new());
         }
     }
 

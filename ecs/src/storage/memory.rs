@@ -3,6 +3,7 @@
 use alloc::alloc::{alloc, dealloc, handle_alloc_error, realloc};
 use alloc::sync::Arc;
 use core::alloc::Layout;
+use core::mem::MaybeUninit;
 use core::num::NonZero;
 use core::ops::{Deref, DerefMut};
 use core::ptr::NonNull;
@@ -273,5 +274,41 @@ impl<T> Drop for Table<T> {
             // SAFETY: `reallocate` allocated it with this layout.
             unsafe { dealloc(self.rows.as_ptr().cast(), Self::layout(self.capacity)) }
         }
+    }
+}
+
+/// A vector in borrowed room, which need not be cleared first. Its length can stay in a register.
+pub(crate) struct SliceVec<'a, T: Copy> {
+    room: &'a mut [MaybeUninit<T>],
+    len: usize,
+}
+
+impl<'a, T: Copy> SliceVec<'a, T> {
+    #[inline(always)]
+    pub(crate) fn new(room: &'a mut [MaybeUninit<T>]) -> Self {
+        Self { room, len: 0 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, item: T) {
+        self.room[self.len].write(item);
+        self.len += 1;
+    }
+
+    #[inline(always)]
+    pub(crate) fn last_mut(&mut self) -> Option<&mut T> {
+        // SAFETY: the first `len` items have been pushed.
+        Some(unsafe { self.room[self.len.checked_sub(1)?].assume_init_mut() })
+    }
+
+    #[inline(always)]
+    pub(crate) fn into_slice(self) -> &'a [T] {
+        // SAFETY: the first `len` items have been pushed.
+        unsafe { slice::from_raw_parts(self.room.as_ptr().cast(), self.len) }
     }
 }

@@ -27,11 +27,12 @@ pub use capacity::Capacity;
 pub(crate) use clock::Clock;
 pub use clock::Tick;
 pub use column::{Block, Column, Copier};
-pub(crate) use column::{ChangeTicks, ColumnLayout, ColumnView, DirtyView, Edit};
-pub(crate) use entities::{BlockHandles, Entities, HandleView, LiveView};
+pub(crate) use column::{ChangeTicks, ColumnLayout, Edit};
+pub(crate) use entities::{BlockHandles, Entities, HandleView};
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
 pub(crate) use export::{ExportedAllocator, ExportedBlock, ExportedPacking, Run};
 pub use info::{ComponentInfo, SharedInfo, Wiring, WorldInfo};
+pub(crate) use memory::SliceVec;
 pub(crate) use packing::{pack, pack_step};
 pub(crate) use reactions::{Hook, HookCall, ValueIndex};
 pub use reactions::{LookupIter, RawWorld, RelatedIter};

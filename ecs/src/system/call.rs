@@ -9,9 +9,10 @@ use super::hooks::Hooks;
 use super::session::Session;
 use crate::access::Traits;
 use crate::entity::Entity;
+use crate::query::BlockCursor;
 use crate::query::{
     ALL_BLOCKS, BlockOf, Env, Matcher, Query, QueryData, QueryFilter, QueryIter, ReadOnlyQueryData,
-    State, SystemParam, SystemParamIn, fetch_once, for_each_match,
+    State, SystemParam, SystemParamIn, fetch_once, fold_matches,
 };
 use crate::schema::{Schema, check_access, refuse};
 use crate::storage::{Core, Hook, HookCall, RawWorld, Wiring};
@@ -34,23 +35,22 @@ where
     F: Call<P, R>,
     R: SystemOutput,
 {
-    // SAFETY: the caller's promise. Items do not outlive a call, so those that are the same for
+    // SAFETY: the access is granted. Items do not outlive a call, so those that are the same for
     // every entity can be made anew for each.
     unsafe {
         if const { !P::ACCESS.has(Traits::PER_ENTITY) } {
-            system.call(P::item(fetch_once::<W, C, P>(env, state), 0))
+            system.call(P::item(&fetch_once::<W, C, P>(env, state), 0))
         } else if const { matches!(R::RETURNS, Returns::Result) } {
-            let matcher = Matcher::new((P::fetch(env, state), ()), env.entities().live_view());
+            let matcher = Matcher::new((P::fetch(env, state), ()), env.entities());
             let items = QueryIter::<P>::new(matcher, blocks);
             items.map(|items| system.call(items)).find(R::is_failure).unwrap_or(R::DONE)
         } else {
-            for_each_match(
-                env.entities(),
-                blocks,
+            fold_matches(
+                Matcher::new(P::fetch(env, state), env.entities()),
+                BlockCursor::new(blocks),
+                (),
                 #[inline(always)]
-                move || P::fetch(env, state),
-                #[inline(always)]
-                move |(), block: BlockOf<P>, slot| drop(system.call(P::item(block, slot))),
+                move |(), block: &BlockOf<P>, slot| drop(system.call(P::item(block, slot))),
             );
             R::DONE
         }
@@ -78,7 +78,8 @@ where
     // and do not write the value. Hooks are generic over the lifetime, so they cannot keep them.
     unsafe {
         let block = fetch_once::<W, (), T::Param<'static>>(&env, NonNull::dangling().as_ptr());
-        let mut param = <T::Param<'static>>::item::<'static>(block, 0);
+        let mut param: <T::Param<'static> as SystemParam>::Item<'static> =
+            <T::Param<'static>>::item(&block, 0);
         let value = &*value.cast::<T>();
         match call {
             HookCall::Insert => value.on_insert(entity, &mut param),

@@ -30,7 +30,7 @@ unsafe impl<T: 'static> SystemParam for Res<'_, T> {
     type Fetch = Constant<NonNull<T>>;
 
     #[inline(always)]
-    unsafe fn item<'w>(resource: NonNull<T>, _: usize) -> Res<'w, T> {
+    unsafe fn item<'w>(&resource: &NonNull<T>, _: usize) -> Res<'w, T> {
         // SAFETY: read access is granted.
         Res::from(unsafe { resource.as_ref() })
     }
@@ -54,7 +54,7 @@ unsafe impl<T: 'static> SystemParam for ResMut<'_, T> {
     type Fetch = Constant<NonNull<T>>;
 
     #[inline(always)]
-    unsafe fn item<'w>(mut resource: NonNull<T>, _: usize) -> ResMut<'w, T> {
+    unsafe fn item<'w>(&(mut resource): &NonNull<T>, _: usize) -> ResMut<'w, T> {
         // SAFETY: write access is granted.
         ResMut::from(unsafe { resource.as_mut() })
     }
@@ -91,7 +91,7 @@ unsafe impl<T: Default + Send + 'static, P: LocalPolicy<T>> SystemParam for Loca
     type Fetch = Constant<*mut LocalState<T, P>>;
 
     #[inline(always)]
-    unsafe fn item<'w>(state: *mut LocalState<T, P>, _: usize) -> Local<'w, T, P> {
+    unsafe fn item<'w>(&state: &*mut LocalState<T, P>, _: usize) -> Local<'w, T, P> {
         // SAFETY: the state belongs to this parameter alone.
         Local::from(unsafe { &mut (*state).0 })
     }
@@ -127,7 +127,7 @@ unsafe impl<E: 'static> SystemParam for EventWriter<'_, E> {
     type Fetch = Constant<OutboxOf<E>>;
 
     #[inline(always)]
-    unsafe fn item<'w>(outbox: OutboxOf<E>, _: usize) -> Self::Item<'w> {
+    unsafe fn item<'w>(&outbox: &OutboxOf<E>, _: usize) -> Self::Item<'w> {
         // SAFETY: the outbox is this system's or this batch's alone.
         EventWriter(unsafe { &mut *outbox.0 })
     }
@@ -177,7 +177,7 @@ unsafe impl<E: 'static> SystemParam for EventReader<'_, E> {
     type Fetch = Constant<(*const Channel<E>, *mut Cursor)>;
 
     #[inline(always)]
-    unsafe fn item<'w>((channel, cursor): BlockOf<Self>, _: usize) -> Self::Item<'w> {
+    unsafe fn item<'w>(&(channel, cursor): &BlockOf<Self>, _: usize) -> Self::Item<'w> {
         // SAFETY: read access is granted, and the cursor belongs to this parameter alone.
         unsafe { EventReader { channel: channel.as_ref(), cursor: &mut (*cursor).0 } }
     }
@@ -202,7 +202,7 @@ unsafe impl<T: Component> SystemParam for RemovedComponents<'_, T> {
     type Fetch = Constant<(*const Channel<Entity>, *mut Cursor)>;
 
     #[inline(always)]
-    unsafe fn item<'w>(block: BlockOf<Self>, slot: usize) -> Self::Item<'w> {
+    unsafe fn item<'w>(block: &BlockOf<Self>, slot: usize) -> Self::Item<'w> {
         // SAFETY: the removals may be read for `'w`, and only this item has the cursor.
         let reader = unsafe { EventReader::<Entity>::item(block, slot) };
         RemovedComponents { reader, component: PhantomData }
@@ -231,7 +231,7 @@ unsafe impl<W> SystemParam for ParCommands<'_, W> {
     type Fetch = Constant<QueueOf>;
 
     #[inline(always)]
-    unsafe fn item<'w>(source: QueueOf, _: usize) -> Self::Item<'w> {
+    unsafe fn item<'w>(&source: &QueueOf, _: usize) -> Self::Item<'w> {
         // SAFETY: the queue is this system's or this batch's, in a `W`.
         ParCommands { recorder: unsafe { Recorder::new(source.queue) } }
     }
@@ -268,7 +268,7 @@ unsafe impl<W> SystemParam for Commands<'_, W> {
     type Fetch = Constant<QueueOf>;
 
     #[inline(always)]
-    unsafe fn item<'w>(source: QueueOf, _: usize) -> Self::Item<'w> {
+    unsafe fn item<'w>(&source: &QueueOf, _: usize) -> Self::Item<'w> {
         // SAFETY: the queue is this system's, in a `W` whose allocator is granted.
         unsafe { Commands { recorder: Recorder::new(source.queue), ids: Ids::new(source.core) } }
     }
@@ -291,7 +291,7 @@ unsafe impl<T: Indexed> SystemParam for Lookup<'_, T> {
     type Fetch = Constant<*const Column>;
 
     #[inline(always)]
-    unsafe fn item<'w>(column: *const Column, _: usize) -> Self::Item<'w> {
+    unsafe fn item<'w>(&column: &*const Column, _: usize) -> Self::Item<'w> {
         // SAFETY: no system changes an indexed column.
         Lookup(unsafe { &*column }.index())
     }
@@ -319,7 +319,7 @@ unsafe impl<R: Relation> SystemParam for Related<'_, R> {
     type Fetch = Constant<LinkSource>;
 
     #[inline(always)]
-    unsafe fn item<'w>(source: LinkSource, _: usize) -> Self::Item<'w> {
+    unsafe fn item<'w>(&source: &LinkSource, _: usize) -> Self::Item<'w> {
         // SAFETY: no system changes a relation's column, or the entities.
         unsafe { Related { links: Links::new(&*source.0, &*source.1), relation: PhantomData } }
     }
@@ -345,7 +345,7 @@ unsafe impl<W: Schema> SystemParam for Exclusive<'_, W> {
     type Fetch = Constant<NonNull<W>>;
 
     #[inline(always)]
-    unsafe fn item<'w>(mut world: NonNull<W>, _: usize) -> Self::Item<'w> {
+    unsafe fn item<'w>(&(mut world): &NonNull<W>, _: usize) -> Self::Item<'w> {
         // SAFETY: exclusive access is granted.
         Exclusive::from(unsafe { world.as_mut() })
     }
@@ -378,7 +378,7 @@ unsafe impl<T: ?Sized> SystemParam for RunContext<'_, T> {
     type Fetch = Constant<*mut T>;
 
     #[inline(always)]
-    unsafe fn item<'w>(context: *mut T, _: usize) -> Self::Item<'w> {
+    unsafe fn item<'w>(&context: &*mut T, _: usize) -> Self::Item<'w> {
         // SAFETY: the context is granted to this parameter alone.
         RunContext(unsafe { Lent::new(context) })
     }

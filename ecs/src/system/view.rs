@@ -8,6 +8,7 @@ use crate::access::{Access, Mode};
 use crate::component::{Component, Need};
 use crate::entity::{Entity, Located};
 use crate::error::{Error, Rejected};
+use crate::query::Held;
 use crate::query::{
     ALL_BLOCKS, Constant, Env, Handles, IncludeDisabled, Matcher, QueryIter, Read, SystemParam,
     SystemParamIn, Write, visit,
@@ -115,21 +116,18 @@ impl<T: Component> ViewMut<'_, T> {
     /// Every `T` with its entity, in slot order.
     pub fn iter(&self) -> QueryIter<'_, (Entity, &T), IncludeDisabled> {
         const { require::<T>(Need::Reference) };
-        let (entities, handles) = (self.entities.live_view(), self.entities.handle_view());
-        let fetch = ((Handles(handles), Read::new(self.column)), IncludeDisabled);
+        let fetch = ((Handles(Held::new(self.entities)), Read::new(self.column)), IncludeDisabled);
         // SAFETY: it only reads, and `self` stays borrowed.
-        unsafe { QueryIter::new(Matcher::new(fetch, entities), ALL_BLOCKS) }
+        unsafe { QueryIter::new(Matcher::new(fetch, self.entities), ALL_BLOCKS) }
     }
 
     /// The entity's `T`, to be changed.
     #[inline]
     pub fn get_mut(&mut self, entity: Entity) -> Option<&mut T> {
         const { require::<T>(Need::MutableReference) };
-        // SAFETY: the handles are of the same world, which stays borrowed.
-        let ((block, _), slot) =
-            unsafe { self.writer().find(self.entities.handle_view(), entity) }?;
+        let ((block, _), slot) = self.writer().find(entity)?;
         // SAFETY: the slot is present, and `self` stays borrowed exclusively.
-        Some(unsafe { visit::<(Entity, &mut T)>(block, slot.offset()) }.1)
+        Some(unsafe { visit::<(Entity, &mut T)>(&block, slot.offset()) }.1)
     }
 
     /// Every `T` with its entity, in slot order, to be changed.
@@ -141,10 +139,12 @@ impl<T: Component> ViewMut<'_, T> {
 
     #[inline(always)]
     fn writer(&mut self) -> Matcher<((Handles, Write<T>), IncludeDisabled)> {
-        let (entities, handles) = (self.entities.live_view(), self.entities.handle_view());
-        let fetch = ((Handles(handles), Write::new(self.column, self.clock.tick)), IncludeDisabled);
+        let fetch = (
+            (Handles(Held::new(self.entities)), Write::new(self.column, self.clock.tick)),
+            IncludeDisabled,
+        );
         // SAFETY: both callers keep `self` borrowed while they use it.
-        unsafe { Matcher::new(fetch, entities) }
+        unsafe { Matcher::new(fetch, self.entities) }
     }
 }
 
@@ -169,7 +169,7 @@ unsafe impl<T: Component> SystemParam for ViewMut<'_, T> {
     type Fetch = Constant<ViewSource>;
 
     #[inline(always)]
-    unsafe fn item<'w>(source: ViewSource, _: usize) -> Self::Item<'w> {
+    unsafe fn item<'w>(&source: &ViewSource, _: usize) -> Self::Item<'w> {
         // SAFETY: the column is granted to this parameter alone, and no system changes entities.
         let (column, entities) = unsafe { (&mut *source.column, source.entities.as_ref()) };
         ViewMut { column, entities, clock: source.clock, values: PhantomData }

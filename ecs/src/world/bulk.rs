@@ -17,13 +17,14 @@ use crate::query::{QueryFilter, SystemParamIn};
 use crate::schema::{In, Schema, check_bundle, refuse};
 use crate::storage::{Block, ColumnLayout, Core};
 use crate::system::Checked;
-use crate::util::bits::{Ones, lowest};
+use crate::util::bits::lowest;
 use crate::util::guard::Guard;
 
 pub(super) fn spawn_batch<W: Schema, B: Bundle<W>>(
     store: &mut Store<W>,
-    mut bundles: impl Iterator<Item = B>,
+    bundles: impl Iterator<Item = B>,
 ) -> Spawned<'_> {
+    let mut bundles = bundles.fuse();
     if const { !B::UNIFORM && Store::<W>::WIRED } {
         let handles = bundles.map(|bundle| store.spawn(bundle)).collect();
         store.core_mut().batch.clear();
@@ -98,8 +99,8 @@ unsafe fn fill_block<W: Schema, B: Bundle<W>>(
     let first_slot = slots.trailing_zeros() as usize;
     write(first, first_slot);
     *filled = 1 << first_slot;
+    // A counted loop vectorises, and for a tag it vanishes.
     if slots == !0 {
-        // A counted loop vectorises, and for a tag it vanishes.
         let mut count = Guard::new(1, |count| *filled = lowest(*count));
         while *count < BLOCK
             && let Some(bundle) = rest.next()
@@ -108,13 +109,13 @@ unsafe fn fill_block<W: Schema, B: Bundle<W>>(
             *count += 1;
         }
     } else {
-        let mut left = Guard::new(Ones(slots & !*filled), |left| *filled = slots & !left.0);
-        while left.0 != 0
-            && let Some(bundle) = rest.next()
-        {
-            write(bundle, left.0.trailing_zeros() as usize);
-            left.next();
+        let mut left = Guard::new(slots & !*filled, |left| *filled = slots & !*left);
+        for _ in 1..slots.count_ones() {
+            let Some(bundle) = rest.next() else { return };
+            write(bundle, left.trailing_zeros() as usize);
+            *left &= *left - 1;
         }
+        *left = 0;
     }
 }
 
@@ -300,8 +301,10 @@ fn each<W: Schema>(
 ) {
     let slots = matches.iter().flat_map(|&(block, slots)| Slot::each(block, slots));
     if Store::<W>::WIRED {
-        let entities: Vec<Entity> = slots.map(|slot| store.core().entities.handle(slot)).collect();
-        entities.into_iter().for_each(|entity| edit(store, entity));
+        let mut handles = mem::take(&mut store.core_mut().handles);
+        handles.extend(slots.map(|slot| store.core().entities.handle(slot)));
+        handles.drain(..).for_each(|entity| edit(store, entity));
+        store.core_mut().handles = handles;
     } else {
         slots.for_each(|slot| edit(store, store.core().entities.handle(slot)));
     }

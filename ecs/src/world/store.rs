@@ -93,7 +93,7 @@ impl<W: Schema> Store<W> {
     /// `store` is the address of a live store.
     #[inline(always)]
     unsafe fn parts(store: *mut Self) -> (NonNull<Core>, NonNull<u8>) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the store is live, so its fields have addresses, which are not null.
         unsafe {
             let shared = (&raw mut (*store).shared).cast();
             (NonNull::new_unchecked(Self::core_at(store)), NonNull::new_unchecked(shared))
@@ -162,7 +162,7 @@ impl<W: Schema> Store<W> {
         Some(Writer { store: self, at, is_new: false })
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn remove<T: In<W>>(&mut self, entity: Entity) -> Option<T> {
         let at = self.core().entities.locate(entity)?;
         if !T::PLAIN {
@@ -241,7 +241,7 @@ impl<W: Schema> Store<W> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn insert<B: Bundle<W>>(
         &mut self,
         entity: Entity,

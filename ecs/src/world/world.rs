@@ -66,6 +66,8 @@ use crate::system::{Call, Checked, Function, SystemOutput};
 /// - **One entity's components:** [`insert`](Self::insert), [`remove`](Self::remove),
 ///   [`get`](Self::get), [`get_mut`](Self::get_mut), [`has`](Self::has),
 ///   [`query_one`](Self::query_one), [`signature`](Self::signature).
+/// - **All matches at once:** [`insert_where`](Self::insert_where),
+///   [`remove_where`](Self::remove_where), [`despawn_where`](Self::despawn_where).
 /// - **Which entities exist:** [`contains`](Self::contains), [`len`](Self::len),
 ///   [`is_empty`](Self::is_empty).
 /// - **Hiding entities from queries:** [`disable`](Self::disable), [`enable`](Self::enable),
@@ -77,6 +79,8 @@ use crate::system::{Call, Checked, Function, SystemOutput};
 ///   [`send`](Self::send), [`events`](Self::events).
 /// - **Systems and changes:** [`run`](Self::run), [`run_with`](Self::run_with),
 ///   [`checkpoint`](Self::checkpoint).
+/// - **Layout and memory:** [`pack`](Self::pack), [`pack_step`](Self::pack_step),
+///   [`shrink_to_fit`](Self::shrink_to_fit).
 /// - **Debugging and tuning:** [`name`](Self::name), [`debug`](Self::debug),
 ///   [`column_stats`](Self::column_stats), [`set_simd`](Self::set_simd).
 ///
@@ -226,7 +230,7 @@ pub trait World: Schema {
     ///
     /// [`Error::NoSuchEntity`] if it or the target of a relation is dead, or [`Error::Cycle`].
     /// Nothing is inserted, and the bundle comes back.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn insert<B: Bundle<Self>>(&mut self, entity: Entity, bundle: B) -> Result<(), Rejected<B>> {
         const { check_bundle(&B::ACCESS, Self::INFO) };
         Store::of_mut(self).insert(entity, bundle)
@@ -245,7 +249,7 @@ pub trait World: Schema {
     /// assert_eq!(game.remove::<Health>(rat), None);
     /// assert!(game.contains(rat));
     /// ```
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn remove<T: In<Self>>(&mut self, entity: Entity) -> Option<T> {
         Store::of_mut(self).remove(entity)
     }

@@ -48,3 +48,37 @@ fn the_index_follows_every_kind_of_edit() {
     game.clear();
     assert_eq!((members(&game, "red"), members(&game, "blue")), (vec![], vec![]));
 }
+
+#[derive(Component, Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[component(index(hash))]
+struct Hashed(u8);
+
+#[derive(Component, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[component(index)]
+struct Ordered(u8);
+
+world! { struct Board { components: [Hashed, Ordered] } }
+
+#[test]
+fn both_kinds_of_index_agree_with_a_scan_however_crowded_a_value_is() {
+    let (mut board, mut random) = (Board::new(), fastrand::Rng::with_seed(1));
+    let pieces: Vec<_> = board.spawn_batch([(); 60]).collect();
+    for tiles in [1, 200, 20, 5, 40] {
+        for _ in 0..300 {
+            let (piece, tile) = (pieces[random.usize(..60)], random.u8(..tiles));
+            if random.u8(..5) == 0 {
+                board.remove::<Hashed>(piece);
+                board.remove::<Ordered>(piece);
+            } else {
+                board.insert(piece, (Hashed(tile), Ordered(tile))).unwrap();
+            }
+        }
+        for tile in 0..200 {
+            let is_there = |&piece: &Entity| board.get(piece) == Some(&Hashed(tile));
+            let expected: Vec<_> = pieces.iter().copied().filter(is_there).collect();
+            for found in [board.lookup(&Hashed(tile)), board.lookup(&Ordered(tile))] {
+                assert_eq!((found.len(), found.collect()), (expected.len(), expected.clone()));
+            }
+        }
+    }
+}

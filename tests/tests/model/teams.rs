@@ -6,9 +6,9 @@ use ecs::{Includes, prelude::*};
 use serde::{Deserialize, Serialize};
 
 #[derive(
-    Component, Clone, PartialEq, Eq, PartialOrd, Ord, Rollback, Data, Serialize, Deserialize,
+    Component, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Rollback, Data, Serialize, Deserialize,
 )]
-#[component(index, hooks)]
+#[component(index(hash), hooks)]
 pub struct Team(u8);
 
 pub const TEAMS: u8 = 3;

@@ -152,3 +152,9 @@ fn a_panic_in_clone_or_drop_loses_no_value() {
         }
     }
 }
+
+#[test]
+fn a_batch_ends_at_its_iterators_first_none() {
+    let positions = [1, 2, -1, 3].into_iter().map_while(|n| u32::try_from(n).ok().map(Position));
+    assert_eq!(Game::new().spawn_batch(positions).len(), 2);
+}

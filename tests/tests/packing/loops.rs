@@ -114,3 +114,56 @@ fn fused_systems_visit_each_entity_once() {
         }
     }
 }
+
+#[derive(Component, Rollback)]
+struct Count(u32);
+#[derive(Component, Rollback)]
+struct Chosen;
+
+world! { #[rollback] struct Counters { components: [Count, Chosen] } }
+
+/// The large world is one that loops prefetch in.
+#[test]
+fn any_density_of_matches_is_visited_once_and_rolled_back() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for blocks in [200, 4200] {
+        let mut game = Counters::new();
+        let all: Vec<_> = game.spawn_batch((0..blocks * 64).map(|_| Count(0))).collect();
+        let mut expected = Vec::new();
+        for stretch in all.chunks(64 * 9 + 7) {
+            let share = [0, 1, 50, 90, 95, 98, 99, 100, 100][random.usize(..9)];
+            expected.extend(stretch.iter().filter(|_| random.u32(..100) < share));
+        }
+        expected.iter().for_each(|&entity| game.insert(entity, Chosen).unwrap());
+        let mut before = Snapshot::new();
+        game.snapshot(&(), &mut before).unwrap();
+        let checksum = game.checksum(&());
+
+        let mut visited = Vec::new();
+        game.query_filtered::<(Entity, &mut Count), With<Chosen>>().for_each(|(entity, count)| {
+            count.0 += 1;
+            visited.push(entity);
+        });
+        assert!(visited == expected);
+        assert!(all.iter().filter(|&&e| game.get::<Count>(e).unwrap().0 == 1).eq(&expected));
+        assert_ne!(game.checksum(&()), checksum);
+
+        game.restore(&mut (), &before).unwrap();
+        assert!(game.query::<&Count>().iter().all(|count| count.0 == 0));
+        assert_eq!(game.checksum(&()), checksum);
+    }
+}
+
+#[test]
+fn a_zero_sized_soa_component_is_visited_across_blocks() {
+    #[derive(Component)]
+    #[component(soa)]
+    struct Marker {
+        nothing: (),
+    }
+    world! { struct Marked { components: [Marker] } }
+
+    let mut game = Marked::new();
+    game.spawn_batch((0..200).map(|_| Marker { nothing: () }));
+    assert_eq!(game.query::<MarkerRef>().iter().fold(0, |count, _| count + 1), 200);
+}

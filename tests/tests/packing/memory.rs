@@ -23,6 +23,7 @@ fn a_fixed_world_packs_without_allocating() {
                     game.pack_step()
                 }
                 game.remove_where::<Frozen, With<Health>>();
+                game.remove_where::<ChildOf, With<Frozen>>();
                 game.shrink_to_fit();
             });
             assert_eq!(used, Default::default(), "frame {frame}");

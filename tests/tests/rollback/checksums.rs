@@ -41,7 +41,7 @@ fn culprits(change: impl FnOnce(&mut Game, [Entity; 3])) -> Vec<Part> {
 /// Peers on different platforms must agree, so every platform must give this number.
 #[test]
 fn the_checksum_of_a_known_world_is_fixed() {
-    assert_eq!(game().0.checksum(&()), 9_093_173_621_455_434_176);
+    assert_eq!(game().0.checksum(&()), 7_293_377_709_030_097_410);
 }
 
 #[test]

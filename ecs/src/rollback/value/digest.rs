@@ -24,7 +24,8 @@ use crate::storage::{Column, Copier};
 /// assert_ne!(Digest::of(&Health(5)), Digest::of(&Health(6)));
 /// ```
 pub struct Digest<'w> {
-    state: u64,
+    /// They take the words in turn, so that no multiplication waits for the one before.
+    lanes: [u64; 4],
     /// Where a schedule looks up which changes its systems have yet to see.
     pub(crate) world: Scope<'w>,
 }
@@ -46,9 +47,8 @@ impl<'w> Digest<'w> {
     /// Adds a word.
     #[inline]
     pub fn write_u64(&mut self, word: u64) {
-        let mixed = (self.state ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let mixed = (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93);
-        self.state = mixed ^ mixed >> 29;
+        let [a, b, c, d] = self.lanes;
+        self.lanes = [b, c, d, mix(a, word)];
     }
 
     /// Adds bytes and their count.
@@ -82,7 +82,14 @@ impl<'w> Digest<'w> {
 
     #[inline]
     pub(crate) fn new(world: Scope<'w>) -> Self {
-        Self { state: 0x243f_6a88_85a3_08d3, world }
+        // The first digits of pi.
+        let lanes = [
+            0x243f_6a88_85a3_08d3,
+            0x1319_8a2e_0370_7344,
+            0xa409_3822_299f_31d0,
+            0x082e_fa98_ec4e_6c89,
+        ];
+        Self { lanes, world }
     }
 
     /// The hash of what `add` feeds to a new digest.
@@ -90,12 +97,27 @@ impl<'w> Digest<'w> {
     pub(crate) fn apart(&self, add: impl FnOnce(&mut Self)) -> u64 {
         let mut digest = Self::new(self.world);
         add(&mut digest);
-        digest.state
+        digest.finish()
     }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        // Hashes are summed, and one multiplication alone is too nearly linear for that.
+        let joined = self.lanes.into_iter().fold(0, mix);
+        let mixed = (joined ^ joined >> 29).wrapping_mul(0xd6e8_feb8_6659_fd93);
+        mixed ^ mixed >> 32
+    }
+}
+
+/// A product carries bits only upwards. So the word's high half is folded down, which costs nothing
+/// for 32-bit values, and the product's is turned down for the next word to meet.
+#[inline(always)]
+fn mix(state: u64, word: u64) -> u64 {
+    (state ^ word ^ word >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32)
 }
 
 impl fmt::Debug for Digest<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Digest({:#018x})", self.state)
+        write!(f, "Digest({:#018x})", self.finish())
     }
 }

@@ -55,8 +55,10 @@ impl<E> Channel<E> {
             let oldest_kept = self.burst.min(end.saturating_sub(self.keep as u64));
             self.burst = end;
             while self.first < oldest_kept {
-                self.first += 1;
-                self.outbox.events.pop_front();
+                // One by one if they have a destructor, since that may panic.
+                let count = if core::mem::needs_drop::<E>() { 1 } else { oldest_kept - self.first };
+                self.first += count;
+                self.outbox.events.drain(..count as usize);
             }
         }
         if let Some(per_frame) = clock.events_per_frame {

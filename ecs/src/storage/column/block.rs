@@ -3,14 +3,12 @@
 
 use core::mem::MaybeUninit;
 use core::ptr;
-use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::change_ticks::ChangeTicks;
-use super::dirty_blocks::WRITTEN;
 use super::layout::ColumnLayout;
 use crate::component::{Component, Form};
 use crate::entity::BLOCK;
-use crate::storage::memory::{dangling, prefetch};
+use crate::storage::memory::prefetch;
 
 /// One block of a column.
 ///
@@ -72,15 +70,6 @@ impl Block {
         assert!(slots == 0 || !self.data.is_null() && is_aligned, "the block has no memory");
     }
 
-    /// Asks the processor for the start of a block of `T`. Its own prefetcher finds the rest.
-    #[inline(always)]
-    pub(crate) fn prefetch<T: Component>(self) {
-        const MOST_LINES: usize = 16;
-        // A block has as many cache lines as a value has bytes. Of fields, few may be wanted.
-        let lines = const { if matches!(T::FORM, Form::Dense) { size_of::<T>() } else { 0 } };
-        prefetch(self.data, lines.min(MOST_LINES));
-    }
-
     /// Asks the processor for what [`transfer`](Self::transfer) is about to read.
     #[inline(always)]
     pub(super) fn prefetch_slot(self, layout: &ColumnLayout, slot: usize) {
@@ -100,7 +89,7 @@ impl Block {
     pub(crate) unsafe fn value<T: Component>(self, slot: usize) -> *mut T {
         #[cfg(debug_assertions)]
         self.check_whole(&const { ColumnLayout::of::<T>() }, slot);
-        // SAFETY: the caller's promise.
+        // SAFETY: the slot holds a `T`.
         unsafe { self.value_in_loop(slot) }
     }
 
@@ -109,11 +98,14 @@ impl Block {
     ///
     /// # Safety
     ///
-    /// As for `value`, but if the block is full then `slot` may lie in those that adjoin it.
+    /// As for `value`, but `slot` may lie in the blocks that adjoin this one.
     #[inline(always)]
-    pub(crate) unsafe fn value_in_loop<T: Component>(self, slot: usize) -> *mut T {
-        debug_assert!(self.mask >> (slot % BLOCK) & 1 != 0, "a slot is used that holds no value");
-        // SAFETY: the caller's promise.
+    pub(crate) unsafe fn value_in_loop<T: Component>(&self, slot: usize) -> *mut T {
+        debug_assert!(
+            slot >= BLOCK || self.mask >> slot & 1 != 0,
+            "a slot is used that holds no value"
+        );
+        // SAFETY: the slot holds a `T`, and blocks that adjoin are in one allocation.
         unsafe {
             let value = if const { matches!(ColumnLayout::of::<T>().form, Form::Sparse) } {
                 *self.data.cast::<*mut T>().add(slot)
@@ -160,7 +152,7 @@ impl Block {
     pub(crate) unsafe fn address(self, layout: &ColumnLayout, slot: usize) -> *mut u8 {
         #[cfg(debug_assertions)]
         self.check_whole(layout, slot);
-        // SAFETY: the caller's promise.
+        // SAFETY: a slot that holds a value has memory.
         unsafe { self.locate(layout, slot) }
     }
 
@@ -179,7 +171,7 @@ impl Block {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn write(self, layout: &ColumnLayout, slot: usize, value: *const u8) {
         self.debug_check_slot(layout, slot, false);
-        // SAFETY: the caller's promise.
+        // SAFETY: the slot has memory, and each piece lies within `value`, which is elsewhere.
         unsafe {
             self.pieces(layout, slot, |piece, at, size| {
                 piece.copy_from_nonoverlapping(value.add(at), size)
@@ -195,7 +187,7 @@ impl Block {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn read(self, layout: &ColumnLayout, slot: usize, value: *mut u8) {
         self.debug_check_slot(layout, slot, true);
-        // SAFETY: the caller's promise.
+        // SAFETY: the slot has memory, and each piece lies within `value`, which is elsewhere.
         unsafe {
             self.pieces(layout, slot, |piece, at, size| {
                 piece.copy_to_nonoverlapping(value.add(at), size)
@@ -211,7 +203,7 @@ impl Block {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn swap(self, layout: &ColumnLayout, slot: usize, value: *mut u8) {
         self.debug_check_slot(layout, slot, true);
-        // SAFETY: the caller's promise.
+        // SAFETY: the slot has memory, and each piece lies within `value`, which is elsewhere.
         unsafe {
             self.pieces(layout, slot, |piece, at, size| {
                 let (piece, value) = (piece.cast::<MaybeUninit<u8>>(), value.add(at).cast());
@@ -279,7 +271,7 @@ impl Block {
                 visit(piece, field.offset, field.size);
             }
         } else {
-            // SAFETY: the caller's promise.
+            // SAFETY: the slot has memory, which for this form is in one piece.
             visit(unsafe { self.locate(layout, slot) }, 0, layout.value.size());
         }
     }
@@ -289,120 +281,12 @@ impl Block {
     /// The slot has memory, in one piece.
     #[inline(always)]
     unsafe fn locate(self, layout: &ColumnLayout, slot: usize) -> *mut u8 {
-        // SAFETY: the caller's promise.
+        // SAFETY: the slot lies within the block's array of values, or of pointers to them.
         unsafe {
             match layout.form {
                 Form::Sparse => *self.data.cast::<*mut u8>().add(slot),
                 _ => self.data.add(slot * layout.value.size()),
             }
-        }
-    }
-}
-
-/// A column's tables as a query holds them. Valid until something is inserted into the column.
-#[derive(Clone, Copy)]
-pub(crate) struct ColumnView {
-    pub(super) masks: *const u64,
-    pub(super) addresses: *const *mut u8,
-    pub(super) summary: *const u64,
-    pub(super) blocks: usize,
-    pub(super) origin: Origin,
-}
-
-// SAFETY: a view only reads masks and addresses. Its users answer for the values.
-unsafe impl Send for ColumnView {}
-// SAFETY: as above.
-unsafe impl Sync for ColumnView {}
-
-impl ColumnView {
-    /// # Safety
-    ///
-    /// The view is still valid, and if `is_open` then the block is, which saves a check.
-    #[inline(always)]
-    pub(crate) unsafe fn mask(&self, block: usize, is_open: bool) -> u64 {
-        // SAFETY: the view is valid, and the block is in range.
-        unsafe {
-            #[cfg(debug_assertions)]
-            self.check(block, is_open);
-            if is_open || block < self.blocks { *self.masks.add(block) } else { 0 }
-        }
-    }
-
-    /// # Safety
-    ///
-    /// As for [`mask`](Self::mask), and `layout` is the column's.
-    #[inline(always)]
-    pub(crate) unsafe fn entry(&self, layout: &ColumnLayout, block: usize, is_open: bool) -> Block {
-        let origin = self.origin;
-        origin.debug_check(layout);
-        // SAFETY: the view is valid, and the block is in range.
-        unsafe {
-            #[cfg(debug_assertions)]
-            self.check(block, is_open);
-            if !is_open && block >= self.blocks {
-                return Block { mask: 0, data: ptr::null_mut(), origin };
-            }
-            let data = if layout.has_memory() {
-                *self.addresses.add(block)
-            } else {
-                dangling(layout.block).as_ptr()
-            };
-            Block { mask: *self.masks.add(block), data, origin }
-        }
-    }
-
-    /// Which of the 64 blocks of `tile` have values.
-    ///
-    /// # Safety
-    ///
-    /// The view is still valid.
-    #[inline(always)]
-    pub(crate) unsafe fn summary(&self, tile: usize) -> u64 {
-        // SAFETY: every mask has a summary bit.
-        if tile * BLOCK < self.blocks { unsafe { *self.summary.add(tile) } } else { 0 }
-    }
-
-    /// Asserts that the block is open if it is said to be, or if it has values.
-    ///
-    /// # Safety
-    ///
-    /// The view is still valid.
-    #[cfg(debug_assertions)]
-    unsafe fn check(&self, block: usize, is_open: bool) {
-        // SAFETY: the caller's promise, and the block is in range.
-        unsafe {
-            if is_open || block < self.blocks && *self.masks.add(block) != 0 {
-                assert!(block < self.blocks, "the block is outside its column");
-                assert!(
-                    self.summary(block / BLOCK) >> (block % BLOCK) & 1 != 0,
-                    "the block is closed"
-                );
-            }
-        }
-    }
-}
-
-/// The flags of written blocks as a query holds them. Valid for as long as a [`ColumnView`].
-#[derive(Clone, Copy)]
-pub(crate) struct DirtyView {
-    pub(super) flags: *const AtomicU8,
-    pub(super) len: usize,
-}
-
-// SAFETY: it leads only to atomics.
-unsafe impl Send for DirtyView {}
-// SAFETY: as above.
-unsafe impl Sync for DirtyView {}
-
-impl DirtyView {
-    /// # Safety
-    ///
-    /// The view is still valid.
-    #[inline(always)]
-    pub(crate) unsafe fn touch(self, block: usize) {
-        if block < self.len {
-            // SAFETY: the block is in range.
-            unsafe { (*self.flags.add(block)).store(WRITTEN, Relaxed) };
         }
     }
 }

@@ -2,11 +2,12 @@
 
 use alloc::boxed::Box;
 use core::any::{Any, TypeId};
-use core::mem::{ManuallyDrop, MaybeUninit};
+use core::mem::{self, ManuallyDrop, MaybeUninit};
+use core::ptr;
 
-use super::block::{Block, ColumnView, DirtyView, Origin};
+use super::block::{Block, Origin};
 use super::change_ticks::ChangeTicks;
-use super::directory::Directory;
+use super::directory::{Directory, Tile};
 use super::dirty_blocks::DirtyBlocks;
 use super::layout::ColumnLayout;
 use super::pool::Pool;
@@ -16,7 +17,7 @@ use crate::storage::buffers::Channel;
 use crate::storage::clock::Clock;
 use crate::storage::entities::Entities;
 use crate::storage::info::{ComponentInfo, WorldInfo};
-use crate::storage::memory::RegionBuilder;
+use crate::storage::memory::{RegionBuilder, dangling, prefetch};
 use crate::storage::reactions::typed;
 use crate::storage::reactions::{Index, Relations, ValueIndex};
 use crate::util::bits::Ones;
@@ -103,6 +104,17 @@ impl Column {
         self.dirty.touch(block);
     }
 
+    /// Like [`touch`](Self::touch), for `count` blocks.
+    #[inline(always)]
+    pub(crate) fn touch_all(&self, first: usize, count: usize) {
+        self.dirty.touch_all(first, count);
+    }
+
+    #[inline(always)]
+    pub(crate) fn tile(&self, tile: usize) -> Tile {
+        self.directory.tile(tile)
+    }
+
     #[inline(always)]
     pub(crate) fn mask(&self, block: usize) -> u64 {
         self.directory.masks().get(block).copied().unwrap_or(0)
@@ -166,7 +178,7 @@ impl Column {
         edit: Edit<'_>,
     ) -> Option<T> {
         let mut value = MaybeUninit::new(value);
-        // SAFETY: the caller's promise. After a replacement `value` holds the old value.
+        // SAFETY: the layout is the column's. After a replacement `value` holds the old value.
         unsafe {
             let replaced =
                 self.put(&const { ColumnLayout::of::<T>() }, slot, value.as_mut_ptr().cast(), edit);
@@ -211,7 +223,7 @@ impl Column {
             let entry = self.open(layout, block, edit.entities);
             if slots == !0 && matches!(layout.form, Form::Dense) {
                 entry.data.cast::<T>().copy_from_nonoverlapping(values.as_slice().as_ptr(), BLOCK);
-                values.take(BLOCK).for_each(core::mem::forget);
+                values.take(BLOCK).for_each(mem::forget);
             } else {
                 for (slot, value) in Ones(slots).zip(values) {
                     let value = ManuallyDrop::new(value);
@@ -231,8 +243,8 @@ impl Column {
     pub(crate) unsafe fn remove<T: Component>(&mut self, at: Located, edit: Edit<'_>) -> Option<T> {
         let slot = at.slot;
         let layout = &const { ColumnLayout::of::<T>() };
-        // SAFETY: the caller's promise.
-        let entry = unsafe { self.view().entry(layout, slot.block(), false) };
+        // SAFETY: the layout is the column's.
+        let entry = unsafe { self.entry_of(layout, slot.block(), false) };
         if entry.mask & slot.bit() == 0 {
             return None;
         }
@@ -297,7 +309,7 @@ impl Column {
         entities: &Entities,
     ) -> Block {
         // SAFETY: the layout is the column's.
-        let entry = unsafe { self.view().entry(layout, block, false) };
+        let entry = unsafe { self.entry_of(layout, block, false) };
         if entry.mask != 0 {
             return entry;
         }
@@ -334,7 +346,7 @@ impl Column {
         slot: usize,
         value: *const u8,
     ) {
-        // SAFETY: the caller's promise, and the pool always gets this layout.
+        // SAFETY: the block is open, the slot is empty, and the pool always gets this layout.
         unsafe {
             if let Form::Sparse = layout.form {
                 let packed = self.extras_mut().sparse_values.take(layout.value);
@@ -358,12 +370,10 @@ impl Column {
         slots: u64,
         tick: u64,
     ) {
-        debug_assert!(self.mask(block) & slots == 0 && slots != 0);
-        self.touch(block);
         // SAFETY: an open block has an entry and memory.
         unsafe {
-            *self.mask_mut(block) |= slots;
-            if let Some(marks) = self.view().entry(layout, block, true).marks(layout) {
+            self.set_bits(block, slots);
+            if let Some(marks) = self.entry_of(layout, block, true).marks(layout) {
                 (*marks).added.mark(slots, tick);
                 (*marks).changed.mark(slots, tick);
             }
@@ -401,30 +411,35 @@ impl Column {
     #[inline(always)]
     pub(super) unsafe fn clear_bits(&mut self, block: usize, slots: u64) {
         debug_assert!(slots != 0 && slots & !self.mask(block) == 0);
+        // SAFETY: a block with present slots is open, so it has a mask.
+        let mask = unsafe { &mut *self.directory.rows().0.add(block) };
+        let before = mem::replace(mask, *mask & !slots);
         self.touch(block);
-        // SAFETY: a present slot has an entry, a summary bit, and memory from the pool.
-        unsafe {
-            let mask = self.mask_mut(block);
-            *mask &= !slots;
-            if *mask == 0 {
-                self.close(block);
-            }
+        if before == !0 {
+            self.directory.toggle_full(block);
+        }
+        if before == slots {
+            self.close(block);
         }
     }
 
     /// # Safety
     ///
-    /// The block is open. If its mask ends up empty, it is [closed](Self::close) next.
+    /// The block is open. There are some `slots`, which are absent, but hold values for live entities.
     #[inline(always)]
-    pub(crate) unsafe fn mask_mut(&mut self, block: usize) -> &mut u64 {
-        debug_assert!(self.directory.is_open(block));
+    pub(super) unsafe fn set_bits(&mut self, block: usize, slots: u64) {
+        debug_assert!(self.directory.is_open(block) && slots != 0 && slots & self.mask(block) == 0);
         // SAFETY: an open block has a mask.
-        unsafe { &mut *self.directory.rows().0.add(block) }
+        let mask = unsafe { &mut *self.directory.rows().0.add(block) };
+        *mask |= slots;
+        if *mask == !0 {
+            self.directory.toggle_full(block);
+        }
+        self.touch(block);
     }
 
-    /// Empties an open block without dropping anything.
     #[inline(never)]
-    pub(crate) fn close(&mut self, block: usize) {
+    fn close(&mut self, block: usize) {
         if let Some(data) = self.directory.close(block) {
             self.blocks.give_back_block(data);
         }
@@ -457,7 +472,7 @@ impl Column {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_empty(&self) -> bool {
         self.directory.is_empty()
     }
@@ -500,22 +515,58 @@ impl Column {
     }
 
     #[inline(always)]
-    pub(crate) fn view(&self) -> ColumnView {
-        let (masks, addresses, summary) = self.directory.rows();
-        let (blocks, origin) = (self.directory.masks().len(), Origin::new(&self.info.layout));
-        ColumnView { masks, addresses, summary, blocks, origin }
-    }
-
-    #[inline(always)]
-    pub(crate) fn dirty(&self) -> DirtyView {
-        let flags = self.dirty.flags();
-        DirtyView { flags: flags.rows(), len: flags.len() }
-    }
-
-    #[inline(always)]
     pub(crate) fn entry(&self, block: usize) -> Block {
-        // SAFETY: the tables cannot move while `self` is borrowed.
-        unsafe { self.view().entry(&self.info.layout, block, false) }
+        // SAFETY: the layout is the column's.
+        unsafe { self.entry_of(&self.info.layout, block, false) }
+    }
+
+    /// # Safety
+    ///
+    /// `layout` is the column's, and if `is_open` then the block is, which saves a check.
+    #[inline(always)]
+    pub(crate) unsafe fn entry_of(
+        &self,
+        layout: &ColumnLayout,
+        block: usize,
+        is_open: bool,
+    ) -> Block {
+        let origin = Origin::new(&self.info.layout);
+        origin.debug_check(layout);
+        debug_assert!(
+            self.directory.is_open(block) || !is_open && self.mask(block) == 0,
+            "the block is closed"
+        );
+        if !is_open && block >= self.directory.masks().len() {
+            return Block { mask: 0, data: ptr::null_mut(), origin };
+        }
+        let (masks, addresses) = self.directory.rows();
+        // SAFETY: the block is in range, and has an address unless the layout has no memory.
+        unsafe {
+            let data = if layout.has_memory() {
+                *addresses.add(block)
+            } else {
+                dangling(layout.block).as_ptr()
+            };
+            Block { mask: *masks.add(block), data, origin }
+        }
+    }
+
+    /// The change ticks of a block, if it has values that are tracked.
+    #[inline(always)]
+    pub(crate) fn change_ticks(&self, block: usize) -> Option<&ChangeTicks> {
+        let entry = Some(self.entry(block)).filter(|entry| entry.mask != 0)?;
+        // SAFETY: the block has values, and `self` stays borrowed.
+        Some(unsafe { &*entry.marks(&self.info.layout)? })
+    }
+
+    /// Asks the processor for the start of a block. Its own prefetcher finds the rest.
+    #[inline]
+    pub(crate) fn prefetch_block(&self, block: usize) {
+        const MOST_LINES: usize = 16;
+        // A block has as many cache lines as a value has bytes. Of fields, few may be wanted.
+        if let Form::Dense = self.info.layout.form {
+            prefetch(self.entry(block).data, self.info.layout.value.size().min(MOST_LINES));
+        }
     }
 
     /// Asks the processor for a value that is about to move.
@@ -541,7 +592,7 @@ impl Column {
     pub(crate) unsafe fn find<T: Component>(&self, slot: Slot) -> Option<Block> {
         // SAFETY: the layout is the column's, whose tables cannot move while it is borrowed.
         let entry =
-            unsafe { self.view().entry(&const { ColumnLayout::of::<T>() }, slot.block(), false) };
+            unsafe { self.entry_of(&const { ColumnLayout::of::<T>() }, slot.block(), false) };
         (entry.mask & slot.bit() != 0).then_some(entry)
     }
 
@@ -651,7 +702,7 @@ impl Column {
 #[inline]
 pub(crate) unsafe fn drop_slot(info: &ComponentInfo, entry: Block, slot: usize) {
     if let Some(destructor) = info.destructor {
-        // SAFETY: the caller's promise.
+        // SAFETY: the destructor is this component's, and the value is not used again.
         run_destructor(move || unsafe { destructor.0(entry, slot) });
     }
 }
@@ -667,9 +718,9 @@ impl Drop for Column {
                 let entry = column.entry(block);
                 for slot in Ones(entry.mask) {
                     // SAFETY: the slot had a value, and leaves the mask first. Nothing reads the
-                    // summary again.
+                    // tiles again.
                     unsafe {
-                        *column.mask_mut(block) &= !(1 << slot);
+                        *column.directory.rows().0.add(block) &= !(1 << slot);
                         drop_slot(info, entry, slot);
                     }
                 }

@@ -7,19 +7,28 @@ use crate::entity::BLOCK;
 use crate::storage::memory::{RegionBuilder, Table};
 use crate::util::bits::{Ones, lowest};
 
+/// Facts about the 64 blocks of a tile, with a bit for each.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tile {
+    /// Those whose masks are not empty.
+    pub(crate) open: u64,
+    pub(crate) full: u64,
+    /// Of those that are open and follow an open one, those whose values carry on in one array.
+    pub(crate) adjoining: u64,
+}
+
 /// A column's tables. They reach as far as the last block that ever had values.
 pub(crate) struct Directory {
     masks: Table<u64>,
     /// As long as `masks`, but empty for a tag, whose blocks have no memory.
     addresses: Table<*mut u8>,
-    /// One bit for each mask that is not empty.
-    summary: Table<u64>,
+    tiles: Table<Tile>,
     open_blocks: usize,
 }
 
 impl Directory {
     pub(super) fn new() -> Self {
-        Self { masks: Table::new(), addresses: Table::new(), summary: Table::new(), open_blocks: 0 }
+        Self { masks: Table::new(), addresses: Table::new(), tiles: Table::new(), open_blocks: 0 }
     }
 
     pub(super) fn preallocate(
@@ -30,11 +39,11 @@ impl Directory {
     ) {
         self.masks.preallocate(blocks, builder);
         self.addresses.preallocate(if layout.has_memory() { blocks } else { 0 }, builder);
-        self.summary.preallocate(blocks.div_ceil(BLOCK), builder);
+        self.tiles.preallocate(blocks.div_ceil(BLOCK), builder);
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.masks.bytes() + self.addresses.bytes() + self.summary.bytes()
+        self.masks.bytes() + self.addresses.bytes() + self.tiles.bytes()
     }
 
     pub(super) fn open_blocks(&self) -> usize {
@@ -46,17 +55,23 @@ impl Directory {
         let blocks = self.masks.iter().rposition(|&mask| mask != 0).map_or(0, |last| last + 1);
         self.masks.truncate(blocks);
         self.addresses.truncate(blocks);
-        self.summary.truncate(blocks.div_ceil(BLOCK));
+        self.tiles.truncate(blocks.div_ceil(BLOCK));
         self.masks.shrink_to_fit();
         self.addresses.shrink_to_fit();
-        self.summary.shrink_to_fit();
+        self.tiles.shrink_to_fit();
     }
 
     /// Enters other memory for an open block that has some.
-    pub(super) fn set_address(&mut self, block: usize, data: *mut u8) {
+    #[inline]
+    pub(super) fn set_address(&mut self, layout: &ColumnLayout, block: usize, data: *mut u8) {
         self.addresses[block] = data;
+        if layout.is_one_array() {
+            self.rejoin(layout.block.size(), block);
+            self.rejoin(layout.block.size(), block + 1);
+        }
     }
 
+    #[inline(always)]
     pub(super) fn is_empty(&self) -> bool {
         self.open_blocks == 0
     }
@@ -66,44 +81,75 @@ impl Directory {
         &self.masks
     }
 
-    /// The first mask, address and summary word.
     #[inline(always)]
-    pub(super) fn rows(&self) -> (*mut u64, *mut *mut u8, *mut u64) {
-        (self.masks.rows(), self.addresses.rows(), self.summary.rows())
+    pub(super) fn tile(&self, tile: usize) -> Tile {
+        if let Some(&tile) = self.tiles.get(tile) { tile } else { Tile::default() }
+    }
+
+    /// The first mask and address.
+    #[inline(always)]
+    pub(super) fn rows(&self) -> (*mut u64, *mut *mut u8) {
+        (self.masks.rows(), self.addresses.rows())
     }
 
     pub(super) fn is_open(&self, block: usize) -> bool {
-        self.summary.get(block / BLOCK).is_some_and(|tile| tile >> (block % BLOCK) & 1 != 0)
+        self.tile(block / BLOCK).open >> (block % BLOCK) & 1 != 0
+    }
+
+    /// Records that an open block's mask has become full, or has stopped being so.
+    #[inline(always)]
+    pub(super) fn toggle_full(&mut self, block: usize) {
+        self.tiles[block / BLOCK].full ^= 1 << (block % BLOCK);
+    }
+
+    /// Works out whether a block of `size` bytes adjoins the one before it.
+    #[inline]
+    fn rejoin(&mut self, size: usize, block: usize) {
+        if let Some(&[before, own]) = self.addresses.get(block.wrapping_sub(1)..=block) {
+            let (bits, adjoins) =
+                (&mut self.tiles[block / BLOCK].adjoining, before.wrapping_add(size) == own);
+            *bits = *bits & !(1 << (block % BLOCK)) | u64::from(adjoins) << (block % BLOCK);
+        }
     }
 
     /// The first block from `start` on that has values.
     pub(super) fn next_occupied(&self, start: usize) -> Option<usize> {
-        (start / BLOCK..self.summary.len()).find_map(|tile| {
+        (start / BLOCK..self.tiles.len()).find_map(|tile| {
             let skipped = lowest(start.saturating_sub(tile * BLOCK));
-            Some(tile * BLOCK + Ones(self.summary[tile] & !skipped).next()?)
+            Some(tile * BLOCK + Ones(self.tiles[tile].open & !skipped).next()?)
         })
     }
 
     /// Enters the memory of an empty block. Its mask must be set next.
     #[inline]
     pub(super) fn open(&mut self, layout: &ColumnLayout, block: usize, data: *mut u8) {
-        self.summary.grow(block / BLOCK + 1, || 0);
-        if layout.has_memory() {
-            self.addresses.grow(block + 1, ptr::null_mut);
-            self.addresses[block] = data;
+        if block >= self.masks.len() {
+            self.grow(layout, block + 1);
         }
-        self.masks.grow(block + 1, || 0);
         self.open_blocks += 1;
-        self.summary[block / BLOCK] |= 1 << (block % BLOCK);
+        self.tiles[block / BLOCK].open |= 1 << (block % BLOCK);
+        if layout.has_memory() {
+            self.set_address(layout, block, data);
+        }
     }
 
-    /// Empties an open block, and returns its memory if it has any.
+    #[inline]
+    fn grow(&mut self, layout: &ColumnLayout, blocks: usize) {
+        let adjoining = if layout.is_one_array() && !layout.has_memory() { !0 } else { 0 };
+        self.tiles.grow(blocks.div_ceil(BLOCK), || Tile { adjoining, ..Tile::default() });
+        if layout.has_memory() {
+            self.addresses.grow(blocks, ptr::null_mut);
+        }
+        self.masks.grow(blocks, || 0);
+    }
+
+    /// Closes a block whose mask has become empty, and returns its memory if it has any.
     #[inline]
     pub(super) fn close(&mut self, block: usize) -> Option<*mut u8> {
         debug_assert!(self.is_open(block));
-        self.masks[block] = 0;
+        debug_assert!(self.masks[block] == 0);
         self.open_blocks -= 1;
-        self.summary[block / BLOCK] &= !(1 << (block % BLOCK));
+        self.tiles[block / BLOCK].open &= !(1 << (block % BLOCK));
         self.addresses.get(block).copied()
     }
 }

@@ -23,7 +23,7 @@ const UNSEALED: u8 = 1;
 /// In a flag: the block was written since it was last hashed.
 const UNHASHED: u8 = 2;
 /// What a write stores.
-pub(super) const WRITTEN: u8 = UNSEALED | UNHASHED;
+const WRITTEN: u8 = UNSEALED | UNHASHED;
 
 /// A flag for each block of a column in a world that declares rollback. In any other there are none.
 pub(crate) struct DirtyBlocks {
@@ -54,6 +54,11 @@ impl DirtyBlocks {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn is_kept(&self) -> bool {
+        self.history.is_some()
+    }
+
     pub(crate) fn cover(&mut self, blocks: usize) {
         if let Some(history) = &mut self.history {
             self.flags.grow(blocks, || AtomicU8::new(WRITTEN));
@@ -62,8 +67,12 @@ impl DirtyBlocks {
     }
 
     #[inline(always)]
-    pub(crate) fn flags(&self) -> &Table<AtomicU8> {
-        &self.flags
+    pub(crate) fn touch_all(&self, first: usize, count: usize) {
+        if count == 1 {
+            self.touch(first);
+        } else if let Some(flags) = self.flags.get(first..) {
+            flags.iter().take(count).for_each(|flag| flag.store(WRITTEN, Relaxed));
+        }
     }
 
     #[inline(always)]

@@ -56,6 +56,11 @@ impl ColumnLayout {
         fields.iter().for_each(|field| visit(field.offset * BLOCK, field.size));
     }
 
+    /// Whether a block is only an array of values, which can carry on in the next.
+    pub(super) fn is_one_array(&self) -> bool {
+        matches!(self.form, Form::Dense) && self.marks_offset.is_none()
+    }
+
     /// False for a tag that is not tracked.
     #[inline(always)]
     pub(crate) const fn has_memory(&self) -> bool {

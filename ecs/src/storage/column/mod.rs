@@ -21,7 +21,6 @@ mod snapshot;
 
 pub use block::Block;
 pub(super) use block::Destructor;
-pub(crate) use block::{ColumnView, DirtyView};
 pub(crate) use change_ticks::ChangeTicks;
 pub use column::Column;
 pub(crate) use column::Edit;

@@ -26,7 +26,9 @@ impl Column {
             let target = self.open(layout, to.block(), entities);
             let source = self.entry(from.block());
             source.transfer(layout, from.offset(), target, to.offset(), swaps);
-            *self.mask_mut(to.block()) |= to.bit();
+            if !swaps {
+                self.set_bits(to.block(), to.bit());
+            }
             if let Some(ours) = source.marks(layout)
                 && let Some(theirs) = self.entry(to.block()).marks(layout)
             {
@@ -61,7 +63,7 @@ impl Column {
                 unsafe {
                     data.copy_from_nonoverlapping(column.entry(block).data, layout.block.size())
                 };
-                column.directory.set_address(block, data);
+                column.directory.set_address(layout, block, data);
             });
         }
         if matches!(layout.form, Form::Sparse) && self.extras.is_some() {

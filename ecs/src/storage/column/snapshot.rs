@@ -54,10 +54,8 @@ impl Column {
 
     /// The block's values that were added, and that were changed, after `tick`.
     pub(crate) fn news(&self, block: usize, tick: u64) -> Option<[u64; 2]> {
-        let entry = Some(self.entry(block)).filter(|entry| entry.mask != 0)?;
-        // SAFETY: the block has values, and `self` stays borrowed.
-        let marks = unsafe { &*entry.marks(&self.info.layout)? };
-        Some([&marks.added, &marks.changed].map(|stamps| stamps.since(tick) & entry.mask))
+        let ticks = self.change_ticks(block)?;
+        Some([&ticks.added, &ticks.changed].map(|stamps| stamps.since(tick) & self.mask(block)))
     }
 
     /// See [`DirtyBlocks::cached_hash`](super::DirtyBlocks::cached_hash). The block has values.
@@ -158,19 +156,17 @@ impl Column {
     /// Both columns are of one component. The blocks hold their values, whose bytes may be copied.
     #[inline(never)]
     unsafe fn copy_blocks(&mut self, mut blocks: Differences, source: &Self, entities: &Entities) {
-        // Held in locals, these are not loaded again for each block.
-        let (layout, mut our_view, their_view) = (self.info.layout, self.view(), source.view());
+        // Held in a local, it is not loaded again for each block.
+        let layout = self.info.layout;
         let size = layout.block.size();
         let (mut run, mut ends) = (0..0, (ptr::null_mut(), ptr::null_mut()));
-        // SAFETY: the caller's promise. Every block that has memory joins a run, which is copied,
-        // and the view is renewed whenever the tables may have moved.
+        // SAFETY: both have this layout. Every block that has memory joins a run, which is copied.
         unsafe {
             while let Some(block) = blocks.next(&self.dirty, &source.dirty) {
-                let mut ours = our_view.entry(&layout, block, false);
-                let theirs = their_view.entry(&layout, block, false);
+                let mut ours = self.entry_of(&layout, block, false);
+                let theirs = source.entry_of(&layout, block, false);
                 if ours.mask != theirs.mask {
                     ours = self.set_mask(block, theirs.mask, entities);
-                    our_view = self.view();
                 }
                 if theirs.mask == 0 {
                     continue;
@@ -197,10 +193,12 @@ impl Column {
         // SAFETY: an open block has memory of this layout.
         unsafe {
             let entry = self.open(layout, block, entities);
-            if mask == 0 {
-                self.close(block);
-            } else {
-                *self.mask_mut(block) = mask;
+            let (gained, lost) = (mask & !entry.mask, entry.mask & !mask);
+            if gained != 0 {
+                self.set_bits(block, gained);
+            }
+            if lost != 0 {
+                self.clear_bits(block, lost);
             }
             Block { mask, ..entry }
         }

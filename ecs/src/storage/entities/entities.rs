@@ -1,8 +1,8 @@
 //! What queries read about entities: their slots and generations, and which are alive or disabled.
 
+use core::iter;
 use core::num::NonZeroU32;
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use core::{iter, ptr};
 
 use super::backlog::Backlog;
 use super::permutation::Permutation;
@@ -19,7 +19,7 @@ const WORD: usize = usize::BITS as usize;
 const RETIRED: u32 = 0;
 
 /// Per-slot and per-block facts. These tables move only while the world is borrowed exclusively.
-pub(crate) struct Entities {
+pub struct Entities {
     /// By slot. For a free one, the generation of its next occupant.
     generations: Table<[u32; BLOCK]>,
     permutation: Permutation,
@@ -96,6 +96,18 @@ impl Entities {
     #[inline(always)]
     pub(crate) fn disabled(&self, block: usize) -> u64 {
         self.disabled.get(block).copied().unwrap_or(0)
+    }
+
+    /// False only if no entity is disabled.
+    #[inline(always)]
+    pub(crate) fn has_disabled(&self) -> bool {
+        !self.disabled.is_empty()
+    }
+
+    /// Whether the world declares rollback, so that its columns must be told of writes.
+    #[inline(always)]
+    pub(crate) fn records_writes(&self) -> bool {
+        self.dirty.is_kept()
     }
 
     /// The slot that goes with a handle's index.
@@ -344,23 +356,11 @@ impl Entities {
     }
 
     #[inline(always)]
-    pub(crate) fn live_view(&self) -> LiveView {
-        debug_assert!(self.disabled.is_empty() || self.disabled.len() == self.alive.len());
-        LiveView {
-            alive: self.alive.rows(),
-            disabled: if self.disabled.is_empty() { ptr::null() } else { self.disabled.rows() },
-            blocks: self.alive.len(),
-            avx2: self.avx2,
-        }
-    }
-
-    #[inline(always)]
     pub(crate) fn handle_view(&self) -> HandleView {
         debug_assert!(self.alive.len() == self.generations.len());
         debug_assert!(self.permutation.block_count() <= self.alive.len());
         HandleView {
             generations: self.generations.rows().cast(),
-            slots: self.permutation.slots.rows(),
             indices: self.permutation.indices.rows(),
             permuted: self.permutation.slots.len(),
         }
@@ -560,22 +560,11 @@ fn has_avx2() -> bool {
     false
 }
 
-/// Which slots a query may visit, as it holds that. Valid until an entity is made or disabled.
-#[derive(Clone, Copy)]
-pub(crate) struct LiveView {
-    pub(crate) alive: *const u64,
-    /// Null if no entity was ever disabled.
-    pub(crate) disabled: *const u64,
-    pub(crate) blocks: usize,
-    pub(crate) avx2: bool,
-}
-
-/// The way between handles and slots, as a query holds it. It has the blocks of a [`LiveView`].
+/// The way from slots to handles, as a loop holds it.
 #[derive(Clone, Copy)]
 pub(crate) struct HandleView {
     pub(crate) generations: *const u32,
-    /// The slots of the first `permuted` indices, and the reverse.
-    pub(crate) slots: *const u32,
+    /// Those of the first `permuted` slots.
     pub(crate) indices: *const u32,
     pub(crate) permuted: usize,
 }

@@ -12,5 +12,5 @@ mod permutation;
 
 pub(super) use allocator::{Allocator, MAX_SLOTS, MIXED};
 pub(super) use backlog::{Progress, Wait};
-pub(crate) use entities::{BlockHandles, Entities, HandleView, LiveView};
+pub(crate) use entities::{BlockHandles, Entities, HandleView};
 pub(super) use opt_index::OptIndex;

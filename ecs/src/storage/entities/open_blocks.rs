@@ -13,7 +13,7 @@ struct Bucket {
     tail: OptIndex,
 }
 
-/// An open-addressed table. OpenBlocks are hashes already, and a kind without room has no entry, so
+/// An open-addressed table. Kinds are hashes already, and a kind without room has no entry, so
 /// the table never outgrows the blocks.
 #[derive(Default)]
 pub(crate) struct OpenBlocks {

@@ -152,7 +152,7 @@ impl RawWorld<'_> {
     /// The queue was recorded for a world of this type.
     unsafe fn apply(&mut self, queue: &mut Queue) {
         let world = self.core.cast();
-        // SAFETY: the caller's promise. The queue is borrowed apart from the world.
+        // SAFETY: the commands expect this type of world, from which the queue is borrowed apart.
         while self.reactions.flush != Flush::Void && unsafe { queue.consume_next(Some(world)) } {}
         if !queue.is_empty() {
             queue.discard();

@@ -34,6 +34,10 @@ use ecs::prelude::*;
 #[derive(Component)] struct Aimed(#[component(target)] Entity);
 // expect: `Unordered: Ord`
 #[derive(Component, Clone)] #[component(index)] struct Unordered(u32);
+// expect: needs the feature `hash-index`
+#[derive(Component, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)] #[component(index(hash))] struct Hashed(u32);
+// expect: expected `index` or `index(hash)`
+#[derive(Component)] #[component(index(tree))] struct Wooden(u32);
 
 // A mistaken attribute does not stop the type from being a component.
 world! { struct Game { components: [Unknown, Twice, Split, Between] } }
