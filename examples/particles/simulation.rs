@@ -60,6 +60,8 @@ schedule! {
         settle,
         gust,
         respawn,
+        // Keeps the resting apart from the flying, so that the loops above meet few holes.
+        ecs::pack_step,
     }
 }
 

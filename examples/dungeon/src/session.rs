@@ -48,6 +48,7 @@ impl Session {
         let welcome = "You enter the crypt to win back the Ember Crown. A hermit beckons.";
         game.resource_mut::<Log>().0.push((Tone::Speech, welcome.into()));
         Legend::new(folder.templates())?.build(&plan, &mut game)?;
+        game.pack();
 
         let (schedules, history) = Default::default();
         let mut session = Self { game, schedules, scripts, assets: assets.into(), folder, history };

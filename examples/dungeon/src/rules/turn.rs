@@ -23,7 +23,7 @@ pub fn grant(
     intents.clear();
 }
 
-/// Hands the turn on, round the actors in slot order. The hero keeps it until an action succeeds.
+/// Hands the turn on, round the actors by index, which packing keeps. The hero keeps it until an action succeeds.
 pub fn pass(
     mut acts: EventReader<Act>,
     mut news: EventReader<News>,
@@ -42,9 +42,9 @@ pub fn pass(
         round.0 = round.0.saturating_add(1);
     }
 
-    let later = actors.iter().find(|actor| Some(actor.index()) > current.map(Entity::index));
+    let later = actors.iter().filter(|&actor| Some(actor) > current).min();
     acting.clear();
-    if let Some(next) = later.or_else(|| actors.iter().next()) {
+    if let Some(next) = later.or_else(|| actors.iter().min()) {
         acting.insert(next, Acting).expect("a query yields live entities");
     }
 }
