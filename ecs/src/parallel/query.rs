@@ -249,11 +249,11 @@ pub struct Detached<B>(Vec<B>);
 
 macro_rules! writer {
     (
-        <$parameter:ident: $bound:ident> $writer:ident, $part:ident, $buffer:ty, $thread_bound:expr, $is_shared:literal,
+        [$parameter:ident: $($bound:tt)+] $writer:ident, $part:ident, $buffer:ty, $thread_bound:expr, $is_shared:literal,
         |$this:ident| $get:expr, |$batch:ident| $new:expr
     ) => {
         // SAFETY: each batch has its own buffer, and `THREAD_BOUND` or the bound covers what it carries.
-        unsafe impl<$parameter: $bound + 'static> Fork for &mut $writer<'_, $parameter> {
+        unsafe impl<$parameter: $($bound)+> Fork for &mut $writer<'_, $parameter> {
             type Part<'a> = $part<'a, $parameter>;
             type Buffers = Buffers<$buffer>;
             type Detached = Detached<$buffer>;
@@ -292,11 +292,11 @@ macro_rules! writer {
     };
 }
 
-writer!(<W: Schema> Commands, ParCommands, Queue, W::INFO.thread_bound(Use::Queue), true,
+writer!([W: Schema] Commands, ParCommands, Queue, W::INFO.thread_bound(Use::Queue), true,
     |self| self.recorder.queue(), |queue| ParCommands { recorder: Recorder::new(queue) });
-writer!(<W: Schema> ParCommands, ParCommands, Queue, W::INFO.thread_bound(Use::Queue), true,
+writer!([W: Schema] ParCommands, ParCommands, Queue, W::INFO.thread_bound(Use::Queue), true,
     |self| self.recorder.queue(), |queue| ParCommands { recorder: Recorder::new(queue) });
-writer!(<E: Send> EventWriter, EventWriter, Outbox<E>, None, false,
+writer!([E: Send + 'static] EventWriter, EventWriter, Outbox<E>, None, false,
     |self| self.0, |outbox| EventWriter(&mut *outbox));
 
 macro_rules! tuple {
