@@ -54,7 +54,7 @@ fn unsafe_items(env: &private::Env, entry: private::Block, state: *mut ()) {
     // expect: is unsafe and requires unsafe
     <&Position as SystemParam>::item(&entry, 0);
     // expect: is unsafe and requires unsafe
-    <&Position as ecs::SliceData>::slices(entry, 0, 1);
+    <&Position as ecs::SliceData>::slices(&entry, 0, 1);
     // expect: is unsafe and requires unsafe
     private::field::<u8>(entry, 0, 0, 1);
     // expect: is unsafe and requires unsafe
