@@ -80,12 +80,8 @@ pub fn derive_component(input: TokenStream) -> TokenStream {
 /// | `from = HealthV1` | Names the `Data` type of the version before. Older saves are read as that, and converted by `From` or `TryFrom`. |
 /// | `no_entities`, on a field | Leaves the field out of the search for handles. |
 ///
-/// It also implements `EntityFields`, which finds the `Entity` handles in fields, standard
-/// collections and tuples, and in nested types that derive `Data`. **Handles in a nested type that
-/// does not derive it are not found**, nor are those in a tuple or map that also holds such a type.
-///
-/// A generic type is `Data` only where its parameters implement `EntityFields`, except those that
-/// occur only in a `PhantomData` or in fields marked `no_entities`.
+/// It also implements `EntityFields`, which finds the `Entity` handles in each field: through the
+/// field's own `EntityFields` if it has that, and else through what serde writes for it.
 #[proc_macro_derive(Data, attributes(data, ecs))]
 pub fn derive_data(input: TokenStream) -> TokenStream {
     derive(input, data::derive)

@@ -40,6 +40,8 @@ extern crate self as ecs;
 extern crate std;
 
 mod access;
+#[cfg(feature = "serde")]
+mod codec;
 mod component;
 #[cfg(feature = "serde")]
 pub mod data;
@@ -59,6 +61,8 @@ mod storage;
 mod system;
 #[cfg(any(feature = "xml", feature = "json", feature = "ron"))]
 pub mod template;
+#[cfg(any(feature = "xml", feature = "json", feature = "ron"))]
+mod text;
 mod util;
 #[cfg(feature = "serde")]
 pub mod value;

@@ -1,13 +1,14 @@
 //! The derived implementations of `Data` and `EntityFields`.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{LitStr, Type};
 
-use super::model::{Data, Fallback, Options, Variant};
+use super::fields;
+use super::model::{Data, Fallback, Options};
 use crate::generics::extended;
-use crate::tokens::{any_word, at, last_segment, located};
+use crate::tokens::{at, located};
 
 pub fn expand(data @ Data { ecs, input, options, .. }: &Data<'_>) -> TokenStream {
     let Options { name, aliases, default, version, from } = options;
@@ -34,12 +35,14 @@ pub fn expand(data @ Data { ecs, input, options, .. }: &Data<'_>) -> TokenStream
     } else {
         (version_check, None)
     };
-    let visit = entity_arms(data, &quote!(visit_entities), &quote!(ref));
-    let map = entity_arms(data, &quote!(map_entities), &quote!(ref mut));
+    // A value that was read back lacks what serde skips, and so is not equal.
+    let eq = fields::all(data).all(|field| !field.serde.is_skipped).then(|| {
+        quote!(const EQ: ::core::option::Option<#private::Equal<Self>> = #private::Probe::<Self>::EQ;)
+    });
+    let (nested, entity_fields) = (fields::nested(data), fields::entity_fields(data));
 
     let arguments = input.generics.split_for_impl().1;
-    let (parameters, bounds) = extended(&input.generics, [], entity_bounds(data));
-    let (_, data_bounds) = extended(&input.generics, [], data_bounds(data));
+    let (parameters, data_bounds) = extended(&input.generics, [], data_bounds(data));
     quote! {
         const _: () = {
             use #private::LacksData as _;
@@ -50,44 +53,28 @@ pub fn expand(data @ Data { ecs, input, options, .. }: &Data<'_>) -> TokenStream
                 const NAME: &'static ::core::primitive::str = #name;
                 const ALIASES: &'static [&'static ::core::primitive::str] = &[#(#aliases),*];
                 const DEFAULT: ::core::option::Option<fn() -> Self> = #default;
-                const PROTOTYPE: ::core::option::Option<fn(Self) -> #private::Prototype<Self>> =
+                const PROTOTYPE: ::core::option::Option<#private::Share<Self>> =
                     #private::Probe::<Self>::PROTOTYPE;
                 const VERSION: ::core::primitive::u32 = { #generic_check #version };
+                #eq
                 #migration
+                #nested
             }
 
-            impl #parameters #ecs::data::EntityFields for #ident #arguments #bounds {
+            impl #parameters #private::Holds for #ident #arguments #data_bounds {
                 #[inline]
-                fn visit_entities(&self, __each: &mut dyn ::core::ops::FnMut(#ecs::Entity)) {
-                    match *self { #visit }
-                }
-
-                #[inline]
-                fn map_entities(&mut self, __each: &mut dyn ::core::ops::FnMut(#ecs::Entity) -> #ecs::Entity) {
-                    match *self { #map }
+                fn collect(__found: &mut #private::NestedTypes) {
+                    __found.add::<Self>();
                 }
             }
+
+            #entity_fields
         };
     }
 }
 
-/// A parameter may stand for handles, unless it is only in markers and in fields that are left out.
-fn entity_bounds(Data { ecs, input, variants, .. }: &Data<'_>) -> Vec<TokenStream> {
-    let fields = variants.iter().flat_map(|variant| &variant.searched);
-    let holders: TokenStream =
-        fields.filter(|(_, ty)| !is_marker(ty)).map(|(_, ty)| ty.to_token_stream()).collect();
-    (input.generics.type_params().map(|parameter| &parameter.ident))
-        .filter(|name| any_word(holders.clone(), &|word| *name == word))
-        .map(|name| quote!(#name: #ecs::data::EntityFields))
-        .collect()
-}
-
-fn is_marker(ty: &Type) -> bool {
-    last_segment(ty).is_some_and(|segment| segment.ident == "PhantomData")
-}
-
 fn data_bounds(data @ Data { ecs, input, options, .. }: &Data<'_>) -> Vec<TokenStream> {
-    let (mut bounds, private) = (entity_bounds(data), quote!(#ecs::data::__private));
+    let (mut bounds, private) = (fields::serde_bounds(data), quote!(#ecs::data::__private));
     if !input.generics.params.is_empty() {
         bounds.push(quote!(Self: #private::Serialize + #private::DeserializeOwned + 'static));
         if let Some(Fallback::Default) = options.default {
@@ -109,35 +96,17 @@ fn migration(old: &Type, ecs: &TokenStream) -> TokenStream {
         fn read_version<__S: #data::__private::Source>(
             __version: #u32,
             __source: __S,
-        ) -> ::core::result::Result<#data::__private::Vec<Self>, __S::Error> {
+        ) -> ::core::result::Result<#data::__private::Vec<Self>, #data::__private::Fault> {
             if __version == <Self as #data::Data>::VERSION {
-                __source.read()
+                __source.read(<Self as #data::Data>::nested)
             } else {
                 #data::__private::migrate::<#old, Self, __S>(__version, __source)
             }
         }
-    }
-}
 
-/// A match arm for each variant, which binds its fields by `binding` and calls `method` on them.
-fn entity_arms(
-    Data { ecs, variants, .. }: &Data<'_>,
-    method: &TokenStream,
-    binding: &TokenStream,
-) -> TokenStream {
-    let arm = |Variant { path, searched }: &Variant<'_>| {
-        let (mut patterns, mut calls) = (Vec::new(), Vec::new());
-        for (index, (member, ty)) in searched.iter().enumerate() {
-            let local = format_ident!("__field{index}");
-            patterns.push(quote!(#member: #binding #local));
-            // A type that plainly holds handles must not be passed over in silence.
-            calls.push(if any_word(ty.to_token_stream(), &|word| word == "Entity") {
-                quote_spanned!(at(ty)=> <#ty as #ecs::data::EntityFields>::#method(#local, __each);)
-            } else {
-                quote!(#ecs::data::__private::Probe::<#ty>::#method(#local, __each);)
-            });
+        fn formerly_nested(__found: &mut #data::__private::NestedTypes) {
+            <#old as #data::Data>::nested(__found);
+            <#old as #data::Data>::formerly_nested(__found);
         }
-        quote!(#path { #(#patterns,)* .. } => { #(#calls)* })
-    };
-    variants.iter().map(arm).collect()
+    }
 }

@@ -1,7 +1,9 @@
 //! `#[derive(Data)]`.
 
 mod expand;
+mod fields;
 mod model;
+mod serde;
 
 use quote::quote;
 use syn::DeriveInput;

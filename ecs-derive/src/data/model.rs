@@ -3,8 +3,9 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::meta::ParseNestedMeta;
-use syn::{DeriveInput, Error, Expr, Field, Fields, LitInt, LitStr, Member, Result, Token, Type};
+use syn::{Attribute, DeriveInput, Error, Expr, Field, Fields, LitInt, LitStr, Member, Result, Token, Type};
 
+use super::serde::SerdeOptions;
 use crate::attributes::{crate_path, named, on_variants, set_flag, set_once};
 use crate::errors::Errors;
 use crate::tokens::display;
@@ -38,8 +39,15 @@ pub enum Fallback {
 pub struct Variant<'a> {
     /// `Self`, or `Self::Name`.
     pub path: TokenStream,
-    /// The fields that are searched for handles.
-    pub searched: Vec<(Member, &'a Type)>,
+    pub fields: Vec<DataField<'a>>,
+}
+
+pub struct DataField<'a> {
+    pub member: Member,
+    pub ty: &'a Type,
+    /// Whether handles are looked for in it.
+    pub is_searched: bool,
+    pub serde: SerdeOptions,
 }
 
 impl<'a> Data<'a> {
@@ -56,10 +64,10 @@ impl<'a> Data<'a> {
             errors.add(attribute, "put `#[data(..)]` on the enum itself, or on a field");
         }
         let variants = match &input.data {
-            syn::Data::Struct(data) => vec![Variant::parse(quote!(Self), &data.fields, errors)],
+            syn::Data::Struct(data) => vec![Variant::parse(quote!(Self), &[], &data.fields, errors)],
             syn::Data::Enum(data) => (data.variants.iter())
-                .map(|syn::Variant { ident, fields, .. }| {
-                    Variant::parse(quote!(Self::#ident), fields, errors)
+                .map(|syn::Variant { ident, attrs, fields, .. }| {
+                    Variant::parse(quote!(Self::#ident), attrs, fields, errors)
                 })
                 .collect(),
             syn::Data::Union(data) => {
@@ -93,12 +101,16 @@ impl Options {
 }
 
 impl<'a> Variant<'a> {
-    fn parse(path: TokenStream, fields: &'a Fields, errors: &mut Errors) -> Self {
-        // After a mistake the field is left out, as was probably meant.
-        let searched = (fields.members().zip(fields))
-            .filter(|(_, field)| errors.take(is_searched(field)).unwrap_or(false))
-            .map(|(member, field)| (member, &field.ty));
-        Self { path, searched: searched.collect() }
+    fn parse(path: TokenStream, attributes: &[Attribute], fields: &'a Fields, errors: &mut Errors) -> Self {
+        let is_skipped = SerdeOptions::parse(attributes).is_skipped;
+        let field = |(member, field): (Member, &'a Field)| {
+            let mut serde = SerdeOptions::parse(&field.attrs);
+            serde.is_skipped |= is_skipped;
+            // After a mistake the field is left out, as was probably meant.
+            let is_searched = errors.take(is_searched(field)).unwrap_or(false);
+            DataField { member, ty: &field.ty, is_searched, serde }
+        };
+        Self { path, fields: fields.members().zip(fields).map(field).collect() }
     }
 }
 

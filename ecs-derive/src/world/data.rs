@@ -5,7 +5,7 @@ use quote::{quote, quote_spanned};
 
 use super::members::{Owner, checked_group, each, each_group};
 use super::model::{Declaration, Entry};
-use crate::tokens::{at, gated, located};
+use crate::tokens::{at, display, gated, located};
 
 pub fn tables(declaration: &Declaration, owner: Owner) -> TokenStream {
     let Declaration { ecs, name, components, resources, events, .. } = declaration;
@@ -21,7 +21,7 @@ pub fn tables(declaration: &Declaration, owner: Owner) -> TokenStream {
     let component_names = each(
         components,
         "Component",
-        |Entry { ty, .. }, _, _| quote!(#ecs::__private::Probe::<#ty>::NAMES),
+        |Entry { ty, .. }, _, _| quote!(#private::Names::row(#private::Probe::<#ty>::NAMES, #private::Probe::<#ty>::TYPED_FIELDS)),
     );
     let component_visits = each(
         components,
@@ -39,7 +39,7 @@ pub fn tables(declaration: &Declaration, owner: Owner) -> TokenStream {
         };
         [each(resources, "Resource", row), each(events, "Event", row)].concat()
     };
-    let shared_names = shared(&|ty| quote!(#option::Some(#private::Names::of::<#ty>())));
+    let shared_names = shared(&|ty| quote!(#private::Names::row(#option::Some(#private::Names::of::<#ty>()), #private::Probe::<#ty>::TYPED_FIELDS)));
     let shared_visits = shared(&|ty| quote!(#private::visit_resource::<#ty, #world, __V>()));
     let check_marked = check_marked(declaration);
 
@@ -141,9 +141,10 @@ fn joined(
     if groups.is_empty() {
         return own;
     }
-    let tables = each_group(
-        declaration,
-        |group| quote!(<#group as #ecs::data::__private::DataGroup>::#table),
-    );
-    quote!(#ecs::__private::Joined::<_, #count>::new(&[#own, #(#tables),*]).rows())
+    let private = quote!(#ecs::data::__private);
+    let tables = each(groups, "Group", |Entry { ty, .. }, _, _| {
+        let (name, group) = (display(ty), checked_group(ecs, ty));
+        quote!((#name, <#group as #private::DataGroup>::#table))
+    });
+    quote!(&#private::Names::join::<#count>(&[("", #own), #(#tables),*]))
 }

@@ -1,10 +1,12 @@
 //! The built-in components are data.
 
+use std::fmt;
 use std::string::String;
 
+use serde::de::Visitor;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::probe::Prototype;
+use super::probe::Share;
 use super::{Data, EntityFields};
 use crate::schema::Probe;
 use crate::{ChildOf, Entity, Name};
@@ -17,7 +19,22 @@ impl Serialize for Name {
 
 impl<'de> Deserialize<'de> for Name {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer).map(Self::new)
+        deserializer.deserialize_string(NameVisitor)
+    }
+}
+
+/// Makes a name at once, which tells a save that it need not read each one back.
+struct NameVisitor;
+
+impl Visitor<'_> for NameVisitor {
+    type Value = Name;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a string")
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Name, E> {
+        Ok(Name::new(String::from(text)))
     }
 }
 
@@ -26,7 +43,7 @@ impl EntityFields for Name {}
 impl Data for Name {
     const NAME: &'static str = "Name";
     const DEFAULT: Option<fn() -> Self> = Probe::<Self>::DEFAULT;
-    const PROTOTYPE: Option<fn(Self) -> Prototype<Self>> = Probe::<Self>::PROTOTYPE;
+    const PROTOTYPE: Option<Share<Self>> = Probe::<Self>::PROTOTYPE;
 }
 
 impl Serialize for ChildOf {

@@ -4,8 +4,8 @@ use super::DataWorld;
 use super::names::Names;
 use crate::schema::refuse;
 
-/// Refuses a world in which two components, or two resources, answer to one name, or in which
-/// a component is data but cannot be read.
+/// Refuses a world in which two components, or two resources, of one group or of none answer to one
+/// name, or in which a component is data but cannot be read.
 #[track_caller]
 pub const fn check_names<W: DataWorld>() {
     let info = W::INFO;
@@ -49,7 +49,7 @@ const fn clash(table: &[Option<Names>]) -> Option<(usize, usize, &'static str)> 
             let hash = hash(name) as usize;
             let (word, bit) = (hash / 64 % WORDS, 1 << (hash % 64));
             if seen[word] & bit != 0
-                && let Some(earlier) = row_named(table.split_at(row).0, name)
+                && let Some(earlier) = row_named(table.split_at(row).0, names.group, name)
             {
                 return Some((earlier, row, name));
             }
@@ -61,14 +61,14 @@ const fn clash(table: &[Option<Names>]) -> Option<(usize, usize, &'static str)> 
     None
 }
 
-const fn row_named(table: &[Option<Names>], name: &str) -> Option<usize> {
+const fn row_named(table: &[Option<Names>], group: &str, name: &str) -> Option<usize> {
     let mut row = 0;
     while row < table.len() {
         let mut position = 0;
         while let Some(names) = &table[row]
             && let Some(known) = names.nth(position)
         {
-            if same(known.as_bytes(), name.as_bytes()) {
+            if same(known.as_bytes(), name.as_bytes()) && same(names.group.as_bytes(), group.as_bytes()) {
                 return Some(row);
             }
             position += 1;

@@ -1,8 +1,11 @@
 //! Components by name.
 
+use std::boxed::Box;
 use std::vec::Vec;
 
-use super::{ComponentVisitor, Data, DataWorld, names};
+use super::buffer::NewBuffer;
+use super::{Buffer, ComponentVisitor, Data, DataWorld, names};
+use crate::entity::Slot;
 use crate::inspect::{AnyComponent, handle_traits};
 use crate::value::{Value, ValueError, read};
 use crate::world::Store;
@@ -40,11 +43,12 @@ impl<W: DataWorld> ComponentData<W> {
         W::COMPONENT_NAMES[component.index()].map(|_| Self(component))
     }
 
-    /// The component with this name or alias. Letter case, `_` and `-` do not count.
+    /// The component with this name or alias. Letter case, `_` and `-` do not count. If two groups
+    /// have the name, put the group's before it: `physics::Body` or `physics-body`.
     ///
     /// # Errors
     ///
-    /// If there is none. The error has the nearest name that there is.
+    /// If there is none, or more than one. The error has the nearest name that there is.
     pub fn named(name: &str) -> Result<Self, ValueError> {
         let listed = AnyComponent::<W>::all().map(AnyComponent::name);
         names::find("component", name, W::COMPONENT_NAMES, listed).map(AnyComponent::at).map(Self)
@@ -72,6 +76,22 @@ impl<W: DataWorld> ComponentData<W> {
         self.0.is_on(world, entity)
     }
 
+    /// The enabled entities that have all of `with` and none of `without`, in the order of a query.
+    pub fn matching(world: &W, with: &[Self], without: &[Self]) -> Vec<Entity> {
+        let core = Store::of(world).core();
+        let column = |component: &Self| &core.columns[component.index()];
+        let matches = |block| {
+            let enabled = core.entities.alive(block) & !core.entities.disabled(block);
+            let slots = with.iter().fold(enabled, |slots, with| slots & column(with).mask(block));
+            let slots = without.iter().fold(slots, |slots, without| slots & !column(without).mask(block));
+            Slot::each(block, slots).map(|slot| core.entities.handle(slot))
+        };
+        match with.iter().map(column).min_by_key(|column| column.occupied_blocks().count()) {
+            Some(rarest) => rarest.occupied_blocks().flat_map(matches).collect(),
+            None => (0..core.entities.block_count()).flat_map(matches).collect(),
+        }
+    }
+
     /// The component of `entity`, if it has one.
     ///
     /// # Errors
@@ -87,7 +107,9 @@ impl<W: DataWorld> ComponentData<W> {
     ///
     /// If the type refuses to be serialised.
     pub fn default_value(self) -> Result<Option<Value>, ValueError> {
-        self.visit(GetDefault).transpose().map_err(|error| error.inside(self.name()))
+        let mut buffer = self.buffer();
+        let value = buffer.push_default().then(|| Value::of_erased(buffer.at(0)));
+        value.transpose().map_err(|error| error.inside(self.name()))
     }
 
     /// Inserts the component, as [`World::insert`] does. Fields that `value` omits keep what
@@ -120,7 +142,14 @@ impl<W: DataWorld> ComponentData<W> {
         builder: &mut EntityBuilder<W>,
         layers: &[&Value],
     ) -> Result<(), ValueError> {
-        self.visit(Add(builder, layers)).map_err(|error| error.inside(self.name()))
+        let mut buffer = self.buffer();
+        read::read(layers, &mut *buffer).map_err(|error| error.inside(self.name()))?;
+        builder.insert_boxed(self.index(), buffer.pop());
+        Ok(())
+    }
+
+    pub(crate) fn buffer(self) -> Box<dyn Buffer> {
+        self.visit(NewBuffer)
     }
 
     /// Takes the component from `entity`, and says whether it had one.
@@ -147,28 +176,7 @@ impl<W: World> ComponentVisitor<W> for Get<'_, W> {
     type Output = Option<Result<Value, ValueError>>;
 
     fn visit<T: Data + In<W>>(self) -> Self::Output {
-        with_component(self.0, self.1, Value::of::<T>)
-    }
-}
-
-struct GetDefault;
-
-impl<W> ComponentVisitor<W> for GetDefault {
-    type Output = Option<Result<Value, ValueError>>;
-
-    fn visit<T: Data + In<W>>(self) -> Self::Output {
-        T::DEFAULT.map(|default| Value::of(&default()))
-    }
-}
-
-struct Add<'a, W: World>(&'a mut EntityBuilder<W>, &'a [&'a Value]);
-
-impl<W: World> ComponentVisitor<W> for Add<'_, W> {
-    type Output = Result<(), ValueError>;
-
-    fn visit<T: Data + In<W>>(self) -> Self::Output {
-        self.0.insert(read::read::<T>(self.1)?.0);
-        Ok(())
+        with_component(self.0, self.1, |value: &T| Value::of_erased(value))
     }
 }
 

@@ -21,7 +21,8 @@ use crate::util::tuples::for_tuples;
 /// A type whose [`Entity`] handles can be found and replaced. [`#[derive(Data)]`](macro@crate::Data)
 /// implements it.
 ///
-/// Both methods do nothing by default, which is right for a type that holds no handles.
+/// Both methods do nothing by default, which is right for a type that holds no handles. Implement it
+/// by hand only for a type that keeps handles where serde does not see them as such.
 #[diagnostic::on_unimplemented(
     message = "the entity handles in `{Self}` cannot be found",
     note = "derive `Data` for it or implement `EntityFields`, or mark the field `#[data(no_entities)]`"
@@ -33,7 +34,8 @@ pub trait EntityFields {
         let _ = visit;
     }
 
-    /// Replaces each handle with what `map` returns for it.
+    /// Replaces each handle with what `map` returns for it. Keys that would all become
+    /// [`Entity::PLACEHOLDER`] become different dead handles instead, so no entry is lost.
     #[inline]
     fn map_entities(&mut self, map: &mut dyn FnMut(Entity) -> Entity) {
         let _ = map;
@@ -115,32 +117,64 @@ sequences! {
 
 /// A handle in a key decides where its entry belongs, so these collections are built anew.
 macro_rules! keyed {
-    ($([$($generics:tt)*] $type:ty, $entry:pat => $($part:ident)+;)+) => {$(
+    ($([$($generics:tt)*] $type:ty, $entry:pat => $key:ident $($value:ident)?, $contains:ident;)+) => {$(
         impl<$($generics)*> EntityFields for $type {
             fn visit_entities(&self, visit: &mut dyn FnMut(Entity)) {
                 for $entry in self {
-                    $($part.visit_entities(visit);)+
+                    $key.visit_entities(visit);
+                    $($value.visit_entities(visit);)?
                 }
             }
 
             fn map_entities(&mut self, map: &mut dyn FnMut(Entity) -> Entity) {
-                let entries = mem::take(self).into_iter().map(|mut entry| {
+                let mut dead = DeadHandles::default();
+                for mut entry in mem::take(self) {
                     entry.map_entities(map);
-                    entry
-                });
-                *self = entries.collect();
+                    let $entry = &mut entry;
+                    $(let _ = $value;)?
+                    if self.$contains($key) {
+                        $key.map_entities(&mut |entity| dead.distinct(entity));
+                    }
+                    self.extend([entry]);
+                }
             }
         }
     )+};
 }
 
 keyed! {
-    [K: EntityFields + Ord] BTreeSet<K>, key => key;
-    [K: EntityFields + Ord] BinaryHeap<K>, key => key;
-    [K: EntityFields + Ord, V: EntityFields] BTreeMap<K, V>, (key, value) => key value;
-    [K: EntityFields + Hash + Eq, S: BuildHasher + Default] HashSet<K, S>, key => key;
+    [K: EntityFields + Ord] BTreeSet<K>, key => key, contains;
+    [K: EntityFields + Ord, V: EntityFields] BTreeMap<K, V>, (key, value) => key value, contains_key;
+    [K: EntityFields + Hash + Eq, S: BuildHasher + Default] HashSet<K, S>, key => key, contains;
     [K: EntityFields + Hash + Eq, V: EntityFields, S: BuildHasher + Default]
-        HashMap<K, V, S>, (key, value) => key value;
+        HashMap<K, V, S>, (key, value) => key value, contains_key;
+}
+
+impl<T: EntityFields + Ord> EntityFields for BinaryHeap<T> {
+    fn visit_entities(&self, visit: &mut dyn FnMut(Entity)) {
+        self.iter().for_each(|item| item.visit_entities(visit));
+    }
+
+    fn map_entities(&mut self, map: &mut dyn FnMut(Entity) -> Entity) {
+        let mut items = mem::take(self).into_vec();
+        items.map_entities(map);
+        *self = items.into();
+    }
+}
+
+/// Handles that are alive in no world, for keys that must not become one placeholder.
+#[derive(Default)]
+pub(super) struct DeadHandles(u32);
+
+impl DeadHandles {
+    /// A new one in place of the placeholder. Any other handle stays.
+    pub(super) fn distinct(&mut self, entity: Entity) -> Entity {
+        if entity != Entity::PLACEHOLDER {
+            return entity;
+        }
+        self.0 += 1;
+        Entity::from_bits(entity.to_bits() - (u64::from(self.0) << 32)).unwrap_or(entity)
+    }
 }
 
 macro_rules! tuple {

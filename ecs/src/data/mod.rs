@@ -32,11 +32,15 @@
 //! [`ComponentData`] and [`ResourceData`] speak in [`Value`](crate::value::Value)s. For a
 //! component's own type, as a fast encoder needs it, pass a [`ComponentVisitor`].
 
+mod buffer;
 mod builtin;
 mod check;
 mod component;
 mod entity_fields;
+mod events;
+mod handles;
 mod names;
+mod nested;
 mod probe;
 mod resource;
 mod table;
@@ -44,15 +48,22 @@ mod table;
 mod uuid;
 mod version;
 
+use std::mem;
 use std::vec::Vec;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use self::nested::NestedTypes;
+use crate::codec::Fault;
 use crate::{Entity, In, World};
 
+pub(crate) use buffer::Buffer;
 pub use component::{ComponentData, with_component};
 pub use entity_fields::EntityFields;
+pub use events::events_since;
+#[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
+pub(crate) use names::find_saved;
 pub use resource::ResourceData;
 pub(crate) use table::ResourceVisitor;
 pub use table::{ComponentVisitor, DataWorld};
@@ -63,12 +74,17 @@ pub use {self::uuid::EntityUuid, ::uuid::Uuid};
 #[doc(hidden)]
 pub mod __private {
     pub use super::check::check_names;
+    pub use super::handles::{
+        ByNeither, BySerde, ByTrait, ByTypes, ErasedFields, FieldProbe, TypedFields, Way, map_written, visit_written,
+    };
     pub use super::names::Names;
-    pub use super::probe::{LacksData, Opaque, Prototype, VisitProbe};
+    pub use super::nested::{Holds, HoldsNone, NestedProbe, NestedTypes, Versions};
+    pub use super::probe::{Equal, LacksData, Opaque, Prototype, Share, VisitProbe};
     pub use super::table::{DataGroup, ResourceVisitor, discard_events, row, visit_resource};
-    pub use super::version::{Source, migrate};
+    pub use super::version::{Source, Stored, migrate};
+    pub use crate::codec::Fault;
     pub use crate::schema::Probe;
-    pub use serde::{Serialize, de::DeserializeOwned};
+    pub use serde::{Deserialize, Serialize, de::DeserializeOwned};
     pub use std::vec::Vec;
 }
 
@@ -92,7 +108,11 @@ pub trait Data: Serialize + DeserializeOwned + EntityFields + 'static {
     const DEFAULT: Option<fn() -> Self> = None;
 
     #[doc(hidden)]
-    const PROTOTYPE: Option<fn(Self) -> probe::Prototype<Self>> = None;
+    const PROTOTYPE: Option<probe::Share<Self>> = None;
+
+    /// Its `PartialEq`, unless serde skips one of its fields.
+    #[doc(hidden)]
+    const EQ: Option<probe::Equal<Self>> = None;
 
     /// Set only for the component that identifies entities across files.
     #[doc(hidden)]
@@ -113,9 +133,17 @@ pub trait Data: Serialize + DeserializeOwned + EntityFields + 'static {
     }
 
     #[doc(hidden)]
-    fn read_version<S: version::Source>(_version: u32, source: S) -> Result<Vec<Self>, S::Error> {
-        source.read()
+    fn read_version<S: version::Source>(_version: u32, source: S) -> Result<Vec<Self>, Fault> {
+        source.read(Self::nested)
     }
+
+    /// Adds the `Data` types that its fields name.
+    #[doc(hidden)]
+    fn nested(_found: &mut NestedTypes) {}
+
+    /// The same for each version before this one.
+    #[doc(hidden)]
+    fn formerly_nested(_found: &mut NestedTypes) {}
 }
 
 /// A resource that can be absent goes by the name of what it holds.
@@ -124,12 +152,20 @@ impl<T: Data> Data for Option<T> {
     const ALIASES: &'static [&'static str] = T::ALIASES;
     const DEFAULT: Option<fn() -> Self> = Some(|| None);
     const VERSION: u32 = T::VERSION;
+    const EQ: Option<probe::Equal<Self>> = Some(|a, b| match (a, b, T::EQ) {
+        (Some(a), Some(b), Some(eq)) => eq(a, b),
+        _ => a.as_ref().map(mem::discriminant) == b.as_ref().map(mem::discriminant),
+    });
 
     fn has_version(version: u32) -> bool {
         T::has_version(version)
     }
 
-    fn read_version<S: version::Source>(version: u32, source: S) -> Result<Vec<Self>, S::Error> {
+    fn read_version<S: version::Source>(version: u32, source: S) -> Result<Vec<Self>, Fault> {
         version::read_optional(version, source)
+    }
+
+    fn nested(found: &mut NestedTypes) {
+        T::nested(found);
     }
 }

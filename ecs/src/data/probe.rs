@@ -1,35 +1,47 @@
-//! What else a [`Probe`] finds out, of types that are [`Data`] and of their fields.
+//! What else a [`Probe`] finds out, of types that are [`Data`].
 
+use std::any::Any;
 use std::boxed::Box;
 use std::marker::PhantomData;
 
 use super::names::Names;
 use super::table::ComponentVisitor;
-use super::{Data, EntityFields};
-use crate::Entity;
+use super::Data;
+use super::handles::{ErasedFields, TypedFields};
 use crate::component::Component;
 use crate::schema::Probe;
 use crate::schema::{In, Schema};
 
 /// Makes clones of one value.
-pub type Prototype<T> = Box<dyn Fn() -> T + Send + Sync>;
+pub trait Prototype: Send + Sync {
+    /// Makes one.
+    fn make(&self) -> Box<dyn Any>;
+}
+
+impl<T: Clone + Send + Sync + 'static> Prototype for T {
+    fn make(&self) -> Box<dyn Any> {
+        Box::new(self.clone())
+    }
+}
+
+/// Turns a value into its [`Prototype`].
+pub type Share<T> = fn(T) -> Box<dyn Prototype>;
+
+/// A type's `PartialEq`.
+pub type Equal<T> = fn(&T, &T) -> bool;
 
 /// The answers for a type that lacks the trait in question.
 pub trait LacksData<T> {
     /// Its `Default`.
     const DEFAULT: Option<fn() -> T> = None;
     /// Its `Clone`, if it can also be shared between threads.
-    const PROTOTYPE: Option<fn(T) -> Prototype<T>> = None;
+    const PROTOTYPE: Option<Share<T>> = None;
+    /// Its `PartialEq`.
+    const EQ: Option<Equal<T>> = None;
+    /// Its [`TypedFields`].
+    const TYPED_FIELDS: Option<ErasedFields> = None;
     /// Its names, if it is a component and `Data`.
     const NAMES: Option<Names> = None;
-
-    /// It has no handles to visit.
-    #[inline]
-    fn visit_entities(_: &T, _: &mut dyn FnMut(Entity)) {}
-
-    /// It has no handles to map.
-    #[inline]
-    fn map_entities(_: &mut T, _: &mut dyn FnMut(Entity) -> Entity) {}
 }
 
 impl<T> LacksData<T> for Probe<T> {}
@@ -41,8 +53,17 @@ impl<T: Default> Probe<T> {
 
 impl<T: Clone + Send + Sync + 'static> Probe<T> {
     /// See [`LacksData`].
-    pub const PROTOTYPE: Option<fn(T) -> Prototype<T>> =
-        Some(|value| Box::new(move || value.clone()));
+    pub const PROTOTYPE: Option<Share<T>> = Some(|value| Box::new(value));
+}
+
+impl<T: PartialEq> Probe<T> {
+    /// See [`LacksData`].
+    pub const EQ: Option<Equal<T>> = Some(T::eq);
+}
+
+impl<T: TypedFields + 'static> Probe<T> {
+    /// See [`LacksData`].
+    pub const TYPED_FIELDS: Option<ErasedFields> = Some(ErasedFields::of::<T>());
 }
 
 impl<T: Component + Data> Probe<T> {
@@ -64,18 +85,4 @@ impl<T, W: Schema, V: ComponentVisitor<W>> Opaque<W, V> for VisitProbe<T, W, V> 
 impl<T: Data + In<W>, W: Schema, V: ComponentVisitor<W>> VisitProbe<T, W, V> {
     /// See [`Opaque`].
     pub const VISIT: Option<fn(V) -> V::Output> = Some(V::visit::<T>);
-}
-
-impl<T: EntityFields> Probe<T> {
-    /// See [`EntityFields::visit_entities`].
-    #[inline]
-    pub fn visit_entities(field: &T, visit: &mut dyn FnMut(Entity)) {
-        field.visit_entities(visit);
-    }
-
-    /// See [`EntityFields::map_entities`].
-    #[inline]
-    pub fn map_entities(field: &mut T, map: &mut dyn FnMut(Entity) -> Entity) {
-        field.map_entities(map);
-    }
 }

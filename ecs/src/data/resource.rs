@@ -1,5 +1,7 @@
 //! Resources by name.
 
+use std::vec::Vec;
+
 use super::{Data, DataWorld, ResourceVisitor, names};
 use crate::inspect::{AnyResource, handle_traits};
 use crate::value::{Value, ValueError, read};
@@ -97,7 +99,9 @@ impl<W: World> ResourceVisitor<W> for Set<'_, W> {
     type Output = Result<(), ValueError>;
 
     fn visit<T: Data + ResourceIn<W>>(self) -> Self::Output {
-        *self.0.resource_mut() = read::read::<T>(&self.1)?.0;
+        let mut values = Vec::<T>::new();
+        read::read(&self.1, &mut values)?;
+        *self.0.resource_mut() = values.remove(0);
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use uuid::Uuid;
 
-use super::probe::Prototype;
+use super::probe::Share;
 use super::{Data, EntityFields};
 use crate::rollback::value::{Bitwise, Digest, Rollback};
 use crate::schema::Probe;
@@ -60,7 +60,7 @@ impl EntityFields for EntityUuid {}
 
 impl Data for EntityUuid {
     const NAME: &'static str = "Uuid";
-    const PROTOTYPE: Option<fn(Self) -> Prototype<Self>> = Probe::<Self>::PROTOTYPE;
+    const PROTOTYPE: Option<Share<Self>> = Probe::<Self>::PROTOTYPE;
     const UUID: Option<fn(&Self) -> u128> = Some(|id| id.0.as_u128());
 
     fn find_uuid<W: World>(world: &W, uuid: u128) -> Option<Entity>

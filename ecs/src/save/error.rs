@@ -41,7 +41,7 @@ pub enum SaveError {
     },
     /// An entity that was chosen is not alive.
     NoSuchEntity(Entity),
-    /// The format cannot hold a value, or its type refused to be serialised.
+    /// The format cannot hold a value, it would load as another, or its type refused to be serialised.
     #[non_exhaustive]
     Value {
         /// The stable name of the component or resource.
@@ -274,6 +274,9 @@ impl fmt::Display for LoadErrorKind {
                 write!(f, "the entity in slot {index} is listed twice")
             }
             Self::Cycle { name, entity } => write!(f, "`{name}` links entity {entity} in a cycle"),
+            Self::TooLarge { what: what @ ("slots" | "bytes"), limit } => {
+                write!(f, "the save has more than {limit} {what}: `Load::max_{what}` allows more")
+            }
             Self::TooLarge { what, limit } => write!(f, "the save has more than {limit} {what}"),
             Self::WorldFull => f.write_str("the save's entities do not fit the world's capacity"),
             Self::KnownUuid { saved, present } => {

@@ -27,8 +27,7 @@ pub(super) fn read(path: &Path, limit: usize) -> Result<Vec<u8>, LoadErrorKind> 
 
 /// Writes a file beside `path`, waits for the disk, and renames it to `path`.
 pub(super) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // Replace what a symbolic link leads to, and not the link.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let path = follow_links(path)?;
     let old = fs::metadata(&path).ok();
     let folder = path.parent().filter(|_| old.as_ref().is_none_or(|old| old.is_file()));
     let folder = folder.ok_or_else(|| io::Error::new(io::ErrorKind::InvalidInput, "not a file"))?;
@@ -46,6 +45,17 @@ pub(super) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // This makes the rename durable where folders can be synced. Either way a whole file is there.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
+}
+
+/// What a symbolic link leads to is replaced, and not the link, even if that does not exist yet.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..40 {
+        let Ok(target) = fs::read_link(&path) else { return Ok(path) };
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::other("links form a loop"))
 }
 
 fn create_in(folder: &Path) -> io::Result<(File, PathBuf)> {

@@ -12,6 +12,8 @@ use super::selection::Selection;
 #[cfg(any(feature = "json", feature = "ron"))]
 use super::text;
 use crate::data::DataWorld;
+#[cfg(any(feature = "json", feature = "ron"))]
+use crate::text::Notation;
 
 /// An encoding to save in. Loading tells them apart by content.
 ///
@@ -44,7 +46,7 @@ pub enum Format {
     /// RON, with one value to a line.
     #[cfg(feature = "ron")]
     Ron,
-    /// Compact binary with a checksum, whose values are in postcard's wire format.
+    /// Compact binary with a checksum, whose scalars are in postcard's wire format.
     #[cfg(feature = "postcard")]
     Postcard,
 }
@@ -56,9 +58,9 @@ impl Format {
     ) -> Result<Vec<u8>, SaveError> {
         match self {
             #[cfg(feature = "json")]
-            Self::Json => text::write::<W, text::Json>(selection),
+            Self::Json => text::write(selection, Notation::Json),
             #[cfg(feature = "ron")]
-            Self::Ron => text::write::<W, text::Ron>(selection),
+            Self::Ron => text::write(selection, Notation::Ron),
             #[cfg(feature = "postcard")]
             Self::Postcard => binary::write(selection),
         }
@@ -67,22 +69,29 @@ impl Format {
 
 /// Reads a save in any encoding, and checks all that does not depend on the state of a world.
 pub(super) fn read<W: DataWorld>(bytes: &[u8], rules: &Rules) -> Result<Contents<W>, LoadError> {
-    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let feature = match text.trim_ascii_start() {
-        _ if bytes.iter().zip(&MAGIC).all(|(a, b)| a == b) && !bytes.is_empty() => "postcard",
-        [b'{', ..] => "json",
-        [b'(' | b'/' | b'#', ..] => "ron",
-        _ => return Err(LoadErrorKind::NotASave.into()),
-    };
-    let contents = match feature {
-        #[cfg(feature = "json")]
-        "json" => text::read::<W, text::Json>(text, rules)?,
-        #[cfg(feature = "ron")]
-        "ron" => text::read::<W, text::Ron>(text, rules)?,
+    let is_binary = !bytes.is_empty() && bytes.iter().zip(&MAGIC).all(|(a, b)| a == b);
+    let mut contents: Contents<W> = match is_binary {
         #[cfg(feature = "postcard")]
-        "postcard" => binary::read(bytes, rules)?,
-        _ => return Err(LoadErrorKind::FormatDisabled { feature }.into()),
+        true => binary::read(bytes, rules)?,
+        #[cfg(not(feature = "postcard"))]
+        true => return Err(LoadErrorKind::FormatDisabled { feature: "postcard" }.into()),
+        #[cfg(any(feature = "json", feature = "ron"))]
+        false => text::read(bytes, rules)?,
+        #[cfg(not(any(feature = "json", feature = "ron")))]
+        false => {
+            let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+            return Err(unread_text(text.trim_ascii_start().first().copied()).into());
+        }
     };
     contents.validate()?;
     Ok(contents)
+}
+
+/// Why text that starts with this byte is not read.
+pub(super) fn unread_text(first: Option<u8>) -> LoadErrorKind {
+    match first {
+        Some(b'{') => LoadErrorKind::FormatDisabled { feature: "json" },
+        Some(b'(' | b'/' | b'#') => LoadErrorKind::FormatDisabled { feature: "ron" },
+        _ => LoadErrorKind::NotASave,
+    }
 }

@@ -6,10 +6,10 @@ use std::vec::Vec;
 
 use super::contents::Contents;
 use super::error::LoadErrorKind;
-use super::identity::Identity;
 use super::loaded::Loaded;
 use super::roster::Roster;
 use super::sections::{Column, Sections};
+use super::types::Identity;
 use crate::access::{Access, Target, Use};
 use crate::data::DataWorld;
 use crate::entity::BLOCK;
@@ -66,10 +66,10 @@ impl<W: DataWorld> Contents<W> {
     ) -> Result<Loaded, LoadErrorKind> {
         let (mut known, mut external) = (vec![None; self.roster.len()], BTreeMap::new());
         if let Some(identity) = Identity::of_world() {
-            for column in self.sections.columns.values() {
-                let uuids = column.values.uuids().unwrap_or_default();
-                for ((rank, saved), uuid) in self.roster.members(&column.runs).zip(uuids) {
-                    known[rank] = identity.find(world, uuid);
+            for column in self.sections.columns.values_mut().filter(|column| column.component.identity.is_some()) {
+                for (position, (rank, saved)) in self.roster.members(&column.runs).enumerate() {
+                    let uuid = (identity.of_value)(column.values.get(position));
+                    known[rank] = uuid.and_then(|uuid| (identity.find)(world, uuid));
                     if let Some(present) = known[rank]
                         && !allows_known_uuids
                     {
@@ -77,7 +77,7 @@ impl<W: DataWorld> Contents<W> {
                     }
                 }
             }
-            let find = |(&saved, &uuid)| Some((saved, identity.find(world, uuid)?));
+            let find = |(&saved, &uuid)| Some((saved, (identity.find)(world, uuid)?));
             external.extend(self.external.iter().filter_map(find));
         }
         if !core(world).allocator.has_room_for(known.iter().filter(|known| known.is_none()).count())
@@ -120,41 +120,45 @@ impl<W: DataWorld> Contents<W> {
             Some(rank) => handles[rank],
             None => external.get(&saved).copied().unwrap_or(Entity::PLACEHOLDER),
         };
-        for column in self.sections.columns.values_mut() {
-            column.relocate(roster, map, |rank| known[rank].is_none().then(|| handles[rank]));
+        for (&index, column) in &mut self.sections.columns {
+            column.relocate(index, roster, map, |rank| known[rank].is_none().then(|| handles[rank]));
         }
-        for resource in self.sections.resources.values_mut() {
-            resource.map_entities(map);
+        for (resource, value) in self.sections.resources.values_mut() {
+            resource.ty.map_entities(&mut **value, map);
         }
         handles
     }
 }
 
-impl<W> Column<W> {
+impl<W: DataWorld> Column<W> {
     /// Gives each value to the `owner` of its rank, or drops it if there is none.
     fn relocate(
         &mut self,
+        index: usize,
         roster: &Roster,
         map: &mut dyn FnMut(Entity) -> Entity,
         owner: impl Fn(usize) -> Option<Entity>,
     ) {
-        let before = self.values.targets();
-        self.values.map_entities(map);
-        let links = before.zip(self.values.targets());
+        let before = self.targets(index);
+        self.component.ty.map_entities(&mut *self.values, map);
+        let links = before.zip(self.targets(index));
         // Only a link that moved with its target is sure to be alive and to close no cycle.
         let mut is_sound = |position: usize| {
             links.as_ref().is_none_or(|(before, after)| {
                 after[position] != Entity::PLACEHOLDER && after[position] == map(before[position])
             })
         };
-        let mut runs = Vec::new();
-        let mut ranks = roster.members(&self.runs).map(|(rank, _)| rank).enumerate();
-        self.values.retain(&mut || {
-            let rank = ranks.next().filter(|&(position, _)| is_sound(position));
-            let owner = rank.and_then(|(_, rank)| owner(rank));
-            owner.inspect(|owner| Run::push(&mut runs, owner.index())).is_some()
-        });
-        drop(ranks);
+        let (mut runs, mut kept) = (Vec::new(), 0);
+        for (position, (rank, _)) in roster.members(&self.runs).enumerate() {
+            if let Some(owner) = owner(rank).filter(|_| is_sound(position)) {
+                Run::push(&mut runs, owner.index());
+                if kept < position {
+                    self.values.swap(kept, position);
+                }
+                kept += 1;
+            }
+        }
+        self.values.truncate(kept);
         self.runs = runs;
     }
 }
@@ -169,10 +173,10 @@ impl<W: DataWorld> Sections<W> {
     /// caller takes back the ids that hooks reserve.
     fn install(&mut self, world: &mut W) {
         let (mut filled, mut is_saved) = (Vec::new(), vec![false; W::COMPONENT_COUNT]);
-        while let Some((component, Column { runs, values, .. })) = self.columns.pop_first() {
-            values.install(world, &runs);
-            filled.push((component, runs));
-            is_saved[component] = true;
+        while let Some((index, Column { component, runs, mut values })) = self.columns.pop_first() {
+            (component.install)(&mut *values, core(world), &runs);
+            filled.push((index, runs));
+            is_saved[index] = true;
         }
 
         // Hooks read saved resources, but what they write to one is in the save already.
@@ -184,7 +188,7 @@ impl<W: DataWorld> Sections<W> {
             |&index: &usize, _: &mut _| !hook_writes.contains(&Target::Shared(index));
         self.resources
             .extract_if(.., is_untouched)
-            .for_each(|(_, resource)| resource.install(world));
+            .for_each(|(_, (resource, mut value))| (resource.install)(&mut *value, world));
 
         // A hook that writes only what the save has brought would do its work a second time.
         let is_wanted = |access: &Access| {
@@ -198,8 +202,8 @@ impl<W: DataWorld> Sections<W> {
             writes_saved.min() != Some(true)
         };
         Store::of_mut(world).raw().after_load(&filled, &is_saved, &is_wanted);
-        while let Some((_, resource)) = self.resources.pop_first() {
-            resource.install(world);
+        while let Some((_, (resource, mut value))) = self.resources.pop_first() {
+            (resource.install)(&mut *value, world);
         }
     }
 }

@@ -80,6 +80,13 @@ impl<'a> Load<'a> {
         self
     }
 
+    /// Takes what the save calls `saved` for the type called `name`. Where two groups have a type of
+    /// one name, and the save does not say whose it holds, this does: `rename("Body", "Physics::Body")`.
+    pub fn rename(mut self, saved: impl Into<String>, name: impl Into<String>) -> Self {
+        self.rules.renamed.push((saved.into(), name.into()));
+        self
+    }
+
     /// Skips every component and resource that the world does not save.
     pub fn skip_unknown(mut self) -> Self {
         self.rules.skips_unknown = true;

@@ -34,24 +34,25 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod adapt;
+mod allocator;
 #[cfg(feature = "postcard")]
 mod binary;
 mod contents;
 mod error;
 mod file;
 mod format;
-mod identity;
 mod install;
 mod load;
 mod loaded;
+mod numbers;
 mod roster;
 mod rules;
 mod sections;
 mod selection;
-mod staged;
+mod sink;
 #[cfg(any(feature = "json", feature = "ron"))]
 mod text;
+mod types;
 mod validate;
 mod write;
 

@@ -13,11 +13,13 @@ pub(super) struct Rules {
     pub(super) max_slots: usize,
     pub(super) skips_unknown: bool,
     pub(super) skipped: Vec<String>,
+    /// Names in the file, and what to take them for.
+    pub(super) renamed: Vec<(String, String)>,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { max_slots: 1 << 24, skips_unknown: false, skipped: Vec::new() }
+        Self { max_slots: 1 << 24, skips_unknown: false, skipped: Vec::new(), renamed: Vec::new() }
     }
 }
 

@@ -1,19 +1,18 @@
 //! What goes into a save, in the order in which every encoding writes it.
 
 use std::collections::BTreeMap;
-use std::string::String;
+use std::format;
 use std::vec::Vec;
 
-use super::error::SaveError;
-use super::identity::Identity;
+use super::error::{LoadErrorKind, SaveError};
 use super::roster::Roster;
-use crate::data::{
-    ComponentData, ComponentVisitor, Data, DataWorld, ResourceData, ResourceVisitor,
-};
+use super::sink::{Refusal, Sink, Spelling, Target};
+use super::types::{Identity, SavedComponent, SavedResource, SavedType};
+use crate::data::{ComponentData, DataWorld, ResourceData};
 use crate::entity::Slot;
 use crate::storage::{ExportedAllocator, Run};
 use crate::world::Store;
-use crate::{Entity, In, ResourceIn, World};
+use crate::{Entity, World};
 
 /// What the caller left out.
 #[derive(Clone, Debug, Default)]
@@ -26,19 +25,39 @@ pub(super) struct Omissions {
 }
 
 pub(super) struct Selection<'w, W> {
-    pub(super) world: &'w W,
+    world: &'w W,
+    verifies: bool,
     pub(super) roster: Roster,
     /// Only a whole world has it.
     pub(super) allocator: Option<ExportedAllocator>,
     /// The UUIDs of entities that are referred to but not saved.
     pub(super) external: BTreeMap<Entity, u128>,
     /// By name, as the resources are, so that the order in `world!` does not show.
-    pub(super) components: Vec<(ComponentData<W>, Vec<Run>)>,
-    pub(super) resources: Vec<ResourceData<W>>,
+    pub(super) components: Vec<Section<W>>,
+    pub(super) resources: Vec<Section<W>>,
+}
+
+/// The values of one type.
+pub(super) enum Section<W> {
+    Component(usize, SavedComponent<W>, Vec<Run>),
+    Resource(SavedResource<W>),
+}
+
+impl<W> Section<W> {
+    pub(super) fn ty(&self) -> &SavedType {
+        match self {
+            Self::Component(_, component, _) => &component.ty,
+            Self::Resource(resource) => &resource.ty,
+        }
+    }
+
+    pub(super) fn runs(&self) -> Option<&[Run]> {
+        if let Self::Component(.., runs) = self { Some(runs) } else { None }
+    }
 }
 
 impl<'w, W: DataWorld> Selection<'w, W> {
-    pub(super) fn new(world: &'w W, omitted: &Omissions) -> Result<Self, SaveError> {
+    pub(super) fn new(world: &'w W, omitted: &Omissions, verifies: bool) -> Result<Self, SaveError> {
         let core = Store::of(world).core();
         let (roster, allocator) = match &omitted.all_but {
             Some(entities) => (part(world, entities.clone())?, None),
@@ -49,18 +68,23 @@ impl<'w, W: DataWorld> Selection<'w, W> {
         };
         let mut components: Vec<_> = ComponentData::all()
             .filter(|component| !omitted.components.contains(&component.index()))
-            .map(|component| (component, core.runs(component.index(), roster.blocks())))
+            .map(|component| {
+                let index = component.index();
+                Section::Component(index, SavedComponent::of(component), core.runs(index, roster.blocks()))
+            })
             .collect();
-        components.sort_by_key(|(component, _)| component.name());
         let mut resources: Vec<_> = ResourceData::all()
             .filter(|resource| {
                 !omitted.all_resources && !omitted.resources.contains(&resource.index())
             })
+            .map(|resource| Section::Resource(SavedResource::of(resource)))
             .collect();
-        resources.sort_by_key(|resource| resource.name());
+        for sections in [&mut components, &mut resources] {
+            sections.sort_by_key(|section| (section.ty().name, section.ty().names.group));
+        }
 
         let mut selection =
-            Self { world, roster, allocator, external: BTreeMap::new(), components, resources };
+            Self { world, verifies, roster, allocator, external: BTreeMap::new(), components, resources };
         if selection.allocator.is_none()
             && let Some(identity) = Identity::of_world()
         {
@@ -69,29 +93,52 @@ impl<'w, W: DataWorld> Selection<'w, W> {
         Ok(selection)
     }
 
-    /// The oldest version of the format that can hold it.
-    pub(super) fn format_version(&self) -> u32 {
-        if self.allocator.as_ref().is_some_and(|allocator| allocator.packing.is_some()) {
-            2
-        } else {
-            1
-        }
+    /// Writes the values of a section to `target`. `bytes` are handed back in the sink's encoder.
+    /// The error is `None` if they need tags.
+    pub(super) fn write<'s>(
+        &self,
+        section: &'s Section<W>,
+        target: Target<'s>,
+        bytes: Vec<u8>,
+    ) -> (Sink<'s>, Result<(), Option<SaveError>>) {
+        let (core, name) = (Store::of(self.world).core(), section.ty().name);
+        let mut sink = Sink::new(section.ty(), target, bytes, self.verifies);
+        let written = match section {
+            Section::Resource(resource) => (resource.write)(self.world, &mut sink).map_err(|()| None),
+            Section::Component(index, component, runs) => core.slots_of(runs).iter().try_for_each(|&run| {
+                let owner = |(offset, ())| Some(core.entities.handle(Slot::new(run.block as usize, offset)));
+                (component.write)(&core.columns[*index], run, &mut sink).map_err(owner)
+            }),
+        };
+        let outcome = written.map_err(|entity| match (sink.refusal.take()?, entity) {
+            (Refusal::NeedsTags, _) => None,
+            (Refusal::Unwritable(message), _) => Some(SaveError::Value { name, entity, message }),
+            (Refusal::Unreadable(why), _) => {
+                let message = entity.map_or(why.clone(), |entity| format!("{why}, in entity {entity}"));
+                Some(SaveError::Unreadable(LoadErrorKind::Value { name, message }.into()))
+            }
+        });
+        (sink, outcome)
+    }
+
+    /// Writes the values of a section as tokens.
+    pub(super) fn spell(&self, section: &Section<W>, spelling: &mut dyn Spelling) -> Result<(), SaveError> {
+        let outcome = self.write(section, Target::Tokens(spelling), Vec::new()).1;
+        outcome.map_err(|error| error.expect("tokens need no tags"))
     }
 
     fn find_external(&self, identity: Identity<W>) -> BTreeMap<Entity, u128> {
         let mut external = BTreeMap::new();
         let visit = &mut |entity| {
             if self.roster.rank(entity).is_none()
-                && let Some(uuid) = identity.get(self.world, entity)
+                && let Some(uuid) = (identity.of_entity)(self.world, entity)
             {
                 external.insert(entity, uuid);
             }
         };
-        for (component, runs) in &self.components {
-            component.visit(References { world: self.world, runs, visit });
-        }
-        for resource in &self.resources {
-            resource.visit(References { world: self.world, runs: &[], visit });
+        for section in self.components.iter().chain(&self.resources) {
+            let visited = self.write(section, Target::Handles(visit), Vec::new()).1;
+            debug_assert!(visited.is_ok());
         }
         external
     }
@@ -108,50 +155,4 @@ fn part(world: &impl World, mut entities: Vec<Entity>) -> Result<Roster, SaveErr
         block.disabled = disabled.map(|entity| entity.home().bit()).sum();
     }
     Ok(Roster::new(blocks))
-}
-
-/// Shows `write` each `T` in `runs`, until it says what is wrong with one.
-#[inline]
-pub(super) fn for_each_value<W: World, T: Data + In<W>>(
-    world: &W,
-    runs: &[Run],
-    mut write: impl FnMut(&T) -> Result<(), String>,
-) -> Result<(), SaveError> {
-    let core = Store::of(world).core();
-    let column = &core.columns[T::INDEX];
-    for run in core.slots_of(runs).iter() {
-        let block = run.block as usize;
-        if let Err((slot, message)) = column.read_each(block, run.slots, &mut write) {
-            let entity = Some(core.entities.handle(Slot::new(block, slot)));
-            return Err(SaveError::Value { name: <T as Data>::NAME, entity, message });
-        }
-    }
-    Ok(())
-}
-
-/// Visits the handles in a component's values, or in a resource.
-struct References<'a, W> {
-    world: &'a W,
-    runs: &'a [Run],
-    visit: &'a mut dyn FnMut(Entity),
-}
-
-impl<W: World> ComponentVisitor<W> for References<'_, W> {
-    type Output = ();
-
-    fn visit<T: Data + In<W>>(self) {
-        let visited = for_each_value(self.world, self.runs, |value: &T| {
-            value.visit_entities(self.visit);
-            Ok(())
-        });
-        debug_assert!(visited.is_ok());
-    }
-}
-
-impl<W: World> ResourceVisitor<W> for References<'_, W> {
-    type Output = ();
-
-    fn visit<T: Data + ResourceIn<W>>(self) {
-        self.world.resource::<T>().visit_entities(self.visit);
-    }
 }

@@ -8,35 +8,37 @@ use super::error::LoadErrorKind;
 use super::roster::Roster;
 use super::sections::Column;
 use crate::Entity;
+use crate::data::DataWorld;
 use crate::entity::BLOCK;
 use crate::storage::{ExportedAllocator, ExportedBlock, ExportedPacking, Run};
 
-/// Kinds are taken for hashes, so a file could choose them to collide. This bounds the cost.
-const MAX_OPEN_KINDS: usize = 1 << 15;
+/// Kinds are taken for hashes, so a file could choose them to collide. This bounds the steps that
+/// it takes to find a place for all of them, which real kinds stay far below.
+const MAX_KIND_PROBES: usize = 1 << 29;
 
-impl<W> Contents<W> {
-    pub(super) fn validate(&self) -> Result<(), LoadErrorKind> {
+impl<W: DataWorld> Contents<W> {
+    pub(super) fn validate(&mut self) -> Result<(), LoadErrorKind> {
         check_blocks(self.roster.blocks())?;
         if let Some(allocator) = &self.allocator {
             check_allocator(self.roster.blocks(), allocator)?;
         }
         let mut seen = vec![0; self.roster.blocks().len()];
-        for column in self.sections.columns.values() {
-            check_runs(&self.roster, column.name, &column.runs, &mut seen)?;
-            if let Some(targets) = column.values.targets() {
-                self.check_links(column, &targets)?;
+        for (&index, column) in &mut self.sections.columns {
+            check_runs(&self.roster, column.component.ty.name, &column.runs, &mut seen)?;
+            if let Some(targets) = column.targets(index) {
+                Self::check_links(column, &targets, &self.roster, self.allocator.is_some())?;
             }
         }
         Ok(())
     }
 
-    fn check_links(&self, column: &Column<W>, targets: &[Entity]) -> Result<(), LoadErrorKind> {
-        let (name, roster) = (column.name, &self.roster);
+    fn check_links(column: &Column<W>, targets: &[Entity], roster: &Roster, is_whole: bool) -> Result<(), LoadErrorKind> {
+        let name = column.component.ty.name;
         let mut links = vec![None; roster.len()];
         for ((rank, source), &target) in roster.members(&column.runs).zip(targets) {
             links[rank] = roster.rank(target).map(|target| target as u32);
             // A part of a world may point out of itself.
-            if links[rank].is_none() && self.allocator.is_some() {
+            if links[rank].is_none() && is_whole {
                 return Err(LoadErrorKind::malformed(format_args!(
                     "`{name}` links entity {source} to {target}, which is not in the save"
                 )));
@@ -98,8 +100,16 @@ fn check_allocator(
     let mut kinds: Vec<u64> = open.map(|(_, &kind)| kind).collect();
     kinds.sort_unstable();
     kinds.dedup();
-    if kinds.len() > MAX_OPEN_KINDS {
-        return Err(LoadErrorKind::TooLarge { what: "kinds of entity", limit: MAX_OPEN_KINDS });
+    // In a table with half its places free, each kind takes the first from its own on.
+    let wrap = (kinds.len() * 2).next_power_of_two() - 1;
+    let mut homes: Vec<usize> = kinds.iter().map(|&kind| kind as usize & wrap).collect();
+    homes.sort_unstable();
+    let (mut free, mut probes) = (0, 0_usize);
+    for home in homes {
+        (probes, free) = (probes.saturating_add(free.max(home) - home), free.max(home) + 1);
+    }
+    if probes > MAX_KIND_PROBES {
+        return Err(LoadErrorKind::TooLarge { what: "collisions between kinds of entity", limit: MAX_KIND_PROBES });
     }
     Ok(())
 }
@@ -107,14 +117,10 @@ fn check_allocator(
 fn check_packing(packing: &ExportedPacking, slot_count: usize) -> Result<(), LoadErrorKind> {
     let ExportedPacking { slots, progress, waiting } = packing;
     let mut is_unused = vec![true; slots.len()];
-    let fault = if slots.len() > slot_count {
-        "`slots` is longer than the blocks"
-    } else if !slots.iter().all(|&slot| is_unused.get_mut(slot as usize).is_some_and(mem::take)) {
+    let fault = if !slots.iter().all(|&slot| is_unused.get_mut(slot as usize).is_some_and(mem::take)) {
         "`slots` must hold each number below its length once"
     } else if !matches!(progress.len(), 0 | 2) {
         "`progress` must hold two numbers, or none"
-    } else if waiting.len() > ExportedPacking::LONGEST_WAIT {
-        "`waiting` has too many lists"
     } else if waiting.iter().flatten().any(|&slot| slot as usize >= slot_count) {
         "`waiting` names a slot beyond the blocks"
     } else {

@@ -71,9 +71,9 @@ impl<'w, W: DataWorld> Save<'w, W> {
         self
     }
 
-    /// Whether to read the save back, to prove that it loads. That catches a type that serde can
-    /// write but not read. By default [`to_file`](Self::to_file) does so, since it replaces a save
-    /// that did load, and [`to_vec`](Self::to_vec) does not.
+    /// Whether to read every value back and compare it, and then the whole save. Without this, only
+    /// the values that their type could misread are. By default [`to_file`](Self::to_file) does so,
+    /// since it replaces a save that did load, and [`to_vec`](Self::to_vec) does not.
     pub fn verify(self, verify: bool) -> Self {
         Self { verify: Some(verify), ..self }
     }
@@ -82,7 +82,7 @@ impl<'w, W: DataWorld> Save<'w, W> {
     ///
     /// # Errors
     ///
-    /// If a chosen entity is dead, or a value cannot be saved in this format.
+    /// If a chosen entity is dead, or a value would not load from this format as it is.
     pub fn to_vec(&self, format: Format) -> Result<Vec<u8>, SaveError> {
         self.encode(format, self.verify.unwrap_or(false))
     }
@@ -99,7 +99,7 @@ impl<'w, W: DataWorld> Save<'w, W> {
     }
 
     fn encode(&self, format: Format, verify: bool) -> Result<Vec<u8>, SaveError> {
-        let bytes = format.write(&Selection::new(self.world, &self.omitted)?)?;
+        let bytes = format.write(&Selection::new(self.world, &self.omitted, verify)?)?;
         if verify {
             let rules = Rules { max_slots: usize::MAX, ..Rules::default() };
             format::read::<W>(&bytes, &rules).map_err(SaveError::Unreadable)?;

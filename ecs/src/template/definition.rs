@@ -187,7 +187,7 @@ fn mention(view: View<'_>) -> Result<Mention, ValueError> {
 }
 
 fn placed(kind: Kind, at: View<'_>) -> Value {
-    Value { kind, origin: at.value.origin.clone() }
+    Value { kind, origin: at.value.origin.clone(), somes: 0 }
 }
 
 /// The entries of a map, without the one that tells editors which schema to use.

@@ -81,7 +81,7 @@ impl Layer {
 
 /// Keeps the place, so that a value of the wrong type is reported at the designer's line.
 fn replace(place: &mut Value, value: Value) {
-    place.kind = value.kind;
+    (place.kind, place.somes) = (value.kind, value.somes);
     if let Some(origin) = &mut place.origin {
         origin.syntax = Syntax::Typed;
     }

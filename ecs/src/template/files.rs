@@ -37,8 +37,7 @@ pub(super) fn list(root: &Path) -> Result<Vec<Stamp>, ValueError> {
                 entry.into_path()
             }
             Ok(_) => continue,
-            // Some editors mark an open file with a hidden link to nowhere.
-            Err(error) if error.depth() > 0 && error.path().is_some_and(is_hidden) => continue,
+            Err(error) if error.depth() > 0 && error.path().is_some_and(is_stray) => continue,
             Err(error) => {
                 let path = error.path().unwrap_or(root).to_owned();
                 let error = error.into_io_error();
@@ -52,6 +51,12 @@ pub(super) fn list(root: &Path) -> Result<Vec<Stamp>, ValueError> {
         stamps.push(Stamp { path, len: metadata.len(), modified: metadata.modified().ok() });
     }
     Ok(stamps)
+}
+
+/// Whether an entry that cannot be followed is surely no template, and no folder that may have some.
+fn is_stray(path: &Path) -> bool {
+    let is_folder_loop = || path.is_symlink() && path.is_dir() && fs::read_dir(path).is_ok();
+    is_hidden(path) || !format::is_template(path) && (!path.is_dir() || is_folder_loop())
 }
 
 /// Hidden files, and the lock and backup files of editors.

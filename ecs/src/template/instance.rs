@@ -1,10 +1,12 @@
 //! The entities of a template, made but not yet spawned.
 
+use std::any::TypeId;
+use std::boxed::Box;
 use std::fmt;
 use std::vec::Vec;
 
-use crate::data::{ComponentData, Data, DataWorld};
-use crate::value::{Value, ValueError};
+use crate::data::{ComponentData, DataWorld};
+use crate::value::ValueError;
 use crate::{Bundle, ChildOf, Commands, Entity, EntityBuilder, World};
 
 /// The components of one entity from a [`Template`](super::Template), and of its children. It
@@ -73,14 +75,18 @@ impl<W: DataWorld> Instance<W> {
     }
 }
 
-/// Adds `ChildOf(parent)`. That goes by name, so that a world without children need not list it.
+/// Adds `ChildOf(parent)`. There is no bound for that, so a world without children need not list it.
 pub(super) fn link<W: DataWorld>(
     child: &mut EntityBuilder<W>,
     parent: Entity,
 ) -> Result<(), ValueError> {
-    let component = ComponentData::<W>::all().find(|component| component.name() == ChildOf::NAME);
+    let is_child_of = |component: &ComponentData<W>| {
+        W::INFO.components[component.index()].layout.type_id == TypeId::of::<ChildOf>()
+    };
+    let component = ComponentData::<W>::all().find(is_child_of).map(ComponentData::index);
     let missing = || ValueError::new("a template with children needs `ChildOf` in the world");
-    component.ok_or_else(missing)?.add_layers(child, &[&Value::from(parent)])
+    child.insert_boxed(component.ok_or_else(missing)?, Box::new(ChildOf(parent)));
+    Ok(())
 }
 
 impl<W: DataWorld> fmt::Debug for Instance<W> {

@@ -1,24 +1,32 @@
 //! One component of a template, checked and ready to be made.
 
+use std::any::Any;
 use std::boxed::Box;
 use std::sync::Arc;
 use std::vec;
 use std::vec::Vec;
 
 use super::expand::{Field, Layer};
-use crate::data::{ComponentData, ComponentVisitor, Data, DataWorld};
+use crate::EntityBuilder;
+use crate::data::__private::Prototype;
+use crate::data::{ComponentData, DataWorld};
 use crate::value::read::view::View;
-use crate::value::read::{self};
+use crate::value::read::{self, Lessons};
 use crate::value::{Value, ValueError};
-use crate::{EntityBuilder, In};
 
-type Make<W> = Box<dyn Fn(&mut EntityBuilder<W>) -> Result<(), ValueError> + Send + Sync>;
+/// The quickest way to make more of a component.
+enum Make {
+    /// Each entity gets a default of its own, since it may be a fresh id.
+    Default,
+    Clone(Box<dyn Prototype>),
+    Read(Lessons),
+}
 
 pub(super) struct Part<W: DataWorld> {
     pub component: ComponentData<W>,
     /// From the template's own down to the default.
     layers: Vec<Arc<Layer>>,
-    make: Make<W>,
+    make: Make,
 }
 
 impl<W: DataWorld> Part<W> {
@@ -35,8 +43,28 @@ impl<W: DataWorld> Part<W> {
                 layers.extend(component.default_value()?.map(|value| Arc::new(Layer::plain(value))))
             }
         }
-        let make = component.visit(Compile(layers.clone()));
-        Ok(Self { component, layers, make: make.map_err(|error| error.inside(component.name()))? })
+        let mut buffer = component.buffer();
+        let is_blank = |layer: &Arc<Layer>| View::new(&layer.value, false).is_blank();
+        let make = if layers.iter().rev().skip(1).all(is_blank) && buffer.push_default() {
+            Make::Default
+        } else {
+            let lessons = read::read(&values(&layers), &mut *buffer);
+            let lessons = lessons.map_err(|error| error.inside(component.name()))?;
+            buffer.pop_prototype().map_or(Make::Read(lessons), Make::Clone)
+        };
+        Ok(Self { component, layers, make })
+    }
+
+    fn make(&self) -> Result<Box<dyn Any>, ValueError> {
+        if let Make::Clone(prototype) = &self.make {
+            return Ok(prototype.make());
+        }
+        let mut buffer = self.component.buffer();
+        match &self.make {
+            Make::Read(lessons) => read::reread(&values(&self.layers), lessons, &mut *buffer)?,
+            _ => _ = buffer.push_default(),
+        }
+        Ok(buffer.pop())
     }
 
     pub fn add_to(
@@ -46,7 +74,9 @@ impl<W: DataWorld> Part<W> {
     ) -> Result<(), ValueError> {
         let Some(expand) = expand.filter(|_| self.layers.iter().any(|layer| layer.has_claims()))
         else {
-            return (self.make)(builder).map_err(|error| error.inside(self.component.name()));
+            let value = self.make().map_err(|error| error.inside(self.component.name()))?;
+            builder.insert_boxed(self.component.index(), value);
+            return Ok(());
         };
         let above = |depth| self.layers[..depth].iter().map(|layer: &Arc<Layer>| &**layer);
         let layers = self.layers.iter().enumerate();
@@ -58,31 +88,4 @@ impl<W: DataWorld> Part<W> {
 
 fn values(layers: &[Arc<Layer>]) -> Vec<&Value> {
     layers.iter().map(|layer| &layer.value).collect()
-}
-
-/// Checks the layers against the type, and chooses the quickest way to make more of it.
-struct Compile(Vec<Arc<Layer>>);
-
-impl<W: DataWorld> ComponentVisitor<W> for Compile {
-    type Output = Result<Make<W>, ValueError>;
-
-    fn visit<T: Data + In<W>>(self) -> Self::Output {
-        fn adding<W: DataWorld, T: In<W>>(
-            make: impl Fn() -> Result<T, ValueError> + Send + Sync + 'static,
-        ) -> Make<W> {
-            Box::new(move |builder| make().map(|value| _ = builder.insert(value)))
-        }
-
-        let layers = self.0;
-        let is_blank = |layer: &Arc<Layer>| View::new(&layer.value, false).is_blank();
-        // Each entity gets a default of its own, since it may be a fresh id.
-        if let Some(default) = T::DEFAULT.filter(|_| layers.iter().rev().skip(1).all(is_blank)) {
-            return Ok(adding(move || Ok(default())));
-        }
-        let (value, lessons) = read::read::<T>(&values(&layers))?;
-        Ok(match T::PROTOTYPE.map(|prototype| prototype(value)) {
-            Some(clone) => adding(move || Ok(clone())),
-            None => adding(move || read::reread::<T>(&values(&layers), &lessons)),
-        })
-    }
 }

@@ -162,10 +162,10 @@ impl<'a, W: DataWorld> Resolver<'a, W> {
         let mut given = Vec::new();
         for (name, value) in &definition.components {
             let part = ComponentData::<W>::named(name).and_then(|component| {
-                if given.contains(&component.name()) {
+                if given.contains(&component) {
                     return Err(ValueError::new(format_args!("`{name}` is given twice")));
                 }
-                given.push(component.name());
+                given.push(component);
                 let layer =
                     Layer::new(component.name(), value.clone(), self.loader.claim.as_deref())?;
                 Part::new(component, layer, node.part(component))

@@ -35,6 +35,9 @@ impl<'de> Deserialize<'de> for Value {
     }
 }
 
+/// With its feature `arbitrary_precision`, serde_json gives a number as a map with this key.
+const JSON_NUMBER: &str = "$serde_json::private::Number";
+
 struct AnyValue;
 
 macro_rules! visit_scalars {
@@ -54,7 +57,7 @@ impl<'de> de::Visitor<'de> for AnyValue {
 
     visit_scalars!(visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_i128(i128));
     visit_scalars!(visit_u128(u128));
-    visit_scalars!(visit_f32(f32), visit_f64(f64), visit_str(&str), visit_string(String));
+    visit_scalars!(visit_f64(f64), visit_str(&str), visit_string(String));
 
     fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Value, E> {
         Ok(Value::list(bytes.iter().copied()))
@@ -83,7 +86,13 @@ impl<'de> de::Visitor<'de> for AnyValue {
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
         let pairs = std::iter::from_fn(|| access.next_entry().transpose());
-        Ok(Value::from_pairs(pairs.collect::<Result<_, _>>()?))
+        let map = Value::from_pairs(pairs.collect::<Result<_, _>>()?);
+        Ok(match &map.kind {
+            Kind::Map(entries) if let [(key, digits)] = &entries[..] && key == JSON_NUMBER => {
+                digits.as_str().map_or(map.clone(), |digits| Kind::of_digits(digits).into())
+            }
+            _ => map,
+        })
     }
 }
 
@@ -99,6 +108,17 @@ impl Value {
         match keys.collect::<Option<Vec<_>>>() {
             Some(keys) => Self::map(keys.into_iter().zip(pairs.into_iter().map(|pair| pair.1))),
             None => Self::list(pairs.into_iter().map(|(key, value)| Self::list([key, value]))),
+        }
+    }
+}
+
+impl Kind {
+    /// A number as it is written. One that neither `i128` nor `f64` can hold stays text.
+    pub(crate) fn of_digits(digits: &str) -> Self {
+        match (digits.parse::<i128>(), digits.parse::<f64>()) {
+            (Ok(number), _) if digits != "-0" => Self::Int(number),
+            (_, Ok(number)) if number.is_finite() && digits.parse::<u128>().is_err() => Self::Float(number),
+            _ => Self::Text(digits.into()),
         }
     }
 }

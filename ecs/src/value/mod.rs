@@ -16,13 +16,12 @@
 //! # Ok::<(), ecs::value::ValueError>(())
 //! ```
 
-mod entity;
 mod error;
 mod excerpt;
 mod interop;
 pub(crate) mod names;
 pub(crate) mod read;
-mod write;
+mod tokens;
 
 use std::boxed::Box;
 use std::path::Path;
@@ -35,13 +34,16 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::Entity;
+use crate::codec::Encode;
 
-pub(crate) use entity::ENTITY_NEWTYPE;
 pub use error::ValueError;
 pub(crate) use excerpt::{Excerpt, one_line};
 
 /// The key under which an XML element that has attributes or children keeps its text.
 pub(crate) const TEXT_KEY: &str = "$text";
+
+/// All that XML counts as white space.
+pub(crate) const XML_SPACE: [char; 4] = [' ', '\t', '\n', '\r'];
 
 /// A node of plain data. If it came from a file, it remembers where, for error messages.
 ///
@@ -58,6 +60,8 @@ pub struct Value {
     /// What the node holds.
     pub kind: Kind,
     pub(crate) origin: Option<Origin>,
+    /// How many `Some`s are around it, where that matters: in `Some(None)`, and in RON.
+    pub(crate) somes: u8,
 }
 
 /// What a [`Value`] holds. These are all the kinds that there will be, so a converter can match on
@@ -91,6 +95,8 @@ pub(crate) struct Origin {
     pub file: Arc<Path>,
     pub line: usize,
     pub syntax: Syntax,
+    /// Whether it is XML text whose commas are quoted, and so separate nothing.
+    pub is_verbatim: bool,
 }
 
 /// How much the notation says about a value's type.
@@ -114,7 +120,7 @@ impl Value {
     ///
     /// If the type refuses to be serialised.
     pub fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, ValueError> {
-        value.serialize(write::Writer)
+        Self::of_erased(&value as &dyn Encode)
     }
 
     /// A map or struct with these entries.
@@ -135,7 +141,9 @@ impl Value {
     ///
     /// If the tree does not fit `T`.
     pub fn read<T: Serialize + DeserializeOwned>(&self) -> Result<T, ValueError> {
-        read::read(&[self]).map(|(value, _)| value)
+        let mut values = Vec::new();
+        read::read(&[self], &mut values)?;
+        Ok(values.pop().expect("a read adds a value"))
     }
 
     /// The value at a dotted path of keys, variant names and list indices, such as `points.0.x`.
@@ -218,7 +226,7 @@ impl PartialEq for Kind {
 
 impl From<Kind> for Value {
     fn from(kind: Kind) -> Self {
-        Self { kind, origin: None }
+        Self { kind, origin: None, somes: 0 }
     }
 }
 

@@ -226,6 +226,12 @@ impl<W: Schema> EntityBuilder<W> {
         Some(*self.parts.remove(self.find(T::INDEX)?).value.downcast().ok()?)
     }
 
+    /// Adds a value of the component with this index.
+    #[cfg(feature = "serde")]
+    pub(crate) fn insert_boxed(&mut self, component: usize, value: Box<dyn Any>) {
+        self.put_part(Part::new(component, value));
+    }
+
     fn find(&self, component: usize) -> Option<usize> {
         self.parts.iter().position(|part| part.component == component)
     }

@@ -1,15 +1,17 @@
 //! The `world` table, through which a script reaches the game.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 
-use ecs::data::{ComponentData, Data, DataWorld, ResourceData};
+use ecs::data::{ComponentData, Data, DataWorld, ResourceData, events_since};
 use ecs::template::{Spawner, Templates};
 use ecs::value::{Kind, Value, ValueError};
 use ecs::{Entity, EntityBuilder, EventIn, World};
-use mlua::{Error, FromLua, Lua, LuaString, Result, Scope, Table, Value as LuaValue};
+use mlua::{Error, FromLua, FromLuaMulti, IntoLuaMulti, Lua, LuaString, MultiValue, Result, Scope, Table, Value as LuaValue};
 
 use crate::budget::Meter;
-use crate::convert::{Handle, component_to_lua, from_lua, to_lua};
+use crate::convert::{Handle, component_to_lua, from_lua, is_unchanged, to_lua};
+use crate::error::message;
 use crate::query::NamedQuery;
 
 /// The charge for looking a name up, beside one for each of its bytes.
@@ -17,17 +19,49 @@ const NAME_COST: u64 = 50;
 /// The charge for each entity that a template makes.
 const SPAWN_COST: u64 = 100;
 
-/// An event type that scripts may send.
+/// The functions of the `world` table.
+pub(crate) const FUNCTIONS: [&str; 12] = [
+    "get", "has", "set", "remove", "resource", "set_resource", "query", "alive", "spawn", "despawn", "send", "events",
+];
+
+/// Gives events, and the mark after them.
+type Read<W> = fn(&W, u64, &mut dyn FnMut(std::result::Result<Value, ValueError>) -> Result<()>) -> Result<u64>;
+
+/// How far each entity that runs one file has read each type of event.
+#[derive(Default)]
+pub(crate) struct Marks {
+    pub reader: Cell<Option<Entity>>,
+    by_reader: RefCell<BTreeMap<(Entity, &'static str), u64>>,
+    /// How many there were after the last sweep.
+    swept: Cell<usize>,
+}
+
+impl Marks {
+    pub fn forget_the_dead(&self, world: &impl World) {
+        let mut marks = self.by_reader.borrow_mut();
+        if marks.len() > 2 * self.swept.get() {
+            marks.retain(|&(reader, _), _| world.contains(reader));
+            self.swept.set(marks.len());
+        }
+    }
+}
+
+/// An event type that scripts may send and read.
 pub(crate) struct Outlet<W> {
     pub name: &'static str,
     aliases: &'static [&'static str],
     send: fn(&mut W, &Value) -> std::result::Result<(), ValueError>,
+    read: Read<W>,
 }
 
 impl<W: DataWorld> Outlet<W> {
     pub fn of<E: Data + EventIn<W>>() -> Self {
         let send = |world: &mut W, value: &Value| value.read::<E>().map(|event| world.send(event));
-        Self { name: E::NAME, aliases: E::ALIASES, send }
+        let read: Read<W> = |world, mark, take| {
+            let (mut events, mark) = events_since::<W, E>(world, mark);
+            events.try_for_each(|event| take(Value::of(event))).map(|()| mark)
+        };
+        Self { name: E::NAME, aliases: E::ALIASES, send, read }
     }
 
     fn answers_to(&self, name: &str) -> bool {
@@ -52,6 +86,7 @@ pub(crate) fn lend<'s, W: DataWorld>(
     table: &Table,
     host: &'s Host<'_, W>,
     meter: &'s Meter,
+    marks: &'s Marks,
 ) -> Result<()> {
     let world = &host.world;
     let name = move |name: LuaString| {
@@ -62,7 +97,7 @@ pub(crate) fn lend<'s, W: DataWorld>(
 
     macro_rules! functions {
         ($($name:literal => $function:expr,)+) => {
-            $(table.raw_set($name, scope.create_function($function)?)?;)+
+            $(table.raw_set($name, scope.create_function(reporting(meter, $function))?)?;)+
         };
     }
     functions! {
@@ -72,8 +107,7 @@ pub(crate) fn lend<'s, W: DataWorld>(
         },
         "has" => move |_, (Handle(entity), name)| Ok(component(name)?.is_on(&world.borrow(), entity)),
         "set" => move |_, (Handle(entity), name, value): (_, _, LuaValue)| {
-            let value = fields(meter, &value)?;
-            component(name)?.set(&mut world.borrow_mut(), entity, &value).map_err(Error::runtime)
+            set(&mut **world.borrow_mut(), entity, component(name)?, meter, &value)
         },
         "remove" => move |_, (Handle(entity), name)| {
             Ok(component(name)?.remove(&mut world.borrow_mut(), entity))
@@ -82,13 +116,17 @@ pub(crate) fn lend<'s, W: DataWorld>(
             to_lua(lua, meter, &resource(name)?.get(&world.borrow()).map_err(Error::runtime)?)
         },
         "set_resource" => move |_, (name, value): (_, LuaValue)| {
-            let value = from_lua(meter, &value)?;
-            resource(name)?.set(&mut world.borrow_mut(), &value).map_err(Error::runtime)
+            let (value, resource) = (from_lua(meter, &value)?, resource(name)?);
+            if is_unchanged(&resource.get(&world.borrow()).map_err(Error::runtime)?, &value) {
+                return Ok(());
+            }
+            resource.set(&mut world.borrow_mut(), &value).map_err(Error::runtime)
         },
         "query" => move |lua, terms: LuaValue| {
             let query = NamedQuery::<W>::new(&from_lua(meter, &terms)?)?;
-            meter.charge(world.borrow().len().saturating_mul(query.checks()) as u64)?;
+            meter.charge(query.cost(&world.borrow()) as u64)?;
             let entities = query.entities(&world.borrow());
+            meter.charge(entities.len() as u64)?;
             lua.create_sequence_from(entities.into_iter().map(Handle))
         },
         "alive" => move |lua: &Lua, entity: LuaValue| {
@@ -99,7 +137,20 @@ pub(crate) fn lend<'s, W: DataWorld>(
         },
         "despawn" => move |_, Handle(entity)| Ok(world.borrow_mut().despawn(entity).is_ok()),
         "send" => move |_, (event, value): (_, LuaValue)| {
-            send(host, &name(event)?, &fields(meter, &value)?)
+            let (outlet, value) = (host.outlet(&name(event)?)?, fields(meter, &value)?);
+            (outlet.send)(&mut world.borrow_mut(), &value).map_err(Error::runtime)
+        },
+        "events" => move |lua: &Lua, (event, mark): (_, Option<u64>)| {
+            let (outlet, events) = (host.outlet(&name(event)?)?, lua.create_table()?);
+            let key = (marks.reader.get().unwrap_or(Entity::PLACEHOLDER), outlet.name);
+            let start = mark.or_else(|| marks.by_reader.borrow().get(&key).copied()).unwrap_or(0);
+            let end = (outlet.read)(&world.borrow(), start, &mut |event| {
+                events.raw_push(component_to_lua(lua, meter, &event.map_err(Error::runtime)?)?)
+            })?;
+            if mark.is_none() {
+                marks.by_reader.borrow_mut().insert(key, end);
+            }
+            Ok((events, end))
         },
     }
     Ok(())
@@ -110,12 +161,41 @@ fn fields(meter: &Meter, value: &LuaValue) -> Result<Value> {
     if value.is_nil() { Ok(Kind::Map(Vec::new()).into()) } else { from_lua(meter, value) }
 }
 
-fn send<W: DataWorld>(host: &Host<'_, W>, name: &str, value: &Value) -> Result<()> {
-    let Some(outlet) = host.outlets.iter().find(|outlet| outlet.answers_to(name)) else {
-        let known: Vec<_> = host.outlets.iter().map(|outlet| outlet.name).collect();
-        return Err(Error::runtime(format!("unknown event `{name}`; scripts can send {known:?}")));
-    };
-    (outlet.send)(&mut host.world.borrow_mut(), value).map_err(Error::runtime)
+/// Makes a function return whether it succeeded, and then its results or its message. The script
+/// raises that as a string, which counts against its memory, as one of mlua's errors would not.
+fn reporting<'s, A: FromLuaMulti, R: IntoLuaMulti>(
+    meter: &'s Meter,
+    function: impl Fn(&Lua, A) -> Result<R> + 's,
+) -> impl Fn(&Lua, MultiValue) -> Result<MultiValue> + 's {
+    move |lua, arguments| match A::from_lua_multi(arguments, lua).and_then(|arguments| function(lua, arguments)) {
+        Ok(results) => (true, results).into_lua_multi(lua),
+        Err(error) => (false, message(&error, meter)).into_lua_multi(lua),
+    }
+}
+
+fn set<W: DataWorld>(world: &mut W, entity: Entity, component: ComponentData<W>, meter: &Meter, value: &LuaValue) -> Result<()> {
+    let (current, mut written) = (component.get(world, entity).map_err(Error::runtime)?, fields(meter, value)?);
+    if value.is_nil() {
+        // No fields at all, where an empty table would empty a list.
+        let base = current.clone().map_or_else(|| component.default_value(), |current| Ok(Some(current)));
+        written = base.map_err(Error::runtime)?.unwrap_or(written);
+    } else if let Some(current) = current {
+        // Reading the value anew would lose what Lua cannot say, and what serde skips.
+        let is_tag = current.kind == Kind::Null && written.kind == Kind::Bool(true);
+        if is_tag || is_unchanged(&current, &written) {
+            return Ok(());
+        }
+    }
+    component.set(world, entity, &written).map_err(Error::runtime)
+}
+
+impl<W: DataWorld> Host<'_, W> {
+    fn outlet(&self, name: &str) -> Result<&Outlet<W>> {
+        self.outlets.iter().find(|outlet| outlet.answers_to(name)).ok_or_else(|| {
+            let known: Vec<_> = self.outlets.iter().map(|outlet| outlet.name).collect();
+            Error::runtime(format!("unknown event `{name:.120}`; scripts have {known:?}"))
+        })
+    }
 }
 
 fn spawn<W: DataWorld>(

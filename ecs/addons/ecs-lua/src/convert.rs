@@ -1,12 +1,17 @@
 //! Plain data to Lua values and back. Both ways are charged to the script.
 
+use std::collections::BTreeMap;
+
 use ecs::Entity;
 use ecs::value::{Kind, Value};
 use mlua::{Error, FromLua, IntoLua, Lua, Result, Table, Value as LuaValue};
 
 use crate::budget::Meter;
 
-const MAX_DEPTH: usize = 32;
+/// Enough for any value that can be written, whose maps can become lists of pairs.
+const MAX_DEPTH: usize = 240;
+/// Where a table's metatable lists the keys that are `None`, since a table cannot hold `nil`.
+const NONE_KEYS: &str = "none";
 /// The charge for one value. Text costs one more for each byte.
 const VALUE_COST: u64 = 10;
 
@@ -53,16 +58,8 @@ pub(crate) fn to_lua(lua: &Lua, meter: &Meter, value: &Value) -> Result<LuaValue
             text.as_str().into_lua(lua)
         }
         Kind::Entity(entity) => Handle(*entity).into_lua(lua),
-        Kind::List(items) => {
-            let table = lua.create_table()?;
-            (1..).zip(items).try_for_each(|(index, item)| table.raw_seti(index, inner(item)?))?;
-            table.into_lua(lua)
-        }
-        Kind::Map(entries) => {
-            let table = lua.create_table()?;
-            entries.iter().try_for_each(|(key, value)| table.raw_set(&**key, inner(value)?))?;
-            table.into_lua(lua)
-        }
+        Kind::List(items) => table(lua, meter, (1_i64..).zip(items)),
+        Kind::Map(entries) => table(lua, meter, entries.iter().map(|(key, value)| (&**key, value))),
         Kind::Variant(name, contents) => {
             let contents = match inner(contents)? {
                 LuaValue::Nil => LuaValue::NULL,
@@ -70,6 +67,40 @@ pub(crate) fn to_lua(lua: &Lua, meter: &Meter, value: &Value) -> Result<LuaValue
             };
             lua.create_table_from([(&**name, contents)])?.into_lua(lua)
         }
+    }
+}
+
+fn table<'v, K: IntoLua>(lua: &Lua, meter: &Meter, entries: impl Iterator<Item = (K, &'v Value)>) -> Result<LuaValue> {
+    let (table, mut none_keys) = (lua.create_table()?, Vec::new());
+    for (key, value) in entries {
+        match to_lua(lua, meter, value)? {
+            LuaValue::Nil => none_keys.push(key),
+            value => table.raw_set(key, value)?,
+        }
+    }
+    if !none_keys.is_empty() {
+        table.set_metatable(Some(lua.create_table_from([(NONE_KEYS, none_keys)])?))?;
+    }
+    table.into_lua(lua)
+}
+
+/// Whether `written` is what a script makes of `current` if it changes nothing.
+pub(crate) fn is_unchanged(current: &Value, written: &Value) -> bool {
+    let digits = |kind: &Kind| if let Kind::Int(number) = kind { Some(number.to_string()) } else { None };
+    match (&current.kind, &written.kind) {
+        (Kind::Float(a), Kind::Float(b)) => a.to_bits() == b.to_bits() || a.is_nan() && b.is_nan(),
+        (Kind::Entity(entity), Kind::Int(bits)) => i128::from(entity.to_bits().cast_signed()) == *bits,
+        (Kind::Int(_), Kind::Text(text)) => digits(&current.kind).as_ref() == Some(text),
+        (Kind::List(items), Kind::Map(entries)) => items.is_empty() && entries.is_empty(),
+        (Kind::List(a), Kind::List(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_unchanged(a, b)),
+        (Kind::Variant(name, contents), Kind::Map(entries)) => {
+            matches!(&entries[..], [(key, value)] if key == name && is_unchanged(contents, value))
+        }
+        (Kind::Map(a), Kind::Map(b)) => {
+            let b: BTreeMap<_, _> = b.iter().map(|(key, value)| (key, value)).collect();
+            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| is_unchanged(a, b)))
+        }
+        (a, b) => a == b,
     }
 }
 
@@ -111,6 +142,24 @@ fn read_table(meter: &Meter, table: &Table, depth: usize) -> Result<Value> {
         Ok(())
     })?;
     items.sort_by_key(|item| item.0);
+    let none_keys = table.metatable().and_then(|metatable| metatable.raw_get::<Table>(NONE_KEYS).ok());
+    let (mut holes, given) = (Vec::new(), items.len());
+    for key in none_keys.iter().flat_map(Table::sequence_values::<LuaValue>) {
+        let key = key?;
+        match read(meter, &key, depth)?.kind {
+            _ if !table.raw_get::<LuaValue>(key)?.is_nil() => {}
+            // A list that has been cut short does not grow back.
+            Kind::Int(index) if index == (items.partition_point(|item| item.0 < index) + holes.len() + 1) as i128 => {
+                holes.push((index, Value::default()));
+            }
+            Kind::Text(name) => fields.push((name, Value::default())),
+            _ => {}
+        }
+    }
+    items.append(&mut holes);
+    if items.len() > given {
+        items.sort_by_key(|item| item.0);
+    }
     let is_list = (1..).zip(&items).all(|(expected, item)| item.0 == expected);
     if is_list && !items.is_empty() && fields.is_empty() {
         return Ok(Value::list(items.into_iter().map(|item| item.1)));

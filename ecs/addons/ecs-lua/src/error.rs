@@ -55,6 +55,11 @@ fn place<'a>(text: &'a str, label: &str) -> Option<(usize, &'a str)> {
     Some((line.parse().ok()?, rest.trim_start()))
 }
 
+/// What a script is told of an error in a function of the host's.
+pub(crate) fn message(error: &mlua::Error, meter: &Meter) -> String {
+    cause(error, meter).chars().take(MAX_MESSAGE_CHARS).collect()
+}
+
 fn cause(error: &mlua::Error, meter: &Meter) -> String {
     use mlua::Error::{CallbackError, MemoryError, RuntimeError, SyntaxError};
     match error {

@@ -7,7 +7,7 @@ use ecs::data::DataWorld;
 use mlua::chunk::ChunkMode;
 use mlua::{Error, Function, Lua, Table, Value as LuaValue};
 
-use crate::api::{self, Host};
+use crate::api::{self, Host, Marks};
 use crate::budget::{Budget, Meter};
 use crate::convert::{Handle, from_lua};
 use crate::error::{ScriptError, label};
@@ -18,7 +18,9 @@ pub(crate) struct Program<W> {
     file: String,
     lua: Lua,
     meter: Rc<Meter>,
-    world_table: Table,
+    /// What the functions of the `world` table call.
+    lent: Table,
+    marks: Marks,
     update: Function,
     pub query: Option<NamedQuery<W>>,
 }
@@ -28,10 +30,8 @@ impl<W: DataWorld> Program<W> {
     pub fn load(file: &str, source: &[u8], budget: Budget) -> Result<Self, ScriptError> {
         let meter = Meter::new(budget);
         let load = || {
-            let lua = sandbox::new(&meter)?;
-            let (globals, world_table) = (lua.globals(), lua.create_table()?);
-            world_table.raw_set("none", LuaValue::NULL)?;
-            globals.raw_set("world", &world_table)?;
+            let (lua, lent) = sandbox::new(&meter)?;
+            let globals = lua.globals();
 
             let source = source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(source);
             // Lua does not verify bytecode.
@@ -48,7 +48,7 @@ impl<W: DataWorld> Program<W> {
                 LuaValue::Nil => None,
                 terms => Some(NamedQuery::new(&from_lua(&meter, &terms)?)?),
             };
-            Ok(Self { file: file.into(), lua, meter: meter.clone(), world_table, update, query })
+            Ok(Self { file: file.into(), lua, meter: meter.clone(), lent, marks: Marks::default(), update, query })
         };
         load().map_err(|error| ScriptError::from_lua(file, &error, &meter))
     }
@@ -67,7 +67,7 @@ impl<W: DataWorld> Program<W> {
         };
         let lent = self.lua.scope(|scope| {
             self.meter.start(&self.lua)?;
-            api::lend(scope, &self.world_table, host, &self.meter)?;
+            api::lend(scope, &self.lent, host, &self.meter, &self.marks)?;
             for entity in entities {
                 let is_due = is_due(&host.world.borrow(), entity);
                 if is_due && let Err(error) = self.call(entity) {
@@ -77,10 +77,12 @@ impl<W: DataWorld> Program<W> {
             Ok(())
         });
         errors.extend(lent.err().map(explain));
+        self.marks.forget_the_dead(&**host.world.borrow());
     }
 
     fn call(&self, entity: Entity) -> mlua::Result<()> {
         self.meter.start(&self.lua)?;
+        self.marks.reader.set(Some(entity));
         self.update.call::<()>(Handle(entity))?;
         // The script may have caught the budget's error just before it returned.
         self.meter.charge(0)

@@ -26,9 +26,9 @@ impl<W: DataWorld> NamedQuery<W> {
         Ok(Self { with, without })
     }
 
-    /// The number of checks that one entity can take.
-    pub fn checks(&self) -> usize {
-        1 + self.with.len() + self.without.len()
+    /// The charge for finding the matches, beside one for each. A term passes 4,096 entities in one.
+    pub fn cost(&self, world: &W) -> usize {
+        (1 + self.with.len() + self.without.len()) * (1 + world.len() / 4096)
     }
 
     pub fn matches(&self, world: &W, entity: Entity) -> bool {
@@ -41,7 +41,7 @@ impl<W: DataWorld> NamedQuery<W> {
 
     /// The matches, in slot order.
     pub fn entities(&self, world: &W) -> Vec<Entity> {
-        world.query_ref::<Entity>().iter().filter(|&entity| self.matches(world, entity)).collect()
+        ComponentData::matching(world, &self.with, &self.without)
     }
 }
 

@@ -1,12 +1,12 @@
 -- Runs before each script. It removes what reaches outside the state, and closes the ways in
 -- which Lua can work for long without counting instructions.
 
-local charge, has_len, write_line = ...
+local charge, has_len, write_line, sorted_keys, lent, names, none = ...
 
 local error, next, pcall, rawget, tonumber, tostring, type =
   error, next, pcall, rawget, tonumber, tostring, type
 local setmetatable = setmetatable
-local concat, pack, sort = table.concat, table.pack, table.sort
+local concat, move, pack, sort = table.concat, table.move, table.pack, table.sort
 local gsub, randomseed = string.gsub, math.randomseed
 
 collectgarbage, dofile, load, loadfile, warn, string.dump = nil
@@ -18,6 +18,19 @@ function print(...)
   local words = pack(...)
   for i = 1, words.n do words[i] = tostring(words[i]) end
   write_line(concat(words, "\t"))
+end
+
+local function results(ok, ...)
+  if ok then return ... end
+  error((...), 2)
+end
+
+world = { none = none }
+for _, name in ipairs(names) do
+  world[name] = function(...)
+    if not lent[name] then error("`world` works only during `update`", 2) end
+    return results(lent[name](...))
+  end
 end
 
 -- Lua counts no instructions in a finaliser. Only a `__gc` that is present now takes effect.
@@ -79,10 +92,52 @@ prepay(string, "rep", function(_, count) return number(count) / 16 end)
 
 local function less(a, b) return a < b end
 
--- Each comparison passes through Lua, where it is counted.
+-- Lua's sort takes its pivots from the clock in any longer list.
+local RUN = 100
+
+local function merge(from, to, first, middle, last, before)
+  local left, right = first, middle + 1
+  local a, b = from[left], from[right]
+  for at = first, last do
+    if before(b, a) then
+      to[at], right = b, right + 1
+      if right > last then return move(from, left, middle, at + 1, to) end
+      b = from[right]
+    else
+      to[at], left = a, left + 1
+      if left > middle then return move(from, right, last, at + 1, to) end
+      a = from[left]
+    end
+  end
+end
+
 function table.sort(list, before)
   before = before or less
-  return sort(list, function(a, b) return before(a, b) end)
+  -- Each comparison passes through Lua, where it is counted.
+  local function counted(a, b) return before(a, b) end
+  local count = type(list) == "table" and #list or 0
+  if type(list) ~= "table" or count <= RUN and not has_len(list) then return sort(list, counted) end
+  charge(count + 0.0)
+  local from, to = {}, {}
+  for first = 1, count, RUN do
+    local length = count - first < RUN and count - first + 1 or RUN
+    local run = move(list, first, first + length - 1, 1, {})
+    sort(run, counted)
+    move(run, 1, length, first, from)
+  end
+  local width = RUN
+  while width < count do
+    for first = 1, count, 2 * width do
+      local middle, last = first + width - 1, first + 2 * width - 1
+      if middle >= count then
+        move(from, first, count, first, to)
+      else
+        merge(from, to, first, middle, last < count and last or count, before)
+      end
+    end
+    from, to, width = to, from, 2 * width
+  end
+  move(from, 1, count, 1, list)
 end
 
 -- A match is tried at each position, and each repetition can backtrack over the whole subject.
@@ -111,24 +166,13 @@ function math.randomseed(seed, extra)
   return randomseed(seed or 0, extra or 0)
 end
 
-local ranks = { number = 1, string = 2, boolean = 3 }
-
-local function key_order(a, b)
-  local kind, other = ranks[type(a)] or 4, ranks[type(b)] or 4
-  if kind ~= other then return kind < other end
-  if kind == 3 then return b and not a end
-  return kind < 3 and a < b
-end
-
 local native_pairs = pairs
 
 function pairs(object)
   if type(object) ~= "table" then error("expected a table, found " .. type(object), 2) end
   local step, state, first = native_pairs(object)
-  if step ~= next then return step, state, first end
-  local keys, position = {}, 0
-  for key in next, state do keys[#keys + 1] = key end
-  sort(keys, key_order)
+  if step ~= next and step ~= _G.next then return step, state, first end
+  local keys, position = sorted_keys(state, false), 0
   return function()
     while position < #keys do
       position = position + 1
@@ -136,4 +180,34 @@ function pairs(object)
       if value ~= nil then return keys[position], value end
     end
   end
+end
+
+-- For each table that `next` is going through: its keys, the position of each, and the first.
+local walks = setmetatable({}, { __mode = "k" })
+
+local function walk_from(object, key)
+  local walk = walks[object]
+  if walk and walk.positions and walk.positions[key] then return walk.keys, walk.positions[key] end
+  local keys, positions = sorted_keys(object, false), {}
+  for position = 1, #keys do positions[keys[position]] = position end
+  walks[object] = { keys = keys, positions = positions }
+  -- The first key may have been cleared before there was a list.
+  if not positions[key] and not (walk and walk.first == key) then error("invalid key to `next`", 3) end
+  return keys, positions[key] or 0
+end
+
+function _G.next(object, key)
+  if type(object) ~= "table" then error("expected a table, found " .. type(object), 2) end
+  if key == nil then
+    key = sorted_keys(object, true)[1]
+    if key == nil then return nil end
+    walks[object] = { first = key }
+    return key, rawget(object, key)
+  end
+  local keys, position = walk_from(object, key)
+  for at = position + 1, #keys do
+    local value = rawget(object, keys[at])
+    if value ~= nil then return keys[at], value end
+  end
+  return nil
 end

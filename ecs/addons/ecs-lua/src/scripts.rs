@@ -51,7 +51,7 @@ impl<W: DataWorld> Scripts<W> {
         Ok(Self { library, outlets: Vec::new() })
     }
 
-    /// Lets scripts send the event `E`.
+    /// Lets scripts send and read the event `E`.
     #[must_use]
     pub fn with_event<E: Data + EventIn<W>>(mut self) -> Self {
         self.outlets.push(Outlet::of::<E>());

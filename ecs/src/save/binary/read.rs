@@ -1,78 +1,44 @@
 //! Reads a binary save, and believes no count that its length does not pay for.
 
-use std::format;
-use std::marker::PhantomData;
-use std::string::String;
+use std::boxed::Box;
+use std::mem;
 use std::vec::Vec;
 
-use serde::de::{DeserializeOwned, DeserializeSeed};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::{Postcard, explain, shape};
+use super::layout::{self, Unpacker};
+use super::names::NameReader;
+use super::tagged::TaggedReader;
+use super::{Allowance, broken, format_1};
 use crate::Entity;
-use crate::data::__private::Source;
+use crate::codec::{self, Decoder, Dialect, Fault, Reading, Upgrade, Values};
 use crate::data::DataWorld;
 use crate::save::MAGIC;
-use crate::save::adapt::Watch;
+use crate::save::allocator::{AllocatorLists, PackingLists, set_generations};
 use crate::save::contents::Contents;
-use crate::save::error::LoadErrorKind;
+use crate::save::error::{LoadError, LoadErrorKind};
+use crate::save::numbers::{Numbers, Span};
 use crate::save::roster::Roster;
 use crate::save::rules::{Rules, check_version};
-use crate::save::sections::{Column, Sections};
-use crate::save::staged::Stage;
-use crate::storage::{ExportedAllocator, ExportedBlock, ExportedPacking, Run};
+use crate::save::sections::{Content, Label, Sections, Unread};
+use crate::storage::{ExportedAllocator, ExportedBlock, Run};
 use crate::util::bits::Ones;
-use crate::value::Excerpt;
 
 type Result<T, E = LoadErrorKind> = std::result::Result<T, E>;
+type Slots = (Vec<ExportedBlock>, Option<ExportedAllocator>);
 
-pub(in crate::save) fn read<W: DataWorld>(bytes: &[u8], rules: &Rules) -> Result<Contents<W>> {
-    let (format_version, body) = open_envelope(bytes)?;
+pub(in crate::save) fn read<W: DataWorld>(bytes: &[u8], rules: &Rules) -> Result<Contents<W>, LoadError> {
+    let (version, body) = open_envelope(bytes)?;
     let mut input = Input(body);
-    let block_count = input.count()?;
-    rules.check_blocks(block_count)?;
-    let blocks = (0..block_count).map(|_| input.block()).collect::<Result<_>>()?;
-    let allocator = match input.take()? {
-        true => Some(ExportedAllocator {
-            kinds: input.list(Input::take)?,
-            order: input.list(Input::take)?,
-            packing: (format_version >= 2).then(|| input.packing()).transpose()?,
-        }),
-        false => None,
-    };
+    let (blocks, allocator) = if version == 1 { input.old_slots(rules)? } else { input.slots(rules)? };
     let external = input.list(Input::take::<(Entity, u128)>)?.into_iter().collect();
-
-    let mut sections = Sections::<W>::new();
-    for _ in 0..input.count()? {
-        let (name, version, shape) = input.take()?;
-        let runs = input.list(|input| input.take().map(|(block, slots)| Run { block, slots }))?;
-        let source = Values { bytes: input.sized()?, count: Run::count(&runs), shape };
-        match sections.component(name, version) {
-            Ok(component) => {
-                let name = component.name();
-                let values = component.visit(Stage { version, source });
-                let values = values.map_err(|message| LoadErrorKind::Value { name, message })?;
-                sections.columns.insert(component.index(), Column { name, runs, values });
-            }
-            Err(why) => sections.skip(why, runs.is_empty(), rules)?,
-        }
-    }
-    for _ in 0..input.count()? {
-        let (name, version, shape) = input.take()?;
-        let source = Values { bytes: input.sized()?, count: 1, shape };
-        match sections.resource(name, version) {
-            Ok(resource) => {
-                let (name, value) = (resource.name(), resource.visit(Stage { version, source }));
-                let value = value.map_err(|message| LoadErrorKind::Value { name, message })?;
-                sections.resources.insert(resource.index(), value);
-            }
-            Err(why) => sections.skip(why, false, rules)?,
-        }
-    }
+    let (components, resources) = (input.sections(version, true)?, input.sections(version, false)?);
     if !input.0.is_empty() {
-        return Err(LoadErrorKind::malformed("there are bytes after the last resource"));
+        return Err(LoadErrorKind::malformed("there are bytes after the last resource").into());
     }
-    Ok(Contents { roster: Roster::new(blocks), allocator, external, sections })
+    let roster = Roster::new(blocks);
+    let sections = Sections::read(components, resources, &roster, rules)?;
+    Ok(Contents { roster, allocator, external, sections })
 }
 
 /// The version and the body of a save. Every version of the format has this envelope, so damage to the version
@@ -132,68 +98,130 @@ impl<'a> Input<'a> {
         Ok(bytes)
     }
 
-    fn packing(&mut self) -> Result<ExportedPacking> {
-        let numbers = |input: &mut Self| input.list(Self::take);
-        Ok(ExportedPacking {
-            slots: numbers(self)?,
-            progress: numbers(self)?,
-            waiting: self.list(numbers)?,
-        })
-    }
-
-    fn block(&mut self) -> Result<ExportedBlock> {
-        let (index, alive, disabled, aged) = self.take()?;
-        let mut block = ExportedBlock { alive, disabled, ..ExportedBlock::unused(index) };
-        for slot in Ones(aged) {
-            block.generations[slot] = self.take()?;
-        }
-        Ok(block)
-    }
-}
-
-/// The values of one section.
-struct Values<'a> {
-    bytes: &'a [u8],
-    count: usize,
-    shape: &'a str,
-}
-
-const DECLARE: &str = "if its fields changed, raise its `#[data(version)]` and declare a migration";
-
-impl Source for Values<'_> {
-    type Error = String;
-
-    fn read<T: Serialize + DeserializeOwned>(self) -> Result<Vec<T>, String> {
-        let watch = Watch::<Postcard>::new(self.bytes.len());
-        let mut reader = postcard::Deserializer::from_bytes(self.bytes);
-        // The count is a claim until the values have been read.
-        let paid_for = self.bytes.len().saturating_mul(16) / size_of::<T>().max(1);
-        let mut values = Vec::with_capacity(self.count.min(paid_for));
-        for _ in 0..self.count {
-            match watch.wrap(PhantomData).deserialize(&mut reader) {
-                Ok(value) => values.push(value),
-                Err(error) => return Err(self.misfit(&explain(&watch, &error))),
+    /// See the writer's method of this name.
+    fn numbers(&mut self) -> Result<Numbers> {
+        let mut spans = Vec::new();
+        loop {
+            let head: u64 = self.take()?;
+            match (head >> 2, (head & 3) as i8) {
+                (0, _) => return Ok(Numbers(spans)),
+                (count, 0) => (0..self.believe(count)?).try_for_each(|_| self.take().map(|first| spans.push(Span::single(first))))?,
+                (count, way) => spans.push(Span { first: self.take()?, count, step: way - 2 }),
             }
         }
-        if let Some(shape) = values.first().map(shape::of)
-            && shape != self.shape
-        {
-            return Err(self.misfit(&format!("it is now `{}`", Excerpt(&shape))));
-        }
-        match reader.finalize() {
-            Ok([]) => Ok(values),
-            _ => Err(self.misfit("bytes are left over")),
-        }
     }
 
-    fn error(message: String) -> String {
-        message
+    fn slots(&mut self, rules: &Rules) -> Result<Slots> {
+        let count = self.count()?;
+        rules.check_blocks(count)?;
+        let block = |_| {
+            let (index, vacant, disabled): (_, u64, _) = self.take()?;
+            Ok(ExportedBlock { alive: !vacant, disabled, ..ExportedBlock::unused(index) })
+        };
+        let mut used: Vec<_> = (0..count).map(block).collect::<Result<_>>()?;
+        if !used.is_sorted_by(|a, b| a.index < b.index) {
+            return Err(LoadErrorKind::malformed("the blocks are repeated or out of order"));
+        }
+        let generations = self.numbers()?;
+        if !self.take::<bool>()? {
+            return set_generations(&mut used, &generations, |block| block.alive).map(|()| (used, None));
+        }
+        let mut lists = AllocatorLists { kinds: self.numbers()?, order: self.numbers()?, packing: None };
+        if self.take()? {
+            let (slots, progress) = (self.numbers()?, self.numbers()?);
+            lists.packing = Some(PackingLists { slots, progress, waiting: self.list(Self::numbers)? });
+        }
+        let (blocks, allocator) = lists.expand(&used, Some(&generations), rules)?;
+        Ok((blocks, Some(allocator)))
+    }
+
+    fn old_slots(&mut self, rules: &Rules) -> Result<Slots> {
+        let count = self.count()?;
+        rules.check_blocks(count)?;
+        let block = |_| {
+            let (index, alive, disabled, aged) = self.take()?;
+            let mut block = ExportedBlock { alive, disabled, ..ExportedBlock::unused(index) };
+            Ones(aged).try_for_each(|slot| self.take().map(|generation| block.generations[slot] = generation))?;
+            Ok(block)
+        };
+        let blocks = (0..count).map(block).collect::<Result<_>>()?;
+        if !self.take::<bool>()? {
+            return Ok((blocks, None));
+        }
+        let (kinds, order) = (self.list(Self::take)?, self.list(Self::take)?);
+        Ok((blocks, Some(ExportedAllocator { kinds, order, packing: None })))
+    }
+
+    fn sections(&mut self, format_version: u32, are_components: bool) -> Result<Unread<'a>> {
+        self.list(|input| {
+            let (label, shape) = match format_version {
+                1 => input.take().map(|(name, version, shape)| (Label { name, version, nested: None }, Some(shape)))?,
+                _ => (Label::parse(input.take()?, format_version), None),
+            };
+            let run = |input: &mut Self| input.take().map(|(block, slots)| Run { block, slots });
+            let runs = if are_components { Some(input.list(run)?) } else { None };
+            let mut section = Section { bytes: &[], shape, runs };
+            if shape.is_some() || !section.is_empty() {
+                section.bytes = input.sized()?;
+            }
+            Ok((label, Box::new(section) as Box<dyn Content>))
+        })
     }
 }
 
-impl Values<'_> {
-    #[cold]
-    fn misfit(&self, why: &str) -> String {
-        format!("saved as `{}`, but {why}; {DECLARE}", Excerpt(self.shape))
+struct Section<'a> {
+    bytes: &'a [u8],
+    /// Only format 1 has it.
+    shape: Option<&'a str>,
+    /// Only a component has them.
+    runs: Option<Vec<Run>>,
+}
+
+impl Content for Section<'_> {
+    fn is_empty(&self) -> bool {
+        self.runs.as_ref().is_some_and(Vec::is_empty)
+    }
+
+    fn read(&mut self, values: &mut dyn Values, upgrades: &[Upgrade]) -> Result<(), Fault> {
+        let count = self.runs.as_deref().map_or(1, Run::count);
+        if let Some(shape) = self.shape {
+            return format_1::read(self.bytes, count, shape, values);
+        }
+        if self.is_empty() {
+            return Ok(());
+        }
+        let (rest, length) = self.bytes.split_last_chunk().ok_or_else(broken)?;
+        let end = rest.len().checked_sub(u32::from_le_bytes(*length) as usize).ok_or_else(broken)?;
+        let (input, mut tokens) = (codec::bytes::Input(&rest[..end]), Vec::new());
+        let left = if end == rest.len() {
+            let mut reader = TaggedReader { input, names: NameReader::default() };
+            let mut reading = Reading::new(Dialect::Readable, upgrades);
+            for _ in 0..count {
+                tokens.clear();
+                reader.value(&mut tokens, 0)?;
+                reading.read(&tokens, values)?;
+            }
+            reader.input
+        } else {
+            let layout = &layout::read(&rest[end..]).ok_or_else(broken)?;
+            let mut decoder = Decoder::of_bytes(layout, input.0, count);
+            if upgrades.is_empty() && values.decode(&mut decoder).is_ok() && decoder.is_used_up() {
+                return Ok(());
+            }
+            values.truncate(0);
+            let mut unpacker = Unpacker { layout, input, allowance: Allowance::new(self.bytes.len() + count) };
+            let mut reading = Reading::new(Dialect::Compact, upgrades);
+            for _ in 0..count {
+                tokens.clear();
+                unpacker.value(layout.root(), &mut tokens)?;
+                reading.read(&tokens, values)?;
+            }
+            unpacker.input
+        };
+        if left.0.is_empty() { Ok(()) } else { Err(Fault::new("bytes are left over")) }
+    }
+
+    fn runs(&mut self, _: &str, _: &Roster) -> Result<Vec<Run>> {
+        Ok(mem::take(&mut self.runs).unwrap_or_default())
     }
 }

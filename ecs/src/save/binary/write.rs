@@ -1,52 +1,62 @@
 //! Writes a binary save.
 
-use std::marker::PhantomData;
-use std::string::String;
+use std::string::ToString;
 use std::vec::Vec;
+use std::{iter, mem};
 
-use postcard::ser_flavors::Flavor;
 use serde::Serialize;
-use serde::de::DeserializeSeed;
 
-use super::{Postcard, explain, shape};
-use crate::data::{ComponentVisitor, Data, DataWorld, ResourceVisitor};
-use crate::save::MAGIC;
-use crate::save::adapt::Watch;
+use super::layout;
+use super::names::NameWriter;
+use super::tagged::TaggedWriter;
+use crate::codec::bytes::put_varint;
+use crate::data::DataWorld;
+use crate::save::allocator::AllocatorLists;
 use crate::save::error::SaveError;
-use crate::save::selection::{Selection, for_each_value};
+use crate::save::numbers::Numbers;
+use crate::save::sections::Label;
+use crate::save::selection::{Section, Selection};
+use crate::save::sink::Target;
+use crate::save::{FORMAT_VERSION, MAGIC};
 use crate::storage::Run;
-use crate::util::bits::Ones;
-use crate::{In, ResourceIn, World};
 
-pub(in crate::save) fn write<W: DataWorld>(
-    selection: &Selection<'_, W>,
-) -> Result<Vec<u8>, SaveError> {
-    let Selection { world, roster, allocator, external, components, resources } = selection;
+pub(in crate::save) fn write<W: DataWorld>(selection: &Selection<'_, W>) -> Result<Vec<u8>, SaveError> {
+    let Selection { roster, allocator, external, components, resources, .. } = selection;
     let mut out = Output(Vec::with_capacity(likely_length(selection)));
     out.0.extend(MAGIC);
-    out.0.extend(selection.format_version().to_le_bytes());
+    out.0.extend(FORMAT_VERSION.to_le_bytes());
     out.with_length(|out| {
-        out.put(roster.blocks().len());
-        for block in roster.blocks() {
-            let aged = !block.at_generation(1);
-            out.put((block.index, block.alive, block.disabled, aged));
-            Ones(aged).for_each(|slot| out.put(block.generations[slot]));
-        }
-        out.put(allocator.as_ref().map(|allocator| (&allocator.kinds, &allocator.order)));
-        if let Some(packing) = allocator.as_ref().and_then(|allocator| allocator.packing.as_ref()) {
-            out.put((&packing.slots, &packing.progress, &packing.waiting));
+        let used = roster.blocks().iter().filter(|block| block.alive != 0);
+        out.put(used.clone().count());
+        used.for_each(|block| out.varints([block.index.into(), !block.alive, block.disabled]));
+        out.numbers(&Numbers::generations(roster.blocks(), allocator.is_some()));
+        out.put(allocator.is_some());
+        if let Some(AllocatorLists { kinds, order, packing }) = allocator.as_ref().map(AllocatorLists::of) {
+            [kinds, order].iter().for_each(|list| out.numbers(list));
+            out.put(packing.is_some());
+            if let Some(packing) = packing {
+                [packing.slots, packing.progress].iter().for_each(|list| out.numbers(list));
+                out.put(packing.waiting.len());
+                packing.waiting.iter().for_each(|list| out.numbers(list));
+            }
         }
         out.put(external.len());
         external.iter().for_each(|(entity, uuid)| out.put((entity.to_bits(), uuid)));
 
-        out.put(components.len());
-        for (component, runs) in components {
-            component.visit(Section { out, world: *world, runs })?;
+        for sections in [components, resources] {
+            out.put(sections.len());
+            for section in sections {
+                out.put(Label::of(section.ty()).to_string());
+                if let Some(runs) = section.runs() {
+                    out.put(runs.len());
+                    runs.iter().for_each(|run| out.varints([run.block.into(), run.slots]));
+                }
+                if !matches!(section.runs(), Some([])) {
+                    out.with_length(|out| out.values(selection, section))?;
+                }
+            }
         }
-        out.put(resources.len());
-        resources
-            .iter()
-            .try_for_each(|resource| resource.visit(Section { out, world: *world, runs: &[] }))
+        Ok(())
     })?;
     let Output(mut bytes) = out;
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
@@ -57,8 +67,9 @@ pub(in crate::save) fn write<W: DataWorld>(
 fn likely_length<W: DataWorld>(selection: &Selection<'_, W>) -> usize {
     const FRAMING: usize = 64;
     const LARGEST_GUESS: usize = 256;
-    let columns = selection.components.iter().map(|(component, runs)| {
-        let size = W::INFO.components[component.index()].layout.value.size();
+    let columns = selection.components.iter().map(|section| {
+        let Section::Component(index, _, runs) = section else { return 0 };
+        let size = W::INFO.components[*index].layout.value.size();
         Run::count(runs) * size.min(LARGEST_GUESS) + runs.len() * size_of::<Run>() + FRAMING
     });
     columns.sum::<usize>() + (selection.roster.blocks().len() + 1) * FRAMING
@@ -69,12 +80,42 @@ struct Output(Vec<u8>);
 impl Output {
     /// Appends numbers and strings.
     fn put(&mut self, value: impl Serialize) {
-        self.try_put(value).expect("plain data can be written to memory");
+        self.0 = postcard::to_extend(&value, mem::take(&mut self.0)).expect("plain data can be written to memory");
     }
 
-    #[inline(always)]
-    fn try_put(&mut self, value: impl Serialize) -> postcard::Result<()> {
-        value.serialize(&mut postcard::Serializer { output: self })
+    fn varints(&mut self, numbers: impl IntoIterator<Item = u64>) {
+        numbers.into_iter().for_each(|number| put_varint(&mut self.0, number));
+    }
+
+    /// Each group starts with four times its length, plus 0 if its numbers follow, or else 1, 2 or 3
+    /// if they fall, stay or rise from the one that follows. A zero ends the list.
+    fn numbers(&mut self, numbers: &Numbers) {
+        for group in numbers.0.chunk_by(|a, b| !a.is_long() && !b.is_long()) {
+            match group {
+                [span] if span.is_long() => self.varints([span.count << 2 | (span.step + 2) as u64, span.first]),
+                _ => {
+                    let count: u64 = group.iter().map(|span| span.count).sum();
+                    self.varints(iter::once(count << 2).chain(group.iter().flat_map(|span| span.iter())));
+                }
+            }
+        }
+        self.0.push(0);
+    }
+
+    /// Appends bare bytes and their layout if the values allow it, or else tagged tokens. The length
+    /// of the layout comes last.
+    fn values<W: DataWorld>(&mut self, selection: &Selection<'_, W>, section: &Section<W>) -> Result<(), SaveError> {
+        let start = self.0.len();
+        let (mut sink, outcome) = selection.write(section, Target::Bytes, mem::take(&mut self.0));
+        self.0 = mem::take(&mut sink.encoder.bytes);
+        let mut end = self.0.len();
+        if outcome.is_err() || layout::write(&sink.encoder.layout, &mut self.0).is_none() {
+            self.0.truncate(start);
+            selection.spell(section, &mut TaggedWriter { out: &mut self.0, names: NameWriter::default() })?;
+            end = self.0.len();
+        }
+        self.0.extend(((self.0.len() - end) as u32).to_le_bytes());
+        Ok(())
     }
 
     /// Appends what `write` does, after its length in eight bytes.
@@ -85,79 +126,5 @@ impl Output {
         let length = (self.0.len() - start) as u64;
         self.0[start - size_of::<u64>()..start].copy_from_slice(&length.to_le_bytes());
         Ok(())
-    }
-}
-
-impl Flavor for &mut Output {
-    type Output = ();
-
-    #[inline]
-    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
-        self.0.push(byte);
-        Ok(())
-    }
-
-    #[inline]
-    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
-        self.0.extend_from_slice(bytes);
-        Ok(())
-    }
-
-    fn finalize(self) -> postcard::Result<()> {
-        Ok(())
-    }
-}
-
-/// The shape of a section's first value. Reading it back shows at once if the type
-/// is one that postcard can write but not read.
-fn sample<T: Data>(value: &T) -> Result<String, String> {
-    let (mut out, watch) = (Output(Vec::new()), Watch::<Postcard>::new(usize::MAX));
-    out.try_put(watch.wrap(value)).map_err(|error| explain(&watch, &error))?;
-    let read =
-        watch.wrap(PhantomData::<T>).deserialize(&mut postcard::Deserializer::from_bytes(&out.0));
-    read.map_err(|error| explain(&watch, &error))?;
-    Ok(shape::of(value))
-}
-
-struct Section<'a, W> {
-    out: &'a mut Output,
-    world: &'a W,
-    runs: &'a [Run],
-}
-
-impl<W: World> ComponentVisitor<W> for Section<'_, W> {
-    type Output = Result<(), SaveError>;
-
-    fn visit<T: Data + In<W>>(self) -> Self::Output {
-        let Self { out, world, runs } = self;
-        let mut shape = String::new();
-        let first = runs.first().map(|&run| Run { slots: 1 << run.slots.trailing_zeros(), ..run });
-        for_each_value(world, first.as_slice(), |value: &T| {
-            sample(value).map(|sampled| shape = sampled)
-        })?;
-
-        out.put((<T as Data>::NAME, T::VERSION, shape, runs.len()));
-        runs.iter().for_each(|run| out.put((run.block, run.slots)));
-        let watch = Watch::<Postcard>::new(0);
-        out.with_length(|out| {
-            for_each_value(world, runs, |value: &T| {
-                out.try_put(watch.wrap(value)).map_err(|error| explain(&watch, &error))
-            })
-        })
-    }
-}
-
-impl<W: World> ResourceVisitor<W> for Section<'_, W> {
-    type Output = Result<(), SaveError>;
-
-    fn visit<T: Data + ResourceIn<W>>(self) -> Self::Output {
-        let (value, watch) = (self.world.resource::<T>(), Watch::<Postcard>::new(0));
-        let written = sample(value).and_then(|shape| {
-            self.out.put((T::NAME, T::VERSION, shape));
-            self.out
-                .with_length(|out| out.try_put(watch.wrap(value)))
-                .map_err(|error| explain(&watch, &error))
-        });
-        written.map_err(|message| SaveError::Value { name: T::NAME, entity: None, message })
     }
 }

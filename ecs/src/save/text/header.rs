@@ -1,48 +1,54 @@
 //! The fields of a text save that say which entities there are.
 
 use std::collections::BTreeMap;
-use std::string::String;
 use std::vec::Vec;
 
 use crate::Entity;
-use crate::entity::BLOCK;
+use crate::entity::Slot;
+use crate::save::allocator::{AllocatorLists, beyond};
 use crate::save::error::LoadErrorKind;
+use crate::save::numbers::{Numbers, Span};
 use crate::save::roster::Roster;
 use crate::save::rules::Rules;
-use crate::storage::{ExportedAllocator, ExportedBlock, ExportedPacking};
+use crate::storage::ExportedAllocator;
 use crate::value::Excerpt;
 
 #[derive(Default)]
 pub(super) struct Header {
     pub(super) entities: Vec<Entity>,
     pub(super) disabled: Vec<Entity>,
-    /// Only a whole world has it.
-    pub(super) kinds: Option<Vec<String>>,
-    pub(super) order: Vec<u32>,
+    pub(super) is_whole: bool,
+    pub(super) allocator: AllocatorLists,
+    pub(super) generations: Option<Numbers>,
+    /// Format 1 has these two in place of the generations.
     pub(super) next: Vec<Entity>,
     pub(super) retired: Vec<u32>,
-    pub(super) packing: Option<ExportedPacking>,
-    pub(super) external: BTreeMap<Entity, String>,
+    pub(super) external: BTreeMap<Entity, u128>,
 }
 
 impl Header {
-    pub(super) fn roster(&mut self, rules: &Rules) -> Result<Roster, LoadErrorKind> {
+    pub(super) fn slots(&mut self, rules: &Rules) -> Result<(Roster, Option<ExportedAllocator>), LoadErrorKind> {
         self.check_distinct()?;
         self.entities.sort_unstable();
-        let used = || self.entities.chunk_by(|a, b| a.home().block() == b.home().block()).count();
-        rules.check_blocks(self.kinds.as_ref().map_or_else(used, Vec::len))?;
-        let mut blocks = match &self.kinds {
-            Some(kinds) => self.every_block(kinds.len())?,
-            None => Roster::blocks_of(&self.entities),
-        };
+        rules.check_blocks(self.entities.chunk_by(|a, b| a.home().block() == b.home().block()).count())?;
+        let mut used = Roster::blocks_of(&self.entities);
         for &entity in &self.disabled {
-            let position =
-                blocks.binary_search_by_key(&entity.home().block(), |block| block.index as usize);
+            let position = used.binary_search_by_key(&entity.home().block(), |block| block.index as usize);
             let position = position.ok().filter(|_| self.entities.binary_search(&entity).is_ok());
-            blocks[position.ok_or_else(|| unlisted("disabled", entity))?].disabled |=
-                entity.home().bit();
+            used[position.ok_or_else(|| unlisted("disabled", entity))?].disabled |= entity.home().bit();
         }
-        Ok(Roster::new(blocks))
+        if !self.is_whole {
+            return Ok((Roster::new(used), None));
+        }
+        let (mut blocks, allocator) = self.allocator.expand(&used, self.generations.as_ref(), rules)?;
+        let handles = self.entities.iter().chain(&self.next).map(|entity| (entity.index(), entity.generation()));
+        let count = blocks.len();
+        for (index, generation) in handles.chain(self.retired.iter().map(|&index| (index, 0))) {
+            let slot = Slot(index);
+            let block = blocks.get_mut(slot.block()).ok_or_else(|| beyond(index as usize, count))?;
+            block.generations[slot.offset()] = generation;
+        }
+        Ok((Roster::new(blocks), Some(allocator)))
     }
 
     fn check_distinct(&self) -> Result<(), LoadErrorKind> {
@@ -54,42 +60,17 @@ impl Header {
             None => Ok(()),
         }
     }
+}
 
-    fn every_block(&self, count: usize) -> Result<Vec<ExportedBlock>, LoadErrorKind> {
-        let mut blocks: Vec<_> = (0..count as u32).map(ExportedBlock::unused).collect();
-        let live = self.entities.iter().map(|entity| (entity.index(), entity.generation(), true));
-        let free = self.next.iter().map(|entity| (entity.index(), entity.generation(), false));
-        let retired = self.retired.iter().map(|&index| (index, 0, false));
-        for (index, generation, is_alive) in live.chain(free).chain(retired) {
-            let slot = index as usize % BLOCK;
-            let block = blocks.get_mut(index as usize / BLOCK).ok_or_else(|| {
-                LoadErrorKind::malformed(format_args!(
-                    "slot {index} lies beyond the {count} blocks that `kinds` lists"
-                ))
-            })?;
-            block.generations[slot] = generation;
-            block.alive |= u64::from(is_alive) << slot;
-        }
-        Ok(blocks)
+/// Reads `7`, `7*3` or `7..9`.
+pub(super) fn span(word: &str, radix: u32) -> Option<Span> {
+    let number = |digits| u64::from_str_radix(digits, radix).ok();
+    if let Some((first, count)) = word.split_once('*') {
+        return Some(Span { first: number(first)?, count: count.parse().ok()?, step: 0 });
     }
-
-    pub(super) fn allocator(&mut self) -> Result<Option<ExportedAllocator>, LoadErrorKind> {
-        let Some(kinds) = &self.kinds else { return Ok(None) };
-        let kind = |text: &String| u64::from_str_radix(text, 16).map_err(|_| not_a("kind", text));
-        let kinds = kinds.iter().map(kind).collect::<Result<_, _>>()?;
-        Ok(Some(ExportedAllocator {
-            kinds,
-            order: self.order.clone(),
-            packing: self.packing.take(),
-        }))
-    }
-
-    pub(super) fn external(&self) -> Result<BTreeMap<Entity, u128>, LoadErrorKind> {
-        let uuid = |text: &str| {
-            u128::from_str_radix(&text.replace('-', ""), 16).map_err(|_| not_a("UUID", text))
-        };
-        self.external.iter().map(|(&entity, text)| Ok((entity, uuid(text)?))).collect()
-    }
+    let (first, last) = word.split_once("..").unwrap_or((word, word));
+    let (first, last) = (number(first)?, number(last)?);
+    Some(Span { first, count: first.abs_diff(last).checked_add(1)?, step: last.cmp(&first) as i8 })
 }
 
 pub(super) fn unlisted(place: &str, entity: Entity) -> LoadErrorKind {
@@ -98,6 +79,6 @@ pub(super) fn unlisted(place: &str, entity: Entity) -> LoadErrorKind {
     ))
 }
 
-fn not_a(what: &str, text: &str) -> LoadErrorKind {
-    LoadErrorKind::malformed(format_args!("`{}` is not a {what}", Excerpt(text)))
+pub(super) fn not_a(what: &str, text: &str) -> LoadErrorKind {
+    LoadErrorKind::malformed(format_args!("`{}` is not {what}", Excerpt(text)))
 }

@@ -1,282 +1,225 @@
-//! Reads a text save in one pass, whatever the order of its fields.
+//! Reads a text save, whatever the order of its fields.
 
-use std::marker::PhantomData;
+use std::boxed::Box;
 use std::string::String;
 use std::vec::Vec;
-use std::{fmt, vec};
 
-use serde::de::{
-    DeserializeOwned, DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, Visitor,
-};
-use serde::{Deserialize, Serialize};
-
-use super::header::{Header, unlisted};
-use super::seeds::{AsMap, Entries, FieldName, IsEmpty};
-use super::{FORMAT_NAME, Notation, SyntaxError, VERSION_MARK};
+use super::header::{Header, not_a, span, unlisted};
+use super::{FORMAT_NAME, value};
 use crate::Entity;
-use crate::data::__private::Source;
+use crate::codec::{Dialect, Fault, Reading, Token, Upgrade, Values, parse_entity};
 use crate::data::DataWorld;
-use crate::save::adapt::Watch;
 use crate::save::contents::Contents;
 use crate::save::error::{LoadError, LoadErrorKind};
+use crate::save::format::unread_text;
+use crate::save::numbers::{Numbers, narrow};
+use crate::save::roster::Roster;
 use crate::save::rules::{Rules, check_version};
-use crate::save::sections::{Column, Sections};
-use crate::save::staged::Stage;
+use crate::save::sections::{Content, Label, Sections, Unread};
 use crate::storage::Run;
-use crate::value::one_line;
+use crate::text::{self, Cursor, Notation, SyntaxError};
+use crate::value::{ValueError, one_line};
 
-const FIELDS: &[&str] = &[
-    "format",
-    "version",
-    "entities",
-    "disabled",
-    "kinds",
-    "order",
-    "next",
-    "retired",
-    "slots",
-    "progress",
-    "waiting",
-    "external",
-    "components",
-    "resources",
+type Result<T, E = LoadErrorKind> = std::result::Result<T, E>;
+
+const FIELDS: [&str; 15] = [
+    "format", "version", "entities", "disabled", "kinds", "order", "generations", "next", "retired",
+    "slots", "progress", "waiting", "external", "components", "resources",
 ];
 
-pub(in crate::save) fn read<W: DataWorld, N: Notation>(
-    text: &[u8],
-    rules: &Rules,
-) -> Result<Contents<W>, LoadError> {
-    let mut reader = Reader::<W, N> {
-        rules,
-        watch: Watch::new(text.len()),
-        header: Header::default(),
-        sections: Sections::new(),
-        owners: Vec::new(),
-        section: None,
-        fault: None,
+pub(in crate::save) fn read<W: DataWorld>(bytes: &[u8], rules: &Rules) -> Result<Contents<W>, LoadError> {
+    let text = text::decode(bytes).map_err(|error| {
+        let is_like_a_save = bytes.iter().find(|byte| byte.is_ascii_graphic()).is_some_and(|byte| b"{(/#".contains(byte));
+        if is_like_a_save { malformed(error) } else { LoadErrorKind::NotASave.into() }
+    })?;
+    let notation = match Cursor::first_bracket(&text) {
+        #[cfg(feature = "json")]
+        Some(b'{') => Notation::Json,
+        #[cfg(feature = "ron")]
+        Some(b'(') => Notation::Ron,
+        first => return Err(unread_text(first).into()),
     };
-    if let Err(SyntaxError { message, line }) = N::read(text, &mut reader) {
-        let message = one_line(&message);
-        let kind = reader.fault.unwrap_or(match reader.section {
-            Some(name) => LoadErrorKind::Value { name, message },
-            None => LoadErrorKind::Malformed(message),
-        });
-        return Err(LoadError::new(kind, Some(line)));
-    }
+    let text = notation.check(&text).map_err(malformed)?;
+    let mut file = File { cursor: Cursor::new(&text, notation), notation, tokens: Vec::new() };
+    let (mut header, [components, resources]) =
+        file.fields().map_err(|kind| LoadError::new(kind, Some(file.cursor.line())))?;
+    let (roster, allocator) = header.slots(rules)?;
+    let sections = Sections::read(components, resources, &roster, rules)?;
+    Ok(Contents { roster, allocator, external: header.external, sections })
+}
 
-    let Reader { mut header, mut sections, owners, .. } = reader;
-    let roster = header.roster(rules)?;
-    for (component, entities) in owners {
-        let column = sections.columns.get_mut(&component).expect("owners come with a column");
-        for entity in entities {
-            roster.rank(entity).ok_or_else(|| unlisted(column.name, entity))?;
-            Run::push(&mut column.runs, entity.index());
+fn malformed(SyntaxError { line, message }: SyntaxError) -> LoadError {
+    LoadError::new(LoadErrorKind::Malformed(one_line(&message)), Some(line))
+}
+
+struct File<'t> {
+    cursor: Cursor<'t>,
+    notation: Notation,
+    tokens: Vec<Token<'t>>,
+}
+
+impl<'t> File<'t> {
+    /// Reads a scalar, and gives it to `parse` as text.
+    fn word<T>(&mut self, what: &str, parse: impl FnOnce(&str) -> Option<T>) -> Result<T> {
+        self.cursor.value(&mut self.tokens).map_err(|error| LoadErrorKind::Malformed(error.message))?;
+        match self.tokens[0].as_key() {
+            Some(word) => parse(&word).ok_or_else(|| not_a(what, &word)),
+            None => Err(LoadErrorKind::malformed(format_args!("expected {what}, found {}", self.tokens[0].describe()))),
         }
     }
-    Ok(Contents { roster, allocator: header.allocator()?, external: header.external()?, sections })
-}
 
-struct Reader<'a, W, N> {
-    rules: &'a Rules,
-    watch: Watch<N>,
-    header: Header,
-    sections: Sections<W>,
-    /// For each component that was read, the entity of each value.
-    owners: Vec<(usize, Vec<Entity>)>,
-    /// The type whose values are being read.
-    section: Option<&'static str>,
-    /// An error that serde's could not carry out.
-    fault: Option<LoadErrorKind>,
-}
-
-impl<W, N: Notation> Reader<'_, W, N> {
-    fn check<E: Error>(&mut self, outcome: Result<(), LoadErrorKind>) -> Result<(), E> {
-        outcome.map_err(|kind| E::custom(self.fault.insert(kind)))
+    fn text(&mut self) -> Result<String> {
+        self.word("a name", |word| Some(word.into()))
     }
 
-    fn value<'de, T: Deserialize<'de>, A: MapAccess<'de>>(
-        &self,
-        map: &mut A,
-    ) -> Result<T, A::Error> {
-        map.next_value_seed(self.watch.wrap(PhantomData))
-    }
-}
-
-impl<'de, W: DataWorld, N: Notation> DeserializeSeed<'de> for &mut Reader<'_, W, N> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, text: D) -> Result<(), D::Error> {
-        text.deserialize_struct("Save", FIELDS, self)
-    }
-}
-
-impl<'de, W: DataWorld, N: Notation> Visitor<'de> for &mut Reader<'_, W, N> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a save")
+    fn entity(&mut self) -> Result<Entity> {
+        self.word("an entity such as `7v1`", parse_entity)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
-        let (mut seen, mut unknown) = (Vec::new(), None);
-        while let Some(name) = fields.next_key_seed(FieldName)? {
-            let Some(&field) = FIELDS.iter().find(|&&field| field == name) else {
-                // A wrong `format` or `version` further on would explain it better.
-                unknown.get_or_insert(name);
-                fields.next_value::<IgnoredAny>()?;
-                continue;
+    /// Calls `item` for each item of a list, or each entry of a map.
+    fn each(&mut self, bracket: u8, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        if self.cursor.open() != Some(bracket) {
+            return Err(LoadErrorKind::malformed(format_args!("expected `{}`", char::from(bracket))));
+        }
+        while self.cursor.has_item() {
+            item(self)?;
+        }
+        Ok(())
+    }
+
+    fn list<T>(&mut self, item: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        self.each(b'[', |file| item(file).map(|item| items.push(item))).map(|()| items)
+    }
+
+    fn numbers(&mut self, radix: u32) -> Result<Numbers> {
+        let mut spans = Vec::new();
+        let mut add = |text: &str| text.split_whitespace().try_for_each(|word| span(word, radix).map(|span| spans.push(span)));
+        self.each(b'[', |file| file.word("a list of numbers", &mut add))?;
+        Ok(Numbers(spans))
+    }
+
+    /// Reads `format` and `version` ahead of the rest, since they explain any other fault better.
+    fn version(&mut self) -> Result<u32> {
+        let (start, mut is_a_save, mut version) = (self.cursor, false, None);
+        self.cursor.open();
+        while !(is_a_save && version.is_some()) && self.cursor.has_item() {
+            match &*self.text()? {
+                "format" => is_a_save = self.text().is_ok_and(|name| name == FORMAT_NAME),
+                "version" => version = Some(self.word("a version", |word| word.parse().ok())),
+                _ => self.cursor.skip(),
+            }
+        }
+        let version = version.unwrap_or_else(|| Err(LoadErrorKind::malformed("missing field `version`")));
+        let version = if is_a_save { version? } else { return Err(LoadErrorKind::NotASave) };
+        check_version(version)?;
+        self.cursor = start;
+        Ok(version)
+    }
+
+    fn fields(&mut self) -> Result<(Header, [Unread<'t>; 2])> {
+        let version = self.version()?;
+        let (mut header, mut sections, mut seen) = (Header::default(), [Vec::new(), Vec::new()], Vec::new());
+        self.cursor.open();
+        while self.cursor.has_item() {
+            let name = self.text()?;
+            if seen.contains(&name) {
+                return Err(LoadErrorKind::malformed(format_args!("`{name}` is given twice")));
+            }
+            let lists = &mut header.allocator;
+            match &*name {
+                "format" | "version" => self.cursor.skip(),
+                "entities" => header.entities = self.list(Self::entity)?,
+                "disabled" => header.disabled = self.list(Self::entity)?,
+                "kinds" => (lists.kinds, header.is_whole) = (self.numbers(16)?, true),
+                "order" => lists.order = self.numbers(10)?,
+                "generations" => header.generations = Some(self.numbers(10)?),
+                "next" => header.next = self.list(Self::entity)?,
+                "retired" => {
+                    header.retired = self.list(|file| narrow("retired", file.word("a slot", |word| word.parse().ok())?))?;
+                }
+                "slots" => lists.packing.get_or_insert_default().slots = self.numbers(10)?,
+                "progress" => lists.packing.get_or_insert_default().progress = self.numbers(10)?,
+                "waiting" => lists.packing.get_or_insert_default().waiting = self.list(|file| file.numbers(10))?,
+                "external" => self.each(b'{', |file| {
+                    let uuid = |text: &str| u128::from_str_radix(&text.replace('-', ""), 16).ok();
+                    header.external.insert(file.entity()?, file.word("a UUID", uuid)?);
+                    Ok(())
+                })?,
+                "components" => sections[0] = self.sections(version, true)?,
+                "resources" => sections[1] = self.sections(version, false)?,
+                _ => return Err(LoadErrorKind::malformed(ValueError::unknown("field", &name, FIELDS))),
+            }
+            seen.push(name);
+        }
+        match seen.iter().any(|name| name == "entities") {
+            true => Ok((header, sections)),
+            false => Err(LoadErrorKind::malformed("missing field `entities`")),
+        }
+    }
+
+    /// Notes where each section is, and passes it.
+    fn sections(&mut self, version: u32, are_components: bool) -> Result<Unread<'t>> {
+        let mut sections: Unread<'t> = Vec::new();
+        self.each(b'{', |file| {
+            let label = Label::parse(&file.text()?, version);
+            if file.cursor.peek() != Some(b'{') && are_components {
+                return Err(LoadErrorKind::malformed("expected values by entity"));
+            }
+            let (cursor, notation) = (file.cursor, file.notation);
+            let section = Section {
+                file: File { cursor, notation, tokens: Vec::new() },
+                dialect: value::dialect(notation, version),
+                owners: are_components.then(Vec::new),
             };
-            if seen.contains(&field) {
-                return Err(Error::duplicate_field(field));
-            }
-            seen.push(field);
-            match field {
-                "format" if fields.next_value::<String>()? == FORMAT_NAME => {}
-                "format" => self.check(Err(LoadErrorKind::NotASave))?,
-                "version" => self.check(check_version(fields.next_value()?))?,
-                "entities" => self.header.entities = self.value(&mut fields)?,
-                "disabled" => self.header.disabled = self.value(&mut fields)?,
-                "kinds" => self.header.kinds = Some(self.value(&mut fields)?),
-                "order" => self.header.order = self.value(&mut fields)?,
-                "next" => self.header.next = self.value(&mut fields)?,
-                "retired" => self.header.retired = self.value(&mut fields)?,
-                "slots" => {
-                    self.header.packing.get_or_insert_default().slots = self.value(&mut fields)?
-                }
-                "progress" => {
-                    self.header.packing.get_or_insert_default().progress =
-                        self.value(&mut fields)?
-                }
-                "waiting" => {
-                    self.header.packing.get_or_insert_default().waiting = self.value(&mut fields)?
-                }
-                "external" => self.header.external = self.value(&mut fields)?,
-                "components" => fields.next_value_seed(AsMap(Components(self)))?,
-                _ => fields.next_value_seed(AsMap(Resources(self)))?,
-            }
-        }
-        if !seen.contains(&"format") {
-            self.check(Err(LoadErrorKind::NotASave))?;
-        }
-        if let Some(name) = unknown {
-            return Err(Error::unknown_field(&name, FIELDS));
-        }
-        let missing = ["version", "entities"].into_iter().find(|field| !seen.contains(field));
-        missing.map_or(Ok(()), |field| Err(Error::missing_field(field)))
+            sections.push((label, Box::new(section)));
+            file.cursor.skip();
+            Ok(())
+        })?;
+        Ok(sections)
     }
 }
 
-fn name_and_version(key: &str) -> (&str, u32) {
-    let versioned = key.rsplit_once(VERSION_MARK);
-    versioned.and_then(|(name, version)| Some((name, version.parse().ok()?))).unwrap_or((key, 1))
+struct Section<'t> {
+    file: File<'t>,
+    dialect: Dialect,
+    /// For a component, the entity of each value that has been read.
+    owners: Option<Vec<Entity>>,
 }
 
-struct Components<'r, 'a, W, N>(&'r mut Reader<'a, W, N>);
+impl Content for Section<'_> {
+    fn is_empty(&self) -> bool {
+        let mut cursor = self.file.cursor;
+        self.owners.is_some() && cursor.open().is_some() && !cursor.has_item()
+    }
 
-impl<W: DataWorld, N: Notation> Entries for Components<'_, '_, W, N> {
-    type Value = ();
-
-    fn read<'de, A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let Self(reader) = self;
-        while let Some(key) = map.next_key::<String>()? {
-            let (name, version) = name_and_version(&key);
-            match reader.sections.component(name, version) {
-                Ok(component) => {
-                    let (name, mut owners) = (component.name(), Vec::new());
-                    reader.section = Some(name);
-                    let source = Next::new(&mut map, &reader.watch, Some(&mut owners));
-                    let values = component.visit(Stage { version, source })?;
-                    reader.section = None;
-                    let column = Column { name, runs: Vec::new(), values };
-                    reader.sections.columns.insert(component.index(), column);
-                    reader.owners.push((component.index(), owners));
-                }
-                Err(why) => {
-                    let is_empty = map.next_value_seed(AsMap(IsEmpty))?;
-                    let skipped = reader.sections.skip(why, is_empty, reader.rules);
-                    reader.check(skipped)?;
-                }
-            }
+    fn read(&mut self, values: &mut dyn Values, upgrades: &[Upgrade]) -> Result<(), Fault> {
+        let mut reading = Reading::new(self.dialect, upgrades);
+        let mut read_value = |file: &mut File<'_>| {
+            let start = file.cursor;
+            value::read(&mut file.cursor, file.notation, &mut file.tokens).map_err(|error| Fault::new(error.message))?;
+            let read = reading.read(&file.tokens, values).inspect_err(|_| file.cursor = start);
+            read.map(drop).map_err(Fault::from)
+        };
+        let Some(owners) = &mut self.owners else { return read_value(&mut self.file) };
+        self.file.cursor.open();
+        while self.file.cursor.has_item() {
+            owners.push(self.file.entity().map_err(Fault::new)?);
+            read_value(&mut self.file)?;
         }
         Ok(())
     }
-}
 
-struct Resources<'r, 'a, W, N>(&'r mut Reader<'a, W, N>);
-
-impl<W: DataWorld, N: Notation> Entries for Resources<'_, '_, W, N> {
-    type Value = ();
-
-    fn read<'de, A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let Self(reader) = self;
-        while let Some(key) = map.next_key::<String>()? {
-            let (name, version) = name_and_version(&key);
-            match reader.sections.resource(name, version) {
-                Ok(resource) => {
-                    reader.section = Some(resource.name());
-                    let source = Next::new(&mut map, &reader.watch, None);
-                    let value = resource.visit(Stage { version, source })?;
-                    reader.section = None;
-                    reader.sections.resources.insert(resource.index(), value);
-                }
-                Err(why) => {
-                    let skipped = reader.sections.skip(why, false, reader.rules);
-                    reader.check(skipped)?;
-                    map.next_value::<IgnoredAny>()?;
-                }
-            }
+    fn runs(&mut self, name: &str, roster: &Roster) -> Result<Vec<Run>> {
+        let mut runs = Vec::new();
+        for entity in self.owners.take().unwrap_or_default() {
+            roster.rank(entity).ok_or_else(|| unlisted(name, entity))?;
+            Run::push(&mut runs, entity.index());
         }
-        Ok(())
-    }
-}
-
-/// The next value of a map of sections: a resource, or with `owners` the values of a component.
-struct Next<'a, 'de, A, N> {
-    map: &'a mut A,
-    watch: &'a Watch<N>,
-    owners: Option<&'a mut Vec<Entity>>,
-    text: PhantomData<&'de str>,
-}
-
-impl<'a, A, N> Next<'a, '_, A, N> {
-    fn new(map: &'a mut A, watch: &'a Watch<N>, owners: Option<&'a mut Vec<Entity>>) -> Self {
-        Self { map, watch, owners, text: PhantomData }
-    }
-}
-
-impl<'de, A: MapAccess<'de>, N: Notation> Source for Next<'_, 'de, A, N> {
-    type Error = A::Error;
-
-    fn read<T: Serialize + DeserializeOwned>(self) -> Result<Vec<T>, A::Error> {
-        let Self { map, watch, owners, .. } = self;
-        match owners {
-            Some(owners) => {
-                map.next_value_seed(AsMap(Values { watch, owners, value: PhantomData }))
-            }
-            None => Ok(vec![map.next_value_seed(watch.wrap(PhantomData))?]),
-        }
+        Ok(runs)
     }
 
-    fn error(message: String) -> A::Error {
-        Error::custom(message)
-    }
-}
-
-struct Values<'a, T, N> {
-    watch: &'a Watch<N>,
-    owners: &'a mut Vec<Entity>,
-    value: PhantomData<T>,
-}
-
-impl<T: DeserializeOwned, N: Notation> Entries for Values<'_, T, N> {
-    type Value = Vec<T>;
-
-    fn read<'de, A: MapAccess<'de>>(self, mut map: A) -> Result<Vec<T>, A::Error> {
-        let mut values = Vec::new();
-        while let Some(owner) = map.next_key_seed(self.watch.wrap(PhantomData))? {
-            self.owners.push(owner);
-            values.push(map.next_value_seed(self.watch.wrap(self.value))?);
-        }
-        Ok(values)
+    fn line(&self) -> Option<usize> {
+        Some(self.file.cursor.line())
     }
 }

@@ -3,51 +3,44 @@
 use std::fmt::Display;
 use std::format;
 use std::io::Write;
-use std::marker::PhantomData;
-use std::string::String;
+use std::string::{String, ToString};
 use std::vec::Vec;
 
-use super::{FORMAT_NAME, Notation, VERSION_MARK};
-use crate::data::{ComponentVisitor, Data, DataWorld, ResourceVisitor};
-use crate::entity::BLOCK;
-use crate::save::adapt::Watch;
+use super::{FORMAT_NAME, value};
+use crate::Entity;
+use crate::codec::{Dialect, Token};
+use crate::data::DataWorld;
+use crate::save::FORMAT_VERSION;
+use crate::save::allocator::AllocatorLists;
 use crate::save::error::SaveError;
-use crate::save::roster::Roster;
-use crate::save::selection::{Selection, for_each_value};
-use crate::storage::Run;
-use crate::util::bits::Ones;
-use crate::{In, ResourceIn, World};
+use crate::save::numbers::{Numbers, Span};
+use crate::save::sections::Label;
+use crate::save::selection::Selection;
+use crate::save::sink::Spelling;
+use crate::text::{Cursor, Notation};
 
 const MAP: [&str; 2] = ["{", "}"];
 const ITEMS_PER_LINE: usize = 8;
+const NUMBERS_PER_STRING: usize = 32;
 
-pub(in crate::save) fn write<W: DataWorld, N: Notation>(
-    selection: &Selection<'_, W>,
-) -> Result<Vec<u8>, SaveError> {
-    let Selection { world, roster, allocator, external, components, resources } = selection;
-    let mut out =
-        Output::<N> { bytes: Vec::new(), depth: 0, is_first: true, notation: PhantomData };
-    out.open(N::BRACKETS[0]);
+pub(in crate::save) fn write<W: DataWorld>(selection: &Selection<'_, W>, notation: Notation) -> Result<Vec<u8>, SaveError> {
+    let Selection { roster, allocator, external, components, resources, .. } = selection;
+    let mut out = Output { bytes: Vec::new(), depth: 0, is_first: true, notation };
+    let brackets = if notation.is_ron() { ["(", ")"] } else { MAP };
+    out.open(brackets[0]);
     out.field("format").put(Quoted(FORMAT_NAME));
-    out.field("version").put(selection.format_version());
-    out.field("entities").list(roster.entities().map(Quoted));
-    out.field("disabled").list(roster.disabled().map(Quoted));
-    if let Some(allocator) = allocator {
-        let blocks = || roster.blocks().iter();
-        let freed =
-            blocks().flat_map(|block| block.handles(!block.alive & !block.at_generation(1)));
-        let retired = blocks().flat_map(|block| {
-            Ones(block.retired()).map(|slot| block.index as usize * BLOCK + slot)
-        });
-        out.field("kinds").list(allocator.kinds.iter().map(|kind| format!("\"{kind:x}\"")));
-        out.field("order").list(allocator.order.iter());
-        out.field("next").list(freed.map(Quoted));
-        out.field("retired").list(retired);
-        if let Some(packing) = &allocator.packing {
-            out.field("slots").list(packing.slots.iter());
-            out.field("progress").list(packing.progress.iter());
+    out.field("version").put(FORMAT_VERSION);
+    out.field("entities").list(roster.entities().map(Quoted), ITEMS_PER_LINE);
+    out.field("disabled").list(roster.disabled().map(Quoted), ITEMS_PER_LINE);
+    if let Some(AllocatorLists { kinds, order, packing }) = allocator.as_ref().map(AllocatorLists::of) {
+        out.field("kinds").numbers(&kinds, |kind| format!("{kind:x}"));
+        out.field("order").decimal(&order);
+        out.field("generations").decimal(&Numbers::generations(roster.blocks(), true));
+        if let Some(packing) = packing {
+            out.field("slots").decimal(&packing.slots);
+            out.field("progress").decimal(&packing.progress);
             out.field("waiting").open("[");
-            packing.waiting.iter().for_each(|slots| out.next_item().list(slots.iter()));
+            packing.waiting.iter().for_each(|slots| out.next_item().decimal(slots));
             out.close("]");
         }
     } else {
@@ -60,17 +53,20 @@ pub(in crate::save) fn write<W: DataWorld, N: Notation>(
         out.close(MAP[1]);
     }
 
-    out.field("components").open(MAP[0]);
-    for (component, runs) in components {
-        component.visit(Section { out: &mut out, world: *world, roster, runs })?;
+    for (field, sections) in [("components", components), ("resources", resources)] {
+        out.field(field).open(MAP[0]);
+        for section in sections {
+            let label = Label::of(section.ty()).to_string();
+            notation.write(&mut out.next_item().bytes, &label).expect("a string can be written to memory");
+            out.put(": ");
+            let owners = &mut roster.members(section.runs().unwrap_or_default()).map(|(_, owner)| owner);
+            section.runs().inspect(|_| out.open(MAP[0]));
+            selection.spell(section, &mut Values { out: &mut out, owners, start: 0 })?;
+            section.runs().inspect(|_| out.close(MAP[1]));
+        }
+        out.close(MAP[1]);
     }
-    out.close(MAP[1]);
-    out.field("resources").open(MAP[0]);
-    for resource in resources {
-        resource.visit(Section { out: &mut out, world: *world, roster, runs: &[] })?;
-    }
-    out.close(MAP[1]);
-    out.close(N::BRACKETS[1]);
+    out.close(brackets[1]);
     out.put('\n');
     Ok(out.bytes)
 }
@@ -86,15 +82,15 @@ impl<T: Display> Display for Quoted<T> {
 
 /// Lays out the levels around the values. A pretty printer would spread each value over many
 /// lines, where one line to a value suits `grep` and `diff`.
-struct Output<N> {
+struct Output {
     bytes: Vec<u8>,
     depth: usize,
     /// Whether the innermost open bracket has no item yet.
     is_first: bool,
-    notation: PhantomData<N>,
+    notation: Notation,
 }
 
-impl<N: Notation> Output<N> {
+impl Output {
     fn put(&mut self, text: impl Display) -> &mut Self {
         write!(self.bytes, "{text}").expect("text can be written to memory");
         self
@@ -128,64 +124,65 @@ impl<N: Notation> Output<N> {
     }
 
     fn field(&mut self, name: &str) -> &mut Self {
-        self.next_item().put(format_args!("{0}{name}{0}: ", N::FIELD_QUOTE))
+        let quote = if self.notation.is_ron() { "" } else { "\"" };
+        self.next_item().put(format_args!("{quote}{name}{quote}: "))
     }
 
     fn key(&mut self, key: impl Display) -> &mut Self {
         self.next_item().put(format_args!("\"{key}\": "))
     }
 
-    fn list(&mut self, items: impl Iterator<Item = impl Display>) {
+    fn list(&mut self, items: impl Iterator<Item = impl Display>, per_line: usize) {
         self.open("[");
         for (position, item) in items.enumerate() {
-            if position % ITEMS_PER_LINE == 0 { self.next_item() } else { self.put(", ") }
+            if position % per_line == 0 { self.next_item() } else { self.put(", ") }
                 .put(item);
         }
         self.close("]");
     }
 
-    fn section<T: Data>(&mut self) -> &mut Self {
-        let key = match T::VERSION {
-            1 => String::from(T::NAME),
-            version => format!("{}{VERSION_MARK}{version}", T::NAME),
-        };
-        N::write(&mut self.next_item().bytes, &key).expect("a string can be written to memory");
-        self.put(": ")
+    fn decimal(&mut self, numbers: &Numbers) {
+        self.numbers(numbers, |number| number.to_string());
     }
 
-    fn value<T: Data>(&mut self, value: &T) -> Result<(), String> {
-        let watch = Watch::<N>::new(0);
-        N::write(&mut self.bytes, &watch.wrap(value)).map_err(|error| watch.explain(error))
-    }
-}
-
-struct Section<'a, W, N> {
-    out: &'a mut Output<N>,
-    world: &'a W,
-    roster: &'a Roster,
-    runs: &'a [Run],
-}
-
-impl<W: World, N: Notation> ComponentVisitor<W> for Section<'_, W, N> {
-    type Output = Result<(), SaveError>;
-
-    fn visit<T: Data + In<W>>(self) -> Self::Output {
-        let mut owners = self.roster.members(self.runs);
-        self.out.section::<T>().open(MAP[0]);
-        for_each_value(self.world, self.runs, |value: &T| {
-            let (_, owner) = owners.next().expect("each value has a slot");
-            self.out.key(owner).value(value)
-        })?;
-        self.out.close(MAP[1]);
-        Ok(())
+    fn numbers(&mut self, numbers: &Numbers, digits: fn(u64) -> String) {
+        let mut words = Vec::new();
+        for &span @ Span { first, count, step } in &numbers.0 {
+            match step {
+                _ if !span.is_long() => words.extend(span.iter().map(digits)),
+                0 => words.push(format!("{}*{count}", digits(first))),
+                _ => words.push(format!("{}..{}", digits(first), digits(span.nth(count - 1)))),
+            }
+        }
+        self.list(words.chunks(NUMBERS_PER_STRING).map(|words| Quoted(words.join(" "))), 1);
     }
 }
 
-impl<W: World, N: Notation> ResourceVisitor<W> for Section<'_, W, N> {
-    type Output = Result<(), SaveError>;
+/// The values of a component, each after its owner, or that of a resource.
+struct Values<'a> {
+    out: &'a mut Output,
+    owners: &'a mut dyn Iterator<Item = Entity>,
+    /// Where the last one starts.
+    start: usize,
+}
 
-    fn visit<T: Data + ResourceIn<W>>(self) -> Self::Output {
-        let written = self.out.section::<T>().value(self.world.resource::<T>());
-        written.map_err(|message| SaveError::Value { name: T::NAME, entity: None, message })
+impl Spelling for Values<'_> {
+    fn dialect(&self) -> Dialect {
+        value::dialect(self.out.notation, FORMAT_VERSION)
+    }
+
+    fn write(&mut self, tokens: &[Token<'static>]) -> Result<(), String> {
+        if let Some(owner) = self.owners.next() {
+            self.out.key(owner);
+        }
+        self.start = self.out.bytes.len();
+        value::write(&mut self.out.bytes, self.out.notation, tokens)
+    }
+
+    fn read_back(&self) -> Option<Result<Vec<Token<'_>>, String>> {
+        let text = str::from_utf8(&self.out.bytes[self.start..]).expect("both notations write UTF-8");
+        let (notation, mut tokens) = (self.out.notation, Vec::new());
+        let read = value::read(&mut Cursor::new(text, notation), notation, &mut tokens);
+        Some(read.map(|()| tokens).map_err(|error| error.message))
     }
 }

@@ -1,10 +1,7 @@
 //! Turns the bytes of a file into a tree of plain data.
 
-mod encoding;
-#[cfg(feature = "json")]
-mod json;
-#[cfg(feature = "ron")]
-mod ron;
+#[cfg(any(feature = "json", feature = "ron"))]
+mod brackets;
 #[cfg(feature = "xml")]
 mod xml;
 
@@ -14,6 +11,7 @@ use std::string::String;
 use std::sync::Arc;
 use std::vec::Vec;
 
+use crate::text;
 use crate::value::{Kind, Origin, Syntax, Value, ValueError};
 
 /// How deep a file may nest. Everything that walks a tree recurses, and relies on this.
@@ -24,8 +22,8 @@ type Parser = fn(&Source) -> Result<Value, ValueError>;
 /// Each format's extension, which is also its Cargo feature, and its parser if that is on.
 const FORMATS: [(&str, Option<Parser>); 3] = [
     ("xml", cfg_select! { feature = "xml" => Some(xml::parse), _ => None }),
-    ("json", cfg_select! { feature = "json" => Some(json::parse), _ => None }),
-    ("ron", cfg_select! { feature = "ron" => Some(ron::parse), _ => None }),
+    ("json", cfg_select! { feature = "json" => Some(|source| brackets::parse(source, text::Notation::Json)), _ => None }),
+    ("ron", cfg_select! { feature = "ron" => Some(|source| brackets::parse(source, text::Notation::Ron)), _ => None }),
 ];
 
 fn format_of(path: &Path) -> Option<(&'static str, Option<Parser>)> {
@@ -43,12 +41,11 @@ pub(super) fn parse(path: &Path, bytes: &[u8]) -> Result<Value, ValueError> {
     let fail = |message: &dyn Display| Err(ValueError::new(message).in_file(path, None));
     match format_of(path) {
         Some((_, Some(parser))) => {
-            let text = encoding::decode(bytes)
-                .map_err(|(line, message)| ValueError::new(message).in_file(path, Some(line)))?;
+            let text = text::decode(bytes).map_err(|error| error.in_file(path))?;
             if text.trim().is_empty() {
                 return fail(&"the file is empty");
             }
-            parser(&Source::new(path, text))
+            parser(&Source::new(path, text.into()))
         }
         Some((name, None)) => fail(&format_args!("this needs the `{name}` feature of `ecs`")),
         None => fail(&"the name of a template file must end in `.xml`, `.json` or `.ron`"),
@@ -74,8 +71,8 @@ impl Source {
     }
 
     fn value(&self, offset: usize, syntax: Syntax, kind: Kind) -> Value {
-        let origin = Origin { file: self.file.clone(), line: self.line(offset), syntax };
-        Value { kind, origin: Some(origin) }
+        let origin = Origin { file: self.file.clone(), line: self.line(offset), syntax, is_verbatim: false };
+        Value { kind, origin: Some(origin), somes: 0 }
     }
 
     fn error(&self, offset: usize, message: impl Display) -> ValueError {
@@ -88,22 +85,4 @@ impl Source {
         }
         Ok(())
     }
-}
-
-/// Where `part`, a slice of `whole`, starts in it.
-fn offset_in(whole: &str, part: &str) -> usize {
-    part.as_ptr().addr().saturating_sub(whole.as_ptr().addr())
-}
-
-/// Refuses a map with a repeated key, of which a reader would silently keep one.
-#[cfg(any(feature = "json", feature = "ron"))]
-fn check_keys(map: &Kind) -> Result<(), ValueError> {
-    let mut seen = std::collections::BTreeSet::new();
-    if let Kind::Map(entries) = map
-        && let Some((key, value)) = entries.iter().find(|(key, _)| !seen.insert(key))
-    {
-        let key = crate::value::Excerpt(key);
-        return Err(ValueError::new(format_args!("`{key}` is given twice")).at(value));
-    }
-    Ok(())
 }

@@ -7,11 +7,16 @@ use std::string::{String, ToString};
 use std::vec::Vec;
 
 use quick_xml::escape::resolve_xml_entity;
+use quick_xml::events::attributes::Attribute;
 use quick_xml::events::{BytesRef, BytesStart, Event};
-use quick_xml::{Reader, XmlVersion};
+use quick_xml::name::{Namespace, NamespaceResolver, ResolveResult};
+use quick_xml::{NsReader, XmlVersion};
 
-use super::{Source, offset_in};
-use crate::value::{Excerpt, Kind, Syntax, TEXT_KEY, Value, ValueError};
+use super::Source;
+use crate::value::{Excerpt, Kind, Syntax, TEXT_KEY, Value, ValueError, XML_SPACE};
+
+/// The attributes of this namespace speak to validators, and not to the game.
+const SCHEMA_INSTANCE: Namespace<'_> = Namespace("http://www.w3.org/2001/XMLSchema-instance");
 
 /// An element whose end has not been reached.
 #[derive(Default)]
@@ -22,11 +27,14 @@ struct Open {
     text: String,
     /// The part of `text` that is not mere layout, and where in the file it starts.
     content: Option<(std::ops::Range<usize>, usize)>,
+    /// Whether `xml:space` says that no white space is layout.
+    keeps_space: bool,
+    is_verbatim: bool,
 }
 
 /// Returns the document as a map of its top-level elements.
 pub(super) fn parse(source: &Source) -> Result<Value, ValueError> {
-    let mut reader = Reader::from_str(&source.text);
+    let mut reader = NsReader::from_str(&source.text);
     reader.config_mut().expand_empty_elements = true;
     let mut current = Open::default();
     let mut parents = Vec::new();
@@ -38,7 +46,8 @@ pub(super) fn parse(source: &Source) -> Result<Value, ValueError> {
         {
             Event::Start(tag) | Event::Empty(tag) => {
                 source.check_depth(offset, parents.len())?;
-                parents.push(std::mem::replace(&mut current, Open::new(source, offset, &tag)?));
+                let child = current.child(source, offset, &tag, reader.resolver())?;
+                parents.push(std::mem::replace(&mut current, child));
             }
             Event::End(_) => {
                 let parent =
@@ -47,9 +56,13 @@ pub(super) fn parse(source: &Source) -> Result<Value, ValueError> {
                 current.entries.push(child);
             }
             Event::Text(text) => current.push_text(offset, &text),
-            Event::CData(text) => current.push_exact(offset, &text),
+            Event::CData(text) => {
+ current.is_verbatim = true;
+ current.push_exact(offset, &text);
+ }
             Event::GeneralRef(name) => {
                 let text = resolve(&name).map_err(|message| source.error(offset, message))?;
+                current.is_verbatim |= text == ",";
                 current.push_exact(offset, &text);
             }
             Event::Eof => break,
@@ -86,33 +99,44 @@ fn resolve(reference: &BytesRef<'_>) -> Result<String, String> {
 }
 
 impl Open {
-    fn new(source: &Source, offset: usize, tag: &BytesStart<'_>) -> Result<Self, ValueError> {
-        let mut entries = Vec::new();
+    fn child(
+        &self,
+        source: &Source,
+        offset: usize,
+        tag: &BytesStart<'_>,
+        namespaces: &NamespaceResolver,
+    ) -> Result<Self, ValueError> {
+        let name = tag.local_name().into_inner().to_owned();
+        let mut child = Self { name, offset, keeps_space: self.keeps_space, ..Self::default() };
         for attribute in tag.attributes() {
-            let attribute = attribute.map_err(|error| source.error(offset, cause(&error)))?;
-            let key: &str = attribute.key.into_inner();
-            if key == "xmlns" || ["xmlns:", "xsi:", "xml:"].iter().any(|p| key.starts_with(p)) {
+            let Attribute { key, value } = attribute.map_err(|error| source.error(offset, cause(&error)))?;
+            let (written, (namespace, name)) = (key.into_inner(), namespaces.resolve_attribute(key));
+            if written == "xml:space" {
+                child.keeps_space = value == "preserve";
+            }
+            let is_for_tools = match namespace {
+                ResolveResult::Unknown(_) => written.starts_with("xsi:"),
+                namespace => namespace == ResolveResult::Bound(SCHEMA_INSTANCE),
+            };
+            if is_for_tools || written.starts_with("xml:") || key.as_namespace_binding().is_some() {
                 continue;
             }
-            let offset = offset + offset_in(tag, key);
-            let text = attribute.normalized_value(XmlVersion::Implicit1_0);
+            let offset = offset + written.as_ptr().addr().saturating_sub(tag.as_ptr().addr());
+            // Spaces that are references stay, and so do those that are all there is: `glyph=" "`.
+            let trimmed = Some(value.trim_matches(XML_SPACE)).filter(|text| !text.is_empty());
+            let value = trimmed.unwrap_or(&value).into();
+            let text = Attribute { key, value }.normalized_value(XmlVersion::Implicit1_0);
             let text = text.map_err(|error| source.error(offset, cause(&error)))?;
-            // A value of nothing but spaces means them, as in `glyph=" "`.
-            let text = Some(text.trim()).filter(|text| !text.is_empty()).unwrap_or(&text);
-            let value = source.value(offset, Syntax::Attribute, Kind::Text(text.to_owned()));
-            entries.push((key.to_owned(), value));
+            let value = source.value(offset, Syntax::Attribute, Kind::Text(text.into()));
+            child.entries.push((name.into_inner().to_owned(), value));
         }
-        Ok(Self {
-            name: tag.local_name().into_inner().to_owned(),
-            offset,
-            entries,
-            ..Self::default()
-        })
+        Ok(child)
     }
 
     /// Adds text whose outer white space may be layout.
     fn push_text(&mut self, offset: usize, text: &str) {
-        let (start, end) = (text.len() - text.trim_start().len(), text.trim_end().len());
+        let start = text.len() - text.trim_start_matches(XML_SPACE).len();
+        let end = text.trim_end_matches(XML_SPACE).len();
         if start < end {
             self.text.push_str(&text[..start]);
             self.push_exact(offset + start, &text[start..end]);
@@ -127,6 +151,10 @@ impl Open {
     }
 
     fn close(mut self, source: &Source) -> (String, Value) {
+        let has_children = self.entries.iter().any(|(_, value)| value.syntax() == Syntax::Element);
+        if self.keeps_space && !has_children && !self.text.is_empty() {
+            self.content = Some((0..self.text.len(), self.offset));
+        }
         let text = self.content.map(|(range, offset)| (self.text[range].to_owned(), offset));
         let kind = match text {
             _ if self.entries.is_empty() => Kind::Text(text.unwrap_or_default().0),
@@ -137,6 +165,8 @@ impl Open {
                 Kind::Map(self.entries)
             }
         };
-        (self.name, source.value(self.offset, Syntax::Element, kind))
+        let mut value = source.value(self.offset, Syntax::Element, kind);
+        value.origin.iter_mut().for_each(|origin| origin.is_verbatim = self.is_verbatim);
+        (self.name, value)
     }
 }

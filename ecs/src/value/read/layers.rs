@@ -5,15 +5,19 @@ use std::collections::BTreeSet;
 use std::vec;
 use std::vec::Vec;
 
-use super::fault::{Fault, Problem};
+use super::failure::{blame, mismatch};
 use super::view::{Shape, View};
+use crate::codec::{Fault, Problem, Tag, Token, Want};
 use crate::value::{Excerpt, Syntax, TEXT_KEY, ValueError, names};
 
 /// The views of one value, from the layer with the last word down. Never empty.
 pub(super) type Layers<'a> = Vec<View<'a>>;
 
+/// The layers of each field, by its name or else its position.
+pub(super) type Fields<'a> = Vec<(Token<'a>, Layers<'a>)>;
+
 /// The key that names the variant of an enum that has no tag of its own.
-const VARIANT_KEY: &str = "type";
+pub(super) const VARIANT_KEY: &str = "type";
 
 /// Drops the name from RON's `Name(..)`, if it is the type's.
 pub(super) fn unnamed<'a>(view: View<'a>, type_name: &str) -> View<'a> {
@@ -27,9 +31,14 @@ pub(super) fn unnamed<'a>(view: View<'a>, type_name: &str) -> View<'a> {
 pub(super) fn struct_fields<'a>(
     layers: &[View<'a>],
     fields: &'static [&'static str],
-) -> Result<Vec<(&'a str, Layers<'a>)>, Fault> {
+) -> Result<Fields<'a>, Fault> {
     let mut merged = Vec::with_capacity(fields.len());
     for &layer in layers {
+        if let Some(items) = short_list(layer, fields) {
+            let field = |(position, item)| (Token::Unsigned(Tag::U64, position), vec![item]);
+            merged.extend((0..).zip(items).map(field));
+            continue;
+        }
         let Some(entries) = entries_for(layer, fields)? else { break };
         let mut given = Vec::with_capacity(entries.len());
         for (key, view) in entries {
@@ -39,17 +48,17 @@ pub(super) fn struct_fields<'a>(
             };
             match position.map(|position| fields[position]) {
                 Some(field) if given.contains(&field) => {
-                    return Err(Fault::from(Problem::Duplicate(field.to_owned())).at(view));
+                    return Err(blame(Fault::from(Problem::Duplicate(field.to_owned())).to_error(), view));
                 }
                 Some(field) => {
                     given.push(field);
                     add(&mut merged, field, view);
                 }
                 None if layer.inherited => {}
-                None if key == TEXT_KEY => return Err(Fault::mismatch(view, "only fields")),
+                None if key == TEXT_KEY => return Err(mismatch(view, "only fields")),
                 None => {
                     let error = ValueError::unknown("field", key, fields.iter().copied());
-                    return Err(Fault::new(error, view));
+                    return Err(blame(error, view));
                 }
             }
         }
@@ -57,8 +66,20 @@ pub(super) fn struct_fields<'a>(
     Ok(merged)
 }
 
+/// The items of what may be all fields in order. serde lists aliases among the fields, so only the
+/// type knows how many it has.
+pub(super) fn short_list<'a>(view: View<'a>, fields: &[&str]) -> Option<Vec<View<'a>>> {
+    let items = match view.shape() {
+        Shape::List if !view.is_repeated() => view.items()?,
+        Shape::List | Shape::Map | Shape::Null | Shape::Variant(..) => return None,
+        _ if text_field(fields).is_some() => return None,
+        _ => view.items().unwrap_or(vec![view]),
+    };
+    (1..fields.len()).contains(&items.len()).then_some(items)
+}
+
 /// The field that an element's own text belongs to.
-fn text_field(fields: &[&str]) -> Option<usize> {
+pub(super) fn text_field(fields: &[&str]) -> Option<usize> {
     let named = [TEXT_KEY, "text", "value"].iter().find_map(|n| fields.iter().position(|f| f == n));
     named.or((fields.len() == 1).then_some(0))
 }
@@ -81,43 +102,46 @@ fn entries_for<'a>(
             Ok(Some(fields.iter().copied().zip(items).collect()))
         }
         _ if view.inherited => Ok(None),
-        _ => Err(Fault::mismatch(view, format_args!("the fields `{}`", fields.join("`, `")))),
+        _ => Err(mismatch(view, Want::Struct("", fields).describe())),
     }
 }
 
 /// The layers of each key of a map whose valid keys are not known.
-pub(super) fn open_fields<'a>(layers: &[View<'a>]) -> Vec<(&'a str, Layers<'a>)> {
+pub(super) fn open_fields<'a>(layers: &[View<'a>]) -> Fields<'a> {
     let mut merged = Vec::new();
     let mut maps = layers.iter().map_while(|layer| layer.entries());
-    merged.extend(maps.next().into_iter().flatten().map(|(key, view)| (key, vec![view])));
+    merged.extend(maps.next().into_iter().flatten().map(|(key, view)| (Token::text(key), vec![view])));
     maps.flatten().for_each(|(key, view)| add(&mut merged, key, view));
     merged
 }
 
-fn add<'a>(merged: &mut Vec<(&'a str, Layers<'a>)>, key: &'a str, view: View<'a>) {
+fn add<'a>(merged: &mut Fields<'a>, key: &'a str, view: View<'a>) {
+    let key = Token::text(key);
     match merged.iter_mut().find(|(known, _)| *known == key) {
         Some((_, layers)) => layers.push(view),
         None => merged.push((key, vec![view])),
     }
 }
 
-/// The keys and values of a map: its entries, a list of pairs, or XML elements with a `key`.
-pub(super) fn map_pairs(map: View<'_>) -> Result<Vec<(View<'_>, View<'_>)>, Fault> {
-    fn keyed(item: View<'_>) -> Option<(View<'_>, View<'_>)> {
+/// The key and the value of an XML element such as `<price key="rye">2</price>`.
+pub(super) fn keyed(item: View<'_>) -> Option<(View<'_>, View<'_>)> {
         let (name, key) = item.entries()?.into_iter().find(|(name, _)| *name == "key")?;
         (key.value.syntax() == Syntax::Attribute).then(|| (key, item.without(name)))
     }
+
+/// The keys and values of a map: its entries, a list of pairs, or XML elements with a `key`.
+pub(super) fn map_pairs(map: View<'_>) -> Result<Vec<(View<'_>, View<'_>)>, Fault> {
     fn pair(item: View<'_>) -> Result<(View<'_>, View<'_>), Fault> {
         match item.items().as_deref() {
             Some(&[key, value]) => Ok((key, value)),
-            _ => Err(Fault::mismatch(item, "a key and a value")),
+            _ => Err(mismatch(item, "a key and a value")),
         }
     }
     let pairs: Vec<_> = match (map.entries(), map.items()) {
         (_, Some(items)) if let Some(pairs) = items.iter().copied().map(keyed).collect() => pairs,
         (Some(entries), _) => entries.iter().map(|&(key, view)| (view.text(key), view)).collect(),
         (None, Some(items)) => items.into_iter().map(pair).collect::<Result<_, _>>()?,
-        (None, None) => return Err(Fault::mismatch(map, "a map")),
+        (None, None) => return Err(mismatch(map, "a map")),
     };
     let mut seen = BTreeSet::new();
     for (key, _) in &pairs {
@@ -125,7 +149,7 @@ pub(super) fn map_pairs(map: View<'_>) -> Result<Vec<(View<'_>, View<'_>)>, Faul
             && !seen.insert(text)
         {
             let message = format_args!("`{}` is given twice", Excerpt(text));
-            return Err(Fault::new(ValueError::new(message), *key));
+            return Err(blame(ValueError::new(message), *key));
         }
     }
     Ok(pairs)
@@ -150,6 +174,13 @@ pub(super) fn split_variant<'a>(view: View<'a>, valid: &[&str]) -> (Option<View<
     let is_valid = |name: &str| names::position(name, valid).is_some();
     if let Some(label) = view.label.filter(|label| is_valid(label)) {
         return (Some(view.text(label)), view);
+    }
+    // RON and JSON have words of their own for these two.
+    if view.somes > 0 && is_valid("Some") {
+        return (Some(view.text("Some")), view.inside_some());
+    }
+    if matches!(view.shape(), Shape::Null) && is_valid("None") {
+        return (Some(view.text("None")), view);
     }
     let unlabelled = View { label: None, ..view };
     match (view.shape(), view.entries().as_deref()) {

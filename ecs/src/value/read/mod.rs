@@ -1,123 +1,122 @@
 //! Reads a typed value from layers of plain data, such as an override over a template over a
 //! default.
 //!
-//! [`reader`] is a serde deserializer that lets the type decide what the data means and how the
-//! layers merge. That is one pass, and enough for most types. But serde copies the input of an
-//! internally tagged or untagged enum, or of a flattened struct, into a buffer before it looks at
-//! any type, and drops from it the fields that it does not know. [`buffered`] finds out what such
-//! a type wants by trying again, and [`unused`] finds the fields that it dropped.
+//! [`reader`] lets the type decide what the data means and how the layers merge. That is one pass,
+//! and enough for most types. But serde copies the input of an internally tagged or untagged enum,
+//! or of a flattened struct, into a buffer before it looks at any type, and drops from it the fields
+//! that it does not know. [`buffered`] finds out what such a type wants by trying again, and
+//! [`audit`] finds what it dropped or bent.
 
-mod access;
+mod audit;
 mod buffered;
-mod fault;
+mod failure;
 mod layers;
+mod lists;
 mod reader;
 mod scalar;
-mod unused;
+mod search;
 pub(crate) mod view;
 
-use std::borrow::Cow;
-use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
-use std::marker::PhantomData;
 use std::string::String;
 use std::vec::Vec;
 
 use buffered::{Offer, Reading};
-use fault::{Fault, Problem};
+use failure::Failure;
 use reader::Reader;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use view::{View, ViewId};
+use search::Search;
+use view::ViewId;
 
 use super::{Value, ValueError};
+use crate::codec::{Decoder, Values, assumptions};
+
+/// The most passes over one value. Each of its buffered values can take several.
+const MAX_PASSES: usize = 16 * buffered::MAX_OFFERS;
 
 /// What earlier passes found out. It holds for as long as the layers stay where they are.
 #[derive(Clone, Default)]
 pub(crate) struct Lessons {
-    /// The tag of each internally tagged enum.
-    tags: BTreeMap<ViewId, &'static str>,
-    /// Inherited fields that a higher layer gives under an alias.
+    /// Whether the visitor that makes this type is an internally tagged enum's, and its tag.
+    tags: BTreeMap<&'static str, Option<&'static str>>,
+    /// The structs that are adjacently tagged enums, with their fields.
+    adjacent: BTreeSet<(&'static str, &'static [&'static str])>,
+    /// Maps that turned out to have no key.
+    keyless: BTreeSet<ViewId>,
+    /// Inherited fields that a higher layer gives in another way.
     shadowed: BTreeSet<(ViewId, String)>,
     /// Buffered values whose contents were not what they seemed.
     doubted: BTreeSet<ViewId>,
-    /// What those contents turned out to be.
+    /// What those contents are taken for.
     readings: BTreeMap<ViewId, Reading>,
 }
 
-/// The state of one attempt.
+/// One thing to add to the [`Lessons`].
+enum Lesson {
+    Tag(&'static str, Option<&'static str>),
+    Adjacent(&'static str, &'static [&'static str]),
+    Keyless(ViewId),
+    Shadowed(ViewId, String),
+    Doubted(ViewId),
+    Spelling(ViewId, &'static str),
+}
+
+impl Lessons {
+    /// Says whether the lesson was new.
+    fn learn(&mut self, lesson: Lesson) -> bool {
+        match lesson {
+            Lesson::Tag(made, tag) => self.tags.insert(made, tag).is_none(),
+            Lesson::Adjacent(name, fields) => self.adjacent.insert((name, fields)),
+            Lesson::Keyless(id) => self.keyless.insert(id),
+            Lesson::Shadowed(id, key) => self.shadowed.insert((id, key)),
+            Lesson::Doubted(id) => self.doubted.insert(id),
+            Lesson::Spelling(id, name) => self.readings.insert(id, Reading::Name(name)).is_none(),
+        }
+    }
+}
+
+/// What came of one attempt. Unless it failed, it has added a value.
 struct Pass<'a> {
-    lessons: RefCell<Cow<'a, Lessons>>,
-    /// Whether this pass added a lesson, so that another can do better.
-    learnt: Cell<bool>,
-    /// The enum that was given no fields, to make it name its tag.
-    asked_for_tag: Cell<Option<ViewId>>,
+    failure: Option<Failure<'a>>,
+    lesson: Option<Lesson>,
     /// The values that went into serde's buffer, in order.
-    offers: RefCell<Vec<Offer<'a>>>,
-    /// The value to swap for one that no type accepts.
-    spoilt: Option<ViewId>,
+    offers: Vec<Offer<'a>>,
+    /// The offer whose marker the type complained of, and what it expected.
+    complaint: Option<(usize, String)>,
 }
 
 impl<'a> Pass<'a> {
-    fn new(lessons: Cow<'a, Lessons>, spoilt: Option<ViewId>) -> Self {
-        Self {
-            lessons: RefCell::new(lessons),
-            learnt: Cell::new(false),
-            asked_for_tag: Cell::new(None),
-            offers: RefCell::default(),
-            spoilt,
+    fn run(layers: &[&'a Value], lessons: &Lessons, values: &mut dyn Values) -> Self {
+        let (mut reader, len) = (Reader::new(layers, lessons), values.len());
+        assumptions::take_complaint();
+        let fault = values.decode(&mut Decoder::of_source(&mut reader, true)).err();
+        let pass = reader.finish(fault, assumptions::take_complaint());
+        if pass.failure.is_some() {
+            values.truncate(len);
         }
-    }
-
-    fn run<T: DeserializeOwned>(&self, layers: &[&'a Value]) -> Result<T, Fault> {
-        self.offers.borrow_mut().clear();
-        let views = layers.iter().enumerate().map(|(depth, layer)| View::new(layer, depth > 0));
-        Reader::root(self, views.collect()).feed(PhantomData)
-    }
-
-    /// Applies `lesson`, which says whether it was new.
-    fn learn(&self, lesson: impl FnOnce(&mut Lessons) -> bool) {
-        if lesson(self.lessons.borrow_mut().to_mut()) {
-            self.learnt.set(true);
-        }
+        pass
     }
 }
 
-/// Reads a `T` from `layers`, of which there is at least one. The first has the last word, and
-/// only it is searched for unknown fields.
-pub(crate) fn read<T>(layers: &[&Value]) -> Result<(T, Lessons), ValueError>
-where
-    T: Serialize + DeserializeOwned,
-{
-    let pass = Pass::new(Cow::Owned(Lessons::default()), None);
-    let mut last_guess = None;
-    // This ends because every further pass needs a new lesson, and there are few for each value.
-    let outcome = loop {
-        let mut outcome = pass.run::<T>(layers);
-        if let (Some(id), Err(Fault { problem: Problem::Missing(tag), .. })) =
-            (pass.asked_for_tag.take(), &outcome)
-        {
-            pass.learn(|lessons| lessons.tags.insert(id, tag).is_none());
+/// Appends a value that is read from `layers`, of which there is at least one. The first has the
+/// last word, and only it is searched for unknown fields.
+pub(crate) fn read(layers: &[&Value], values: &mut dyn Values) -> Result<Lessons, ValueError> {
+    let (mut lessons, mut search, len) = (Lessons::default(), Search::default(), values.len());
+    for _ in 0..MAX_PASSES {
+        values.truncate(len);
+        let mut pass = Pass::run(layers, &lessons, values);
+        if pass.lesson.take().is_some_and(|lesson| lessons.learn(lesson)) || search.revise(&mut pass, &mut lessons) {
+            continue;
         }
-        if !pass.learnt.get()
-            && let Err(fault) = buffered::review(&pass, outcome.as_ref().err(), &mut last_guess)
-        {
-            outcome = Err(fault);
-        }
-        if !pass.learnt.take() {
-            break outcome;
-        }
-    };
-    let lessons = pass.lessons.into_inner().into_owned();
-    let value = unused::check(outcome, layers, &lessons, &pass.offers.into_inner());
-    Ok((value.map_err(|fault| fault.into_error(layers))?, lessons))
+        return match audit::check(pass, layers, &lessons, values) {
+            Ok(()) => Ok(lessons),
+            Err(failure) => Err(failure.into_error(layers)),
+        };
+    }
+    Err(ValueError::new("there are too many ways to read this").at(layers[0]))
 }
 
 /// Repeats a successful [`read`] of the same layers, in one pass.
 #[cfg(any(feature = "xml", feature = "json", feature = "ron"))]
-pub(crate) fn reread<T>(layers: &[&Value], lessons: &Lessons) -> Result<T, ValueError>
-where
-    T: DeserializeOwned,
-{
-    Pass::new(Cow::Borrowed(lessons), None).run(layers).map_err(|fault| fault.into_error(layers))
+pub(crate) fn reread(layers: &[&Value], lessons: &Lessons, values: &mut dyn Values) -> Result<(), ValueError> {
+    Pass::run(layers, lessons, values).failure.map_or(Ok(()), |failure| Err(failure.into_error(layers)))
 }

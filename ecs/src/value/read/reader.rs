@@ -1,344 +1,419 @@
-//! The deserializer: the type asks, and the layers answer as well as they can.
+//! The source that reads layers: the type asks, and they answer as well as they can.
 
-use std::borrow::ToOwned;
-use std::format;
-use std::string::ToString;
-use std::vec::Vec;
+use std::string::String;
+use std::vec::{IntoIter, Vec};
+use std::{format, vec};
 
-use serde::de::value::{BorrowedStrDeserializer, MapDeserializer};
-use serde::de::{DeserializeSeed, Deserializer, Expected, Visitor};
-
-use super::access::{Entries, Items, Variant};
-use super::fault::{Fault, Problem, plain};
-use super::layers::{self, Layers};
+use super::buffered::{Doubt, Offer, Reading};
+use super::failure::{Failure, blame, mismatch};
+use super::layers::{self, Fields, Layers};
 use super::view::{Shape, View, ViewId};
-use super::{Pass, scalar};
-use crate::value::entity::{ENTITY_NEWTYPE, entity_contents};
-use crate::value::{ValueError, names};
+use super::{Lesson, Lessons, Pass, lists, scalar};
+use crate::codec::assumptions::{is_adjacently_tagged, short_name};
+use crate::codec::{Fault, MAX_DEPTH, Problem, Source, Tag, Token, Want};
+use crate::value::{Value, ValueError, names};
 
-pub(super) struct Reader<'p, 'de> {
-    pub pass: &'p Pass<'de>,
-    pub layers: Layers<'de>,
-    /// Names this value in lessons. It stays the same inside an `Option` or a newtype.
-    pub id: ViewId,
-    /// The key that this value has in a map whose valid keys are not known.
-    pub key: Option<&'de str>,
-    /// Whether this is such a map.
-    pub open: bool,
-    /// Whether serde is copying this value to its buffer as a part of another.
-    pub buffered: bool,
-    /// Whether this value, or one around it, has been doubted.
-    pub doubted: bool,
+type Name = &'static str;
+pub(super) type Answer<'a> = Result<Token<'a>, Fault>;
+
+pub(super) struct Reader<'l, 'a> {
+    pub lessons: &'l Lessons,
+    /// What makes this pass pointless.
+    pub lesson: Option<Lesson>,
+    pub offers: Vec<Offer<'a>>,
+    frames: Vec<Frame<'a>>,
+    /// The value that is being read, or whose key is.
+    pub place: Place<'a>,
+    /// What is given in place of that value.
+    key: Option<Key<'a>>,
 }
 
-impl<'p, 'de> Reader<'p, 'de> {
-    pub fn root(pass: &'p Pass<'de>, layers: Layers<'de>) -> Self {
+/// A value, and what is known of it from those around it.
+#[derive(Clone)]
+pub(super) struct Place<'a> {
+    pub layers: Layers<'a>,
+    /// Names it in lessons. It stays the same inside an `Option` or a newtype.
+    pub id: ViewId,
+    /// Its key, in a map whose valid keys are not known.
+    pub key: Option<&'a str>,
+    /// The value around it that serde is copying to its buffer.
+    pub buffer: Option<ViewId>,
+    pub doubt: Doubt,
+    /// That of its parts, if it is another.
+    pub inner_doubt: Option<Doubt>,
+    /// How many offers came before it.
+    offers: usize,
+    /// The options and newtypes that it has been taken for.
+    wraps: usize,
+}
+
+struct Frame<'a> {
+    place: Place<'a>,
+    children: IntoIter<Child<'a>>,
+    form: Form<'a>,
+}
+
+pub(super) enum Child<'a> {
+    Key(Key<'a>),
+    Value(Layers<'a>, Option<&'a str>),
+}
+
+pub(super) enum Key<'a> {
+    Given(Token<'a>),
+    /// The first of a map. How the type asks for it tells a map from a struct with flattened fields.
+    Undecided(Name),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Form<'a> {
+    Plain,
+    /// A list whose first item has yet to say what it is, and so whether the list is this one item.
+    List { sole: Option<View<'a>> },
+    /// A tuple whose items have names of their own.
+    Labelled,
+    Struct(Name, &'static [Name]),
+    /// A struct's fields in order, which must be all that it has.
+    InOrder(&'static [Name]),
+    /// No fields, to make an enum say what its tag is.
+    Probe(Name),
+}
+
+impl<'a> Child<'a> {
+    pub fn of(view: View<'a>) -> Self {
+        Self::Value(vec![view], None)
+    }
+}
+
+impl<'l, 'a> Reader<'l, 'a> {
+    pub fn new(layers: &[&'a Value], lessons: &'l Lessons) -> Self {
+        let views = layers.iter().enumerate().map(|(depth, layer)| View::new(layer, depth > 0));
+        let layers: Layers<'a> = views.collect();
         let id = layers[0].id();
-        let doubted = pass.lessons.borrow().doubted.contains(&id);
-        Self { pass, layers, id, key: None, open: false, buffered: false, doubted }
+        let place = Place { layers, id, key: None, buffer: None, doubt: Doubt::None, inner_doubt: None, offers: 0, wraps: 0 };
+        let mut reader = Self { lessons, lesson: None, offers: Vec::new(), frames: Vec::new(), place, key: None };
+        reader.open(Form::Plain, vec![Child::Value(reader.place.layers.clone(), None)]);
+        reader
     }
 
-    pub fn child(&self, layers: Layers<'de>) -> Self {
-        let child = Self::root(self.pass, layers);
-        Self { buffered: self.buffered, doubted: self.doubted || child.doubted, ..child }
+    /// Sums up the pass. The reader is still where the type was when it failed.
+    pub fn finish(mut self, fault: Option<Fault>, complaint: Option<(usize, String)>) -> Pass<'a> {
+        let lesson = self.lesson.take().or_else(|| self.lesson_in(fault.as_ref()?));
+        let (view, is_doubted) = (self.top(), self.place.doubt == Doubt::Marked);
+        let failure = fault.map(|fault| Failure { fault, view, is_doubted });
+        Pass { failure, lesson, offers: self.offers, complaint }
     }
 
-    pub fn top(&self) -> View<'de> {
-        self.layers[0]
-    }
-
-    /// Reads this value. A buffered type fails only after its visitor has returned, so this is
-    /// the one place that sees every failure.
-    pub fn feed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Fault> {
-        let (pass, id, top, doubted) = (self.pass, self.id, self.top(), self.doubted);
-        let offers_before = pass.offers.borrow().len();
-        seed.deserialize(self).map_err(|fault| {
-            match &fault.problem {
-                _ if fault.is_placed() || pass.asked_for_tag.get().is_some() => {}
-                Problem::Duplicate(key) => pass.learn(|l| l.shadowed.insert((id, key.clone()))),
-                _ if !doubted && pass.offers.borrow().len() > offers_before => {
-                    pass.learn(|lessons| lessons.doubted.insert(id));
-                }
-                _ => {}
+    fn lesson_in(&self, fault: &Fault) -> Option<Lesson> {
+        let Place { id, doubt, offers, .. } = self.place;
+        match (&*fault.0, self.frames.last()?.form, self.top().shape()) {
+            (Problem::Missing(tag), Form::Probe(made), _) => Some(Lesson::Tag(made, Some(tag))),
+            (_, Form::Probe(made), _) => Some(Lesson::Tag(made, None)),
+            (Problem::Final(_, Some(_)), ..) => None,
+            // serde names the field, but what has to go is the key that it has just seen.
+            (Problem::Duplicate(field), ..) => Some(Lesson::Shadowed(id, match &self.key {
+                Some(Key::Given(key)) => key.as_key()?.into(),
+                _ => field.clone(),
+            })),
+            (Problem::UnknownVariant { name, valid }, _, Shape::Text(text)) if name == text && self.offers.len() == offers => {
+                Some(Lesson::Spelling(id, valid[names::position(name, valid)?]))
             }
-            fault.at(top)
-        })
-    }
-
-    /// Offers `fields`, but for inherited ones that turned out to be given under another name.
-    pub fn visit_fields<V: Visitor<'de>>(
-        &self,
-        mut fields: Vec<(&'de str, Layers<'de>)>,
-        visitor: V,
-    ) -> Result<V::Value, Fault> {
-        {
-            let shadowed = &self.pass.lessons.borrow().shadowed;
-            if !shadowed.is_empty() {
-                let is_shadowed = |key: &str| shadowed.contains(&(self.id, key.to_owned()));
-                fields.retain(|(key, layers)| !(layers[0].inherited && is_shadowed(key)));
-            }
+            _ => (doubt != Doubt::Marked && self.offers.len() > offers).then_some(Lesson::Doubted(id)),
         }
-        let mut entries = Entries::new(self, fields);
-        visitor.visit_map(&mut entries).map_err(|mut fault| {
-            // serde names the field, but what has to go is the spelling that it has just seen.
-            if let (false, Some(key)) = (fault.is_placed(), entries.pending_key())
-                && let Problem::Duplicate(name) = &mut fault.problem
-            {
-                key.clone_into(name);
+    }
+
+    pub fn top(&self) -> View<'a> {
+        self.place.layers[0]
+    }
+
+    pub fn start_over(&mut self, lesson: Lesson) -> Fault {
+        self.lesson.get_or_insert(lesson);
+        Fault::new("another pass follows")
+    }
+
+    pub fn open(&mut self, form: Form<'a>, children: Vec<Child<'a>>) {
+        self.frames.push(Frame { place: self.place.clone(), children: children.into_iter(), form });
+    }
+
+    pub fn open_items(&mut self, form: Form<'a>, items: Vec<View<'a>>) -> Token<'a> {
+        self.open(form, items.into_iter().map(Child::of).collect());
+        Token::List
+    }
+
+    pub fn open_fields(&mut self, form: Form<'a>, fields: Fields<'a>) -> Token<'a> {
+        self.open(form, self.children(fields, !matches!(form, Form::Struct(..))));
+        Token::Map
+    }
+
+    /// Leaves out the inherited fields that turned out to be given in another way.
+    fn children(&self, fields: Fields<'a>, is_open: bool) -> Vec<Child<'a>> {
+        let shadowed = &self.lessons.shadowed;
+        let is_shadowed = |key: &Token<'_>| {
+            !shadowed.is_empty() && key.as_key().is_some_and(|key| shadowed.contains(&(self.place.id, key.into())))
+        };
+        let fields = fields.into_iter().filter(|(key, layers)| !(layers[0].inherited && is_shadowed(key)));
+        let children = fields.flat_map(|(key, layers)| {
+            let name = match key {
+                Token::Text(std::borrow::Cow::Borrowed(name)) if is_open => Some(name),
+                _ => None,
+            };
+            [Child::Key(Key::Given(key)), Child::Value(layers, name)]
+        });
+        children.collect()
+    }
+
+    fn frame(&mut self) -> &mut Frame<'a> {
+        self.frames.last_mut().expect("the first frame stays")
+    }
+
+    fn step(&mut self) -> bool {
+        let (offers, lessons) = (self.offers.len(), self.lessons);
+        let Frame { place, children, .. } = self.frame();
+        let (next, around) = (children.next(), place.clone());
+        let has_next = next.is_some();
+        (self.place, self.key) = match next {
+            Some(Child::Value(layers, key)) => {
+                let id = layers[0].id();
+                let doubt = if lessons.doubted.contains(&id) { Doubt::Marked } else { around.inner_doubt.unwrap_or(around.doubt) };
+                (Place { layers, id, key, doubt, inner_doubt: None, offers, wraps: 0, ..around }, None)
             }
-            fault
-        })
+            Some(Child::Key(key)) => (around, Some(key)),
+            None => (around, None),
+        };
+        has_next
     }
 
-    pub fn visit_items<V: Visitor<'de>>(
-        &self,
-        items: Vec<View<'de>>,
-        visitor: V,
-    ) -> Result<V::Value, Fault> {
-        visitor.visit_seq(Items::new(self, items))
-    }
-
-    fn scalar<T>(&self, expected: &str, convert: fn(Shape<'de>) -> Option<T>) -> Result<T, Fault> {
-        let view = self.top().unwrapped();
-        convert(view.shape()).ok_or_else(|| Fault::mismatch(view, plain(expected)))
+    fn change_layers(&mut self, change: impl Fn(View<'a>) -> View<'a>) {
+        self.place.layers.iter_mut().for_each(|layer| *layer = change(*layer));
     }
 
     /// `<health/>` asks for the value as it is in the layers below.
-    pub fn skip_blank_layers(mut self) -> Self {
-        while let [top, below, ..] = self.layers[..]
+    fn skip_blank_layers(&mut self, can_be_emptied: bool) {
+        while let [top, below, ..] = self.place.layers[..]
             && top.is_blank()
-            // Code that passes an empty map for a map means to empty it.
-            && (top.value.origin.is_some() || !matches!(below.shape(), Shape::Map))
+            // Code that passes an empty map for a collection means to empty it.
+            && !(can_be_emptied && top.value.origin.is_none() && matches!(below.shape(), Shape::Map | Shape::List))
         {
-            self.layers.remove(0);
-        }
-        self
-    }
-
-    pub fn map_layers(mut self, change: impl Fn(View<'de>) -> View<'de>) -> Self {
-        self.layers.iter_mut().for_each(|layer| *layer = change(*layer));
-        self
-    }
-
-    /// An adjacently tagged enum is a struct of a tag and contents, which depend on the tag.
-    fn adjacently_tagged<V: Visitor<'de>>(
-        &self,
-        fields: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Fault> {
-        let split = |view| (layers::split_tag(view, fields[0]).0, view);
-        let mut merged =
-            layers::struct_fields(&layers::same_variant(&self.layers, split).1, fields)?;
-        // With the tag first, serde needs no buffer.
-        merged.sort_by_key(|(key, _)| *key != fields[0]);
-        self.visit_fields(merged, visitor)
-    }
-}
-
-/// serde's derive tells what kind of type it reads only by how its visitor describes itself.
-pub(super) fn expects(visitor: &dyn Expected, kind: &str) -> bool {
-    visitor.to_string().starts_with(kind)
-}
-
-macro_rules! read_scalars {
-    ($($method:ident, $visit:ident, $type:ty, $convert:ident;)+) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-            visitor.$visit(self.scalar::<$type>(stringify!($type), scalar::$convert)?)
-        }
-    )+};
-}
-
-impl<'de> Deserializer<'de> for Reader<'_, 'de> {
-    type Error = Fault;
-
-    read_scalars! {
-        deserialize_bool, visit_bool, bool, boolean;
-        deserialize_i8, visit_i8, i8, integer;
-        deserialize_i16, visit_i16, i16, integer;
-        deserialize_i32, visit_i32, i32, integer;
-        deserialize_i64, visit_i64, i64, integer;
-        deserialize_i128, visit_i128, i128, integer;
-        deserialize_u8, visit_u8, u8, integer;
-        deserialize_u16, visit_u16, u16, integer;
-        deserialize_u32, visit_u32, u32, integer;
-        deserialize_u64, visit_u64, u64, integer;
-        deserialize_u128, visit_u128, u128, integer;
-        deserialize_f32, visit_f32, f32, single;
-        deserialize_f64, visit_f64, f64, float;
-        deserialize_char, visit_char, char, character;
-    }
-
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        if self.pass.spoilt == Some(self.id) {
-            // No struct, map or enum takes a unit for a key.
-            visitor.visit_map(MapDeserializer::new([((), ())].into_iter()))
-        } else if !self.buffered && expects(&visitor, "internally tagged enum") {
-            self.internally_tagged(visitor)
-        } else {
-            self.offer(visitor)
+            self.place.layers.remove(0);
         }
     }
 
-    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let view = self.top().unwrapped();
-        match view.shape() {
-            Shape::Text(text) => visitor.visit_borrowed_str(text),
-            _ => Err(Fault::mismatch(view, "text")),
-        }
+    fn wrap(&mut self, answer: Token<'a>) -> Answer<'a> {
+        self.place.wraps += 1;
+        if self.place.wraps > 2 * MAX_DEPTH { Err(Fault::too_deep()) } else { Ok(answer) }
     }
 
-    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        self.deserialize_str(visitor)
-    }
-
-    /// The tag of an internally tagged enum comes here.
-    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        match self.top().shape() {
-            Shape::Text(_) => self.offer_name(visitor),
-            _ => Err(Fault::mismatch(self.top(), "a name")),
-        }
-    }
-
-    fn deserialize_bytes<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        visitor.visit_byte_buf(self.feed(std::marker::PhantomData)?)
-    }
-
-    fn deserialize_byte_buf<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        self.deserialize_bytes(visitor)
-    }
-
-    fn deserialize_option<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Fault> {
+    fn option(&mut self) -> Answer<'a> {
         let is_none = |view: &View<'_>| match view.shape() {
-            Shape::Null => true,
+            Shape::Null => view.somes == 0,
             Shape::Text(_) => view.is_empty(),
             _ => false,
         };
-        self.layers.truncate(self.layers.iter().position(is_none).unwrap_or(usize::MAX));
-        if self.layers.is_empty() { visitor.visit_none() } else { visitor.visit_some(self) }
+        match self.place.layers.iter().position(is_none) {
+            Some(0) => return Ok(Token::None),
+            none => self.place.layers.truncate(none.unwrap_or(usize::MAX)),
+        }
+        self.change_layers(View::inside_some);
+        self.wrap(Token::Some)
     }
 
-    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn scalar(&self, tag: Tag) -> Answer<'a> {
+        let view = self.top().unwrapped();
+        let byte = |item: View<'_>| scalar::integer::<u8>(item.shape()).ok_or_else(|| mismatch(item, "u8"));
+        match (tag, scalar::convert(view.shape(), tag)) {
+            (Tag::Handle, _) if view.value.origin.is_some() && !matches!(view.shape(), Shape::Entity(_)) => {
+                let message = "an entity handle cannot be written in a template; set it when spawning";
+                Err(blame(ValueError::new(message), self.top()))
+            }
+            (Tag::Bytes, _) if let Some(items) = self.top().collection().list() => {
+                Ok(Token::Bytes(items.into_iter().map(byte).collect::<Result<_, _>>()?))
+            }
+            (_, token) => token.ok_or_else(|| mismatch(view, Want::Scalar(tag).describe())),
+        }
+    }
+
+    fn unit(&self, name: &str) -> Answer<'a> {
+        let top = layers::unnamed(self.top(), name);
+        match top.shape() {
+            Shape::Null => Ok(Token::Unit),
+            Shape::Text(text) if !name.is_empty() && names::same(text, name) => Ok(Token::Unit),
+            shape if top.is_empty() || scalar::boolean(shape) == Some(true) => Ok(Token::Unit),
+            _ => Err(mismatch(top, "no value")),
+        }
+    }
+
+    fn tuple(&mut self, name: Name, len: usize) -> Answer<'a> {
+        self.change_layers(|view| layers::unnamed(view, name));
+        self.skip_blank_layers(false);
+        if let Some(items) = lists::by_axis(&self.place.layers, len)? {
+            self.open(Form::Plain, items.into_iter().map(|layers| Child::Value(layers, None)).collect());
+            return Ok(Token::List);
+        }
         let top = self.top();
-        let is_present = scalar::boolean(top.shape()) == Some(true);
-        if is_present || top.is_empty() || matches!(top.shape(), Shape::Null) {
-            return visitor.visit_unit();
-        }
-        Err(Fault::mismatch(top, "no value"))
-    }
-
-    fn deserialize_unit_struct<V: Visitor<'de>>(
-        self,
-        name: &'static str,
-        visitor: V,
-    ) -> Result<V::Value, Fault> {
-        match self.top().shape() {
-            Shape::Text(text) if names::same(text, name) => visitor.visit_unit(),
-            _ => self.map_layers(|view| layers::unnamed(view, name)).deserialize_unit(visitor),
-        }
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(
-        self,
-        name: &'static str,
-        visitor: V,
-    ) -> Result<V::Value, Fault> {
-        match (name, self.top().shape()) {
-            (ENTITY_NEWTYPE, Shape::Entity(entity)) => {
-                visitor.visit_newtype_struct(entity_contents(entity))
-            }
-            (ENTITY_NEWTYPE, _) if self.top().value.origin.is_some() => {
-                let message =
-                    "an entity handle cannot be written in a template; set it when spawning";
-                Err(Fault::new(ValueError::new(message), self.top()))
-            }
-            _ => {
-                let inner = self.map_layers(|view| layers::unnamed(view, name).unparenthesised());
-                visitor.visit_newtype_struct(inner.skip_blank_layers())
-            }
-        }
-    }
-
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let top = self.top().collection();
-        self.visit_items(top.list().ok_or_else(|| Fault::mismatch(top, "a list"))?, visitor)
-    }
-
-    fn deserialize_tuple<V: Visitor<'de>>(self, len: usize, visitor: V) -> Result<V::Value, Fault> {
-        let top = self.top();
-        let expected = format_args!("a list of {len}");
         match top.items() {
-            Some(items) if items.len() == len => self.visit_items(items, visitor),
-            Some(items) => {
-                let message = format_args!("expected {expected}, found a list of {}", items.len());
-                Err(Fault::new(ValueError::new(message), top))
+            Some(items) if items.len() == len => {
+                let form = if lists::has_mixed_labels(&items) { Form::Labelled } else { Form::Plain };
+                Ok(self.open_items(form, items))
             }
-            None => Err(Fault::mismatch(top, expected)),
+            Some(items) => {
+                let message = format_args!("expected a list of {len}, found a list of {}", items.len());
+                Err(blame(ValueError::new(message), top))
+            }
+            None => Err(mismatch(top, format_args!("a list of {len}"))),
         }
     }
 
-    fn deserialize_tuple_struct<V: Visitor<'de>>(
-        self,
-        name: &'static str,
-        len: usize,
-        visitor: V,
-    ) -> Result<V::Value, Fault> {
-        let reader = self.map_layers(|view| layers::unnamed(view, name));
-        reader.skip_blank_layers().deserialize_tuple(len, visitor)
-    }
-
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        if expects(&visitor, "struct ") {
-            return self.flattened(visitor);
+    fn record(&mut self, name: Name, fields: &'static [Name]) -> Answer<'a> {
+        if self.lessons.adjacent.contains(&(name, fields)) {
+            // The contents depend on the tag. With the tag first, serde needs no buffer.
+            let split = |view| (layers::split_tag(view, fields[0]).0, view);
+            let mut merged = layers::struct_fields(&layers::same_variant(&self.place.layers, split).1, fields)?;
+            merged.sort_by_key(|(key, _)| *key != Token::text(fields[0]));
+            return Ok(self.open_fields(Form::Struct(name, &[]), merged));
         }
-        visitor.visit_map(Items::of_pairs(&self, layers::map_pairs(self.top().collection())?))
+        self.change_layers(|view| layers::unnamed(view, name));
+        Ok(match layers::short_list(self.top(), fields) {
+            Some(items) => self.open_items(Form::InOrder(fields), items),
+            None => self.open_fields(Form::Struct(name, fields), layers::struct_fields(&self.place.layers, fields)?),
+        })
     }
 
-    fn deserialize_struct<V: Visitor<'de>>(
-        self,
-        name: &'static str,
-        fields: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Fault> {
-        if fields.len() == 2 && expects(&visitor, "adjacently tagged enum") {
-            return self.adjacently_tagged(fields, visitor);
-        }
-        let reader = self.map_layers(|view| layers::unnamed(view, name));
-        reader.visit_fields(layers::struct_fields(&reader.layers, fields)?, visitor)
-    }
-
-    fn deserialize_enum<V: Visitor<'de>>(
-        self,
-        _: &'static str,
-        variants: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Fault> {
-        let top = self.top();
-        let split = |view| layers::split_variant(view, variants);
-        let (name, contents) = layers::same_variant(&self.layers, split);
-        let unknown = |name, view| {
-            Fault::new(ValueError::unknown("variant", name, variants.iter().copied()), view)
+    /// The children of a map, or of a struct with flattened fields that makes the type `made`.
+    fn entries(&self, flattened: Option<Name>) -> Result<Vec<Child<'a>>, Fault> {
+        let Some(made) = flattened else {
+            let pairs = layers::map_pairs(self.top().collection())?;
+            return Ok(pairs.into_iter().flat_map(|(key, value)| [key, value].map(Child::of)).collect());
         };
-        let expected = || format!("one of `{}`", variants.join("`, `"));
+        let unnamed = self.place.layers.iter().map(|&view| layers::unnamed(view, short_name(made)));
+        let layers: Layers<'a> = unnamed.collect();
+        layers[0].entries().ok_or_else(|| mismatch(layers[0], "named fields"))?;
+        Ok(self.children(layers::open_fields(&layers), true))
+    }
+
+    fn variant(&mut self, enum_name: Name, variants: &'static [Name]) -> Answer<'a> {
+        let (top, id) = (self.top(), self.place.id);
+        if let Frame { form: Form::Struct(name, fields), place, .. } = &self.frames[self.frames.len() - 1]
+            && is_adjacently_tagged(name, fields, enum_name)
+            && let Ok(given) = layers::struct_fields(&place.layers, fields)
+            && given.iter().any(|(key, layers)| *key == Token::text(fields[0]) && layers[0].id() == id)
+        {
+            return Err(self.start_over(Lesson::Adjacent(name, fields)));
+        }
+        let split = |view| layers::split_variant(view, variants);
+        let (name, contents) = layers::same_variant(&self.place.layers, split);
+        let unknown = |name, view| blame(ValueError::unknown("variant", name, variants.iter().copied()), view);
+        let expected = || Want::Enum("", variants).describe();
         let Some(name) = name else {
             return Err(match (top.label, top.entries().as_deref()) {
                 (Some(label), _) => unknown(label, top),
                 (_, Some(&[(key, view)])) => unknown(key, view),
-                _ => Fault::mismatch(top, format_args!("a `type` that is {}", expected())),
+                _ => mismatch(top, format!("a `type` that is {}", expected())),
             });
         };
-        let Shape::Text(text) = name.shape() else { return Err(Fault::mismatch(name, expected())) };
+        let Shape::Text(text) = name.shape() else { return Err(mismatch(name, expected())) };
         // An unknown name is still offered: the enum may have a variant for all others.
         let text = names::position(text, variants).map_or(text, |position| variants[position]);
-        let variant = Variant {
-            name: BorrowedStrDeserializer::new(text),
-            written: name,
-            contents: self.child(contents),
-        };
-        visitor.visit_enum(variant)
+        self.open(Form::Plain, vec![Child::of(name.text(text)), Child::Value(contents, None)]);
+        Ok(Token::Map)
     }
 
-    /// Only a value that nothing will look at comes here.
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        visitor.visit_unit()
+    /// Judges how the collection around an item was written, now that the item has said what it is.
+    fn check_item(&mut self, want: Want) -> Result<(), Fault> {
+        let top = self.top();
+        let frame = self.frame();
+        match frame.form {
+            Form::List { sole: Some(sole) } if lists::is_one_item(sole, want) => {
+                (frame.children, frame.form) = (Vec::new().into_iter(), Form::Plain);
+                (self.place.layers, self.place.id) = (vec![sole], sole.id());
+                if self.lessons.doubted.contains(&sole.id()) {
+                    self.place.doubt = Doubt::Marked;
+                }
+                Ok(())
+            }
+            Form::List { .. } => {
+                frame.form = Form::Plain;
+                lists::check(frame.place.layers[0].collection(), want)
+            }
+            Form::Labelled if !matches!(want, Want::Enum(..) | Want::Any { .. }) => Err(lists::ignored_label(top)),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl<'a> Source<'a> for Reader<'_, 'a> {
+    fn read(&mut self, want: Want, made: Name) -> Answer<'a> {
+        match (&self.key, want) {
+            (Some(Key::Given(key)), Want::Identifier | Want::Scalar(_) | Want::Any { .. }) => return Ok(key.clone()),
+            (Some(Key::Given(key)), _) => return Err(want.mismatch(key)),
+            (&Some(Key::Undecided(map)), _) => {
+                let children = self.entries(matches!(want, Want::Identifier).then_some(map))?;
+                self.frame().children = children.into_iter();
+                return match self.step() {
+                    true => self.read(want, made),
+                    false => Err(self.start_over(Lesson::Keyless(self.place.id))),
+                };
+            }
+            (None, Want::Option | Want::Newtype(_) | Want::Contents) => {}
+            (None, _) => self.check_item(want)?,
+        }
+        let top = self.top();
+        match want {
+            Want::Scalar(tag) => self.scalar(tag),
+            Want::Identifier => match (self.lessons.readings.get(&self.place.id), top.shape()) {
+                (Some(&Reading::Name(name)), _) | (_, Shape::Text(name)) => Ok(Token::text(name)),
+                _ => Err(mismatch(top, "a name")),
+            },
+            Want::Unit(name) => self.unit(name),
+            Want::Option => self.option(),
+            Want::Newtype(name) => {
+                self.change_layers(|view| layers::unnamed(view, name).unparenthesised());
+                self.skip_blank_layers(true);
+                self.wrap(Token::Unit)
+            }
+            Want::Contents => {
+                self.change_layers(|view| View { label: None, ..view.unparenthesised() });
+                self.skip_blank_layers(true);
+                self.wrap(Token::Unit)
+            }
+            Want::List => {
+                let list = top.collection();
+                let items = list.list().ok_or_else(|| mismatch(list, "a list"))?;
+                Ok(self.open_items(Form::List { sole: list.sole_item() }, items))
+            }
+            Want::Tuple(name, len) => self.tuple(name, len),
+            Want::Map => {
+                let is_keyless = self.lessons.keyless.contains(&self.place.id)
+                    || self.place.layers.iter().all(|layer| layer.is_empty());
+                let first = (!is_keyless).then_some(Child::Key(Key::Undecided(made)));
+                self.open(Form::Plain, Vec::from_iter(first));
+                Ok(Token::Map)
+            }
+            Want::Struct(name, fields) => self.record(name, fields),
+            Want::Enum(name, variants) => self.variant(name, variants),
+            Want::Any { may_be_tagged } => self.any(may_be_tagged.then_some(made)),
+            Want::Ignored => Ok(Token::Unit),
+        }
+    }
+
+    fn depth(&self) -> usize {
+        self.frames.len()
+    }
+
+    fn next(&mut self, depth: usize, _: Name) -> Result<bool, Fault> {
+        self.frames.truncate(depth);
+        match (self.step(), self.frame().form) {
+            (false, Form::InOrder(fields)) => Err(mismatch(self.top(), Want::Struct("", fields).describe())),
+            (has_next, _) => Ok(has_next),
+        }
+    }
+
+    fn close(&mut self, depth: usize) -> Result<(), Fault> {
+        self.frames.truncate(depth);
+        let Some(Frame { place, children, form }) = self.frames.pop_if(|_| depth > 1) else { return Ok(()) };
+        (self.place, self.key) = (place, None);
+        match form {
+            Form::Probe(made) => Err(self.start_over(Lesson::Tag(made, None))),
+            Form::InOrder(fields) if children.len() > 0 => Err(mismatch(self.top(), Want::Struct("", fields).describe())),
+            _ => Ok(()),
+        }
     }
 }

@@ -6,9 +6,33 @@ use std::string::String;
 use unicode_normalization::UnicodeNormalization;
 
 use super::view::Shape;
+use crate::codec::{Tag, Token};
 
 /// Above this, a float no longer says which integer was meant.
 const EXACT_FLOATS: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+
+/// What `shape` is for a type that wants this kind of scalar.
+pub(super) fn convert(shape: Shape<'_>, tag: Tag) -> Option<Token<'_>> {
+    match (tag, shape) {
+        (Tag::Bool, _) => boolean(shape).map(Token::Bool),
+        (Tag::F32, _) => single(shape).map(Token::F32),
+        (Tag::F64, _) => float(shape).map(Token::F64),
+        (Tag::Char, _) => character(shape).map(Token::Char),
+        (Tag::Text, Shape::Text(text)) => Some(Token::text(text)),
+        (Tag::Handle, Shape::Entity(entity)) => Some(Token::Handle(entity)),
+        (Tag::Handle, Shape::Text(text)) => crate::codec::parse_entity(text).map(Token::Handle),
+        // Lua has a handle's bits as a signed integer.
+        (Tag::Handle, Shape::Int(bits)) => {
+            let bits = u64::try_from(bits).or_else(|_| i64::try_from(bits).map(i64::cast_unsigned));
+            crate::Entity::from_bits(bits.ok()?).map(Token::Handle)
+        }
+        (Tag::Text | Tag::Bytes | Tag::Handle, _) => None,
+        _ => match integer::<u128>(shape) {
+            Some(number) => (number <= tag.range().1).then_some(Token::Unsigned(tag, number)),
+            None => integer(shape).filter(|&n| (tag.range().0..0).contains(&n)).map(Token::integer),
+        },
+    }
+}
 
 pub(super) fn boolean(shape: Shape<'_>) -> Option<bool> {
     match shape {
@@ -46,7 +70,7 @@ pub(super) fn float(shape: Shape<'_>) -> Option<f64> {
     }
 }
 
-pub(super) fn single(shape: Shape<'_>) -> Option<f32> {
+fn single(shape: Shape<'_>) -> Option<f32> {
     let double = float(shape)?;
     Some(double as f32).filter(|single| single.is_finite() == double.is_finite())
 }
@@ -56,7 +80,7 @@ pub(super) fn overflows_single(shape: Shape<'_>) -> bool {
     float(shape).is_some() && single(shape).is_none()
 }
 
-pub(super) fn character(shape: Shape<'_>) -> Option<char> {
+fn character(shape: Shape<'_>) -> Option<char> {
     match shape {
         Shape::Text(text) => text.parse().or_else(|_| String::from_iter(text.nfc()).parse()).ok(),
         _ => None,

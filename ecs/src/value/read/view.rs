@@ -8,7 +8,7 @@ use std::vec::Vec;
 use std::{format, vec};
 
 use crate::Entity;
-use crate::value::{Excerpt, Kind, Syntax, TEXT_KEY, Value};
+use crate::value::{Excerpt, Kind, Syntax, TEXT_KEY, Value, XML_SPACE};
 
 /// A value, or a part of one that stands for a value.
 #[derive(Clone, Copy)]
@@ -19,6 +19,8 @@ pub(crate) struct View<'a> {
     pub label: Option<&'a str>,
     /// From a lower layer, which was checked when it was the top one.
     pub inherited: bool,
+    /// The `Some`s around it that have not been entered.
+    pub(super) somes: u8,
 }
 
 #[derive(Clone, Copy)]
@@ -55,7 +57,7 @@ pub(crate) enum Shape<'a> {
 
 impl<'a> View<'a> {
     pub fn new(value: &'a Value, inherited: bool) -> Self {
-        Self { value, part: Part::Whole, label: None, inherited }
+        Self { value, part: Part::Whole, label: None, inherited, somes: value.somes }
     }
 
     fn child(self, value: &'a Value) -> Self {
@@ -63,7 +65,7 @@ impl<'a> View<'a> {
     }
 
     fn part(self, part: Part<'a>) -> Self {
-        Self { part, label: None, ..self }
+        Self { part, label: None, somes: 0, ..self }
     }
 
     /// Text that is blamed on this value if it is wrong.
@@ -77,6 +79,17 @@ impl<'a> View<'a> {
 
     pub fn nothing(self) -> Self {
         self.part(Part::Nothing)
+    }
+
+    /// The contents of the outermost `Some`, whether or not that was written.
+    pub(super) fn inside_some(self) -> Self {
+        Self { somes: self.somes.saturating_sub(1), ..self }
+    }
+
+    /// This XML element as the only item of a list, if it could have been repeated.
+    pub(super) fn sole_item(self) -> Option<Self> {
+        let can_repeat = self.value.syntax() == Syntax::Element && matches!(self.part, Part::Whole);
+        (can_repeat && !self.is_empty()).then(|| self.part(Part::Item))
     }
 
     pub fn is_repeated(self) -> bool {
@@ -226,9 +239,7 @@ impl<'a> View<'a> {
     /// The items of a list of any length. An XML element with attributes wraps no items: it is
     /// the only occurrence of an element that could be repeated.
     pub fn list(self) -> Option<Vec<Self>> {
-        let is_sole_item =
-            self.is_markup() && matches!((self.part, self.shape()), (Part::Whole, Shape::Map));
-        self.items().or_else(|| is_sole_item.then(|| vec![self.part(Part::Item)]))
+        self.items().or_else(|| Some(vec![self.sole_item()?]))
     }
 
     /// What a message calls this value.
@@ -256,6 +267,6 @@ fn split(text: &str) -> Vec<&str> {
     if text.split_whitespace().all(|word| word.parse::<f64>().is_ok()) {
         text.split_whitespace().collect()
     } else {
-        text.split_terminator(',').map(str::trim).collect()
+        text.split_terminator(',').map(|item| item.trim_matches(XML_SPACE)).collect()
     }
 }

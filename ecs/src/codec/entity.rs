@@ -2,19 +2,19 @@
 
 use std::fmt;
 
-use serde::de::value::U64Deserializer;
 use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Excerpt;
 use crate::Entity;
+use crate::value::Excerpt;
 
 /// The newtype around a handle's bits, by which a serializer can tell it from other numbers.
-pub(crate) const ENTITY_NEWTYPE: &str = "EntityBits";
+pub(super) const ENTITY_NEWTYPE: &str = "EntityBits";
 
-/// What that newtype holds.
-pub(super) fn entity_contents<E>(entity: Entity) -> U64Deserializer<E> {
-    U64Deserializer::new(entity.to_bits())
+/// Reads a handle as it is displayed.
+pub(crate) fn parse(text: &str) -> Option<Entity> {
+    let (index, generation) = text.split_once('v')?;
+    Some(Entity::new(index.parse().ok()?, generation.parse().ok()?))
 }
 
 impl Serialize for Entity {
@@ -51,18 +51,14 @@ impl<'de> Visitor<'de> for EntityVisitor {
 
     /// Saves write a handle as it is displayed.
     fn visit_str<E: Error>(self, text: &str) -> Result<Entity, E> {
-        let parts = text.split_once('v');
-        parts
-            .and_then(|(index, generation)| {
-                Some(Entity::new(index.parse().ok()?, generation.parse().ok()?))
-            })
-            .ok_or_else(|| {
-                Error::custom(format_args!("`{}` is not an entity such as `7v1`", Excerpt(text)))
-            })
+        parse(text).ok_or_else(|| {
+            Error::custom(format_args!("`{}` is not an entity such as `7v1`", Excerpt(text)))
+        })
     }
 
+    /// Lua has only signed integers.
     fn visit_i64<E: Error>(self, bits: i64) -> Result<Entity, E> {
-        self.visit_u64(u64::try_from(bits).map_err(Error::custom)?)
+        self.visit_u64(bits.cast_unsigned())
     }
 
     #[inline]

@@ -1,29 +1,27 @@
 //! Turns bytes into text, in the encodings that editors save.
 
-use std::borrow::ToOwned;
+use std::borrow::{Cow, ToOwned};
 use std::format;
 use std::string::String;
 
-use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
+use super::SyntaxError;
 use crate::value::Excerpt;
 
-/// Decodes a file and makes every line end `\n`. An error has its line.
-pub(super) fn decode(bytes: &[u8]) -> Result<String, (usize, String)> {
-    let (encoding, bytes) = detect(bytes).map_err(|message| (1, message))?;
-    let mut decoder = encoding.new_decoder_with_bom_removal();
-    let capacity = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
-    let mut text = String::with_capacity(capacity.unwrap_or(0));
-    let (result, _) = decoder.decode_to_string_without_replacement(bytes, &mut text, true);
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    if result != DecoderResult::InputEmpty {
-        let line = text.matches('\n').count() + 1;
-        return Err((
-            line,
-            format!("this is not valid {}; save the file as UTF-8", encoding.name()),
-        ));
+/// Decodes a file and makes every line end `\n`.
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, SyntaxError> {
+    let (encoding, bytes) = detect(bytes).map_err(|message| SyntaxError { line: 1, message })?;
+    let Some(text) = encoding.decode_without_bom_handling_and_without_replacement(bytes) else {
+        let lossy = encoding.decode_without_bom_handling(bytes).0;
+        let line = lossy.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().split('\n').count();
+        let message = format!("this is not valid {}; save the file as UTF-8", encoding.name());
+        return Err(SyntaxError { line, message });
+    };
+    if !text.contains('\r') && !text.starts_with('\u{feff}') {
+        return Ok(text);
     }
-    Ok(text)
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n").into())
 }
 
 /// The encoding, and the bytes after the byte-order mark.
@@ -53,6 +51,8 @@ fn detect(bytes: &[u8]) -> Result<(&'static Encoding, &[u8]), String> {
 /// The encoding that an XML declaration names.
 fn declared(bytes: &[u8]) -> Option<&str> {
     let rest = bytes.trim_ascii_start().strip_prefix(b"<?xml")?;
+    // Anything else is an instruction whose name starts alike.
+    rest.first().filter(|next| next.is_ascii_whitespace())?;
     let declaration = str::from_utf8(rest.split(|&byte| byte == b'>').next()?).ok()?;
     declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)
 }
