@@ -10,11 +10,14 @@ const LAYERS: [&[&str]; 4] = [
     &["util", "entity", "error", "component", "access"],
     &["storage"],
     &["schema", "rollback/value", "query", "world", "system", "schedule"],
-    &["rollback", "inspect", "parallel", "value", "data", "template", "save", "macros", "private"],
+    &[
+        "rollback", "inspect", "macros", "private", "parallel", "codec", "text", "value", "data",
+        "template", "save",
+    ],
 ];
 
 /// These are behind features, so only each other may import them.
-const OPTIONAL: [&str; 5] = ["parallel", "value", "data", "template", "save"];
+const OPTIONAL: [&str; 7] = ["parallel", "codec", "text", "value", "data", "template", "save"];
 
 const PAGE: &str = include_str!("../../docs/architecture.md");
 

@@ -13,7 +13,9 @@ pub fn all<'d>(data: &'d Data<'d>) -> impl Iterator<Item = &'d DataField<'d>> {
 }
 
 fn names_parameter(Data { input, .. }: &Data<'_>, ty: &Type) -> bool {
-    any_word(ty.to_token_stream(), &|word| input.generics.type_params().any(|own| own.ident == word))
+    any_word(ty.to_token_stream(), &|word| {
+        input.generics.type_params().any(|own| own.ident == word)
+    })
 }
 
 /// A field whose type is not known yet is searched through serde.
@@ -77,13 +79,16 @@ pub fn entity_fields(data @ Data { ecs, input, .. }: &Data<'_>) -> TokenStream {
 /// A match arm for each variant, which visits or maps the handles of its fields.
 fn arms(data @ Data { ecs, variants, .. }: &Data<'_>, maps: bool) -> TokenStream {
     let private = quote!(#ecs::data::__private);
-    let (binding, verb) = if maps { (quote!(ref mut), quote!(map)) } else { (quote!(ref), quote!(visit)) };
+    let (binding, verb) =
+        if maps { (quote!(ref mut), quote!(map)) } else { (quote!(ref), quote!(visit)) };
     let arm = |Variant { path, fields }: &Variant<'_>| {
         let (mut patterns, mut calls) = (Vec::new(), Vec::new());
         for (index, field) in fields.iter().enumerate().filter(|(_, field)| field.is_searched) {
-            let (DataField { member, ty, serde, .. }, local) = (field, format_ident!("__field{index}"));
+            let (DataField { member, ty, serde, .. }, local) =
+                (field, format_ident!("__field{index}"));
             patterns.push(quote!(#member: #binding #local));
-            let is_written_with = serde.has_functions() && !serde.is_skipped && !names_parameter(data, ty);
+            let is_written_with =
+                serde.has_functions() && !serde.is_skipped && !names_parameter(data, ty);
             // A type that plainly holds handles must not be passed over in silence.
             let way = match any_word(ty.to_token_stream(), &|word| word == "Entity") {
                 _ if serde.is_skipped || is_written_with => quote!(own),
@@ -99,8 +104,12 @@ fn arms(data @ Data { ecs, variants, .. }: &Data<'_>, maps: bool) -> TokenStream
             let write = serde.write.clone().unwrap_or(quote!(#private::Serialize::serialize));
             let read = serde.read.clone().unwrap_or(quote!(#private::Deserialize::deserialize));
             let written = match maps {
-                true => quote!(#private::map_written::<#ty>(#local, __each, |__v, __s| #write(__v, __s), |__d| #read(__d))),
-                false => quote!(#private::visit_written::<#ty>(#local, __each, |__v, __s| #write(__v, __s))),
+                true => {
+                    quote!(#private::map_written::<#ty>(#local, __each, |__v, __s| #write(__v, __s), |__d| #read(__d)))
+                }
+                false => {
+                    quote!(#private::visit_written::<#ty>(#local, __each, |__v, __s| #write(__v, __s)))
+                }
             };
             calls.push(quote!(if !#call { #written }));
         }
@@ -112,7 +121,9 @@ fn arms(data @ Data { ecs, variants, .. }: &Data<'_>, maps: bool) -> TokenStream
 /// `Data::nested`, if any field could name such a type.
 pub fn nested(data @ Data { ecs, input, .. }: &Data<'_>) -> Option<TokenStream> {
     let mut types = Vec::new();
-    all(data).filter(|field| !field.serde.is_skipped).for_each(|field| collect_types(field.ty, &mut types));
+    all(data)
+        .filter(|field| !field.serde.is_skipped)
+        .for_each(|field| collect_types(field.ty, &mut types));
     types.retain(|ty| input.generics.const_params().all(|constant| constant.ident != display(ty)));
     types.sort_by_cached_key(display);
     types.dedup_by_key(|ty| display(ty));
@@ -146,8 +157,13 @@ fn collect_types<'t>(ty: &'t Type, types: &mut Vec<&'t Type>) {
             let PathArguments::AngleBracketed(arguments) = &last.arguments else { return };
             for argument in &arguments.args {
                 // A constant looks like a type, but for its capitals.
-                let is_type = |ty| last_segment(ty).is_none_or(|last| last.ident.to_string().contains(char::is_lowercase));
-                if let GenericArgument::Type(ty) = argument && (is_type(ty) || TAKE_TYPES.contains(&&*name)) {
+                let is_type = |ty| {
+                    last_segment(ty)
+                        .is_none_or(|last| last.ident.to_string().contains(char::is_lowercase))
+                };
+                if let GenericArgument::Type(ty) = argument
+                    && (is_type(ty) || TAKE_TYPES.contains(&&*name))
+                {
                     collect_types(ty, types);
                 }
             }

@@ -3,7 +3,9 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::meta::ParseNestedMeta;
-use syn::{Attribute, DeriveInput, Error, Expr, Field, Fields, LitInt, LitStr, Member, Result, Token, Type};
+use syn::{
+    Attribute, DeriveInput, Error, Expr, Field, Fields, LitInt, LitStr, Member, Result, Token, Type,
+};
 
 use super::serde::SerdeOptions;
 use crate::attributes::{crate_path, named, on_variants, set_flag, set_once};
@@ -64,7 +66,9 @@ impl<'a> Data<'a> {
             errors.add(attribute, "put `#[data(..)]` on the enum itself, or on a field");
         }
         let variants = match &input.data {
-            syn::Data::Struct(data) => vec![Variant::parse(quote!(Self), &[], &data.fields, errors)],
+            syn::Data::Struct(data) => {
+                vec![Variant::parse(quote!(Self), &[], &data.fields, errors)]
+            }
             syn::Data::Enum(data) => (data.variants.iter())
                 .map(|syn::Variant { ident, attrs, fields, .. }| {
                     Variant::parse(quote!(Self::#ident), attrs, fields, errors)
@@ -101,7 +105,12 @@ impl Options {
 }
 
 impl<'a> Variant<'a> {
-    fn parse(path: TokenStream, attributes: &[Attribute], fields: &'a Fields, errors: &mut Errors) -> Self {
+    fn parse(
+        path: TokenStream,
+        attributes: &[Attribute],
+        fields: &'a Fields,
+        errors: &mut Errors,
+    ) -> Self {
         let is_skipped = SerdeOptions::parse(attributes).is_skipped;
         let field = |(member, field): (Member, &'a Field)| {
             let mut serde = SerdeOptions::parse(&field.attrs);

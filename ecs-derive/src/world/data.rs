@@ -39,7 +39,9 @@ pub fn tables(declaration: &Declaration, owner: Owner) -> TokenStream {
         };
         [each(resources, "Resource", row), each(events, "Event", row)].concat()
     };
-    let shared_names = shared(&|ty| quote!(#private::Names::row(#option::Some(#private::Names::of::<#ty>()), #private::Probe::<#ty>::TYPED_FIELDS)));
+    let shared_names = shared(
+        &|ty| quote!(#private::Names::row(#option::Some(#private::Names::of::<#ty>()), #private::Probe::<#ty>::TYPED_FIELDS)),
+    );
     let shared_visits = shared(&|ty| quote!(#private::visit_resource::<#ty, #world, __V>()));
     let check_marked = check_marked(declaration);
 

@@ -80,7 +80,9 @@ pub(crate) fn in_plain_words(words: &str) -> Cow<'_, str> {
         "a string" => "text".into(),
         "bytes" => "a list of bytes".into(),
         "a sequence" => "a list".into(),
-        _ if let Some(tag) = integers.find(|tag| format!("{tag:?}").eq_ignore_ascii_case(words)) => {
+        _ if let Some(tag) =
+            integers.find(|tag| format!("{tag:?}").eq_ignore_ascii_case(words)) =>
+        {
             let (least, greatest) = tag.range();
             format!("a whole number from {least} to {greatest}").into()
         }
@@ -92,6 +94,7 @@ pub(crate) fn in_plain_words(words: &str) -> Cow<'_, str> {
 }
 
 #[cfg(test)]
+#[expect(dead_code, reason = "some types are only asked what they want")]
 mod tests {
     use std::any::type_name;
     use std::boxed::Box;
@@ -194,7 +197,8 @@ mod tests {
             x: bool,
         }
         let position = Token::Unsigned(Tag::U64, 0);
-        let (outcome, asked) = run::<Aliased>(&[Token::Map, position, Token::Bool(true), Token::End]);
+        let (outcome, asked) =
+            run::<Aliased>(&[Token::Map, position, Token::Bool(true), Token::End]);
         assert!(outcome.unwrap().x && matches!(asked[0], Want::Struct(_, ["a", "x"])));
     }
 
@@ -208,7 +212,9 @@ mod tests {
         }
         assert!(complains::<u8>() && complains::<f32>() && complains::<bool>());
         assert!(complains::<String>() && complains::<char>() && complains::<Option<()>>());
-        assert!(complains::<Vec<u8>>() && complains::<(u8, u8)>() && complains::<BTreeMap<u8, u8>>());
+        assert!(
+            complains::<Vec<u8>>() && complains::<(u8, u8)>() && complains::<BTreeMap<u8, u8>>()
+        );
         assert!(complains::<Plain>() && complains::<Untagged>() && complains::<Tagged<u8>>());
         assert!(!complains::<serde::de::IgnoredAny>());
     }

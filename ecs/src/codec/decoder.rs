@@ -37,7 +37,9 @@ pub(crate) enum Want {
     /// Opens a collection of two: the identifier and the contents.
     Enum(Name, &'static [Name]),
     /// Answered by a scalar, an option, `List` or `Map`.
-    Any { may_be_tagged: bool },
+    Any {
+        may_be_tagged: bool,
+    },
     /// A value that nothing will look at.
     Ignored,
 }
@@ -95,7 +97,17 @@ pub(super) struct Scope {
 impl<'a, 'de> Decoder<'a, 'de> {
     fn new(origin: Origin<'a, 'de>, is_readable: bool) -> Self {
         let input = Input::default();
-        Self { input, steps: &[], at: NOWHERE, left: 0, name: None, lent_name: Cow::Borrowed(""), origin, fault: None, is_readable }
+        Self {
+            input,
+            steps: &[],
+            at: NOWHERE,
+            left: 0,
+            name: None,
+            lent_name: Cow::Borrowed(""),
+            origin,
+            fault: None,
+            is_readable,
+        }
     }
 
     pub(crate) fn of_source(source: &'a mut dyn Source<'de>, is_readable: bool) -> Self {
@@ -244,7 +256,9 @@ impl<'a, 'de> Decoder<'a, 'de> {
         if let Some((layout, choice)) = self.choice(Tag::Some) {
             match (self.input.flag(), layout.branch(choice, 0)) {
                 (Some(false), _) => return Ok(None),
-                (Some(true), Some(some)) => return Ok(Some(mem::replace(&mut self.at, some.start))),
+                (Some(true), Some(some)) => {
+                    return Ok(Some(mem::replace(&mut self.at, some.start)));
+                }
                 _ => {}
             }
         }
@@ -263,7 +277,12 @@ impl<'a, 'de> Decoder<'a, 'de> {
         Ok(self.scope())
     }
 
-    pub(super) fn variant(&mut self, name: Name, variants: &'static [Name], made: Name) -> Result<Scope, Fault> {
+    pub(super) fn variant(
+        &mut self,
+        name: Name,
+        variants: &'static [Name],
+        made: Name,
+    ) -> Result<Scope, Fault> {
         if let Some((layout, choice)) = self.choice(Tag::Variant)
             && let Some(branch) = self.input.varint().and_then(|index| layout.branch(choice, index))
         {
@@ -302,9 +321,18 @@ impl<'a, 'de> Decoder<'a, 'de> {
 
     /// Opens a struct, and returns its mark and whether its fields come in order.
     #[inline]
-    pub(super) fn record(&mut self, name: Name, fields: &'static [Name], made: Name) -> Result<(usize, bool), Fault> {
+    pub(super) fn record(
+        &mut self,
+        name: Name,
+        fields: &'static [Name],
+        made: Name,
+    ) -> Result<(usize, bool), Fault> {
         match self.steps.get(self.at) {
-            Some(step) if step.tag == Tag::Struct && ptr::eq(step.same_as.get(), fields) && !fields.is_empty() => {
+            Some(step)
+                if step.tag == Tag::Struct
+                    && ptr::eq(step.same_as.get(), fields)
+                    && !fields.is_empty() =>
+            {
                 self.at += 1;
                 Ok((0, true))
             }
@@ -313,7 +341,12 @@ impl<'a, 'de> Decoder<'a, 'de> {
     }
 
     #[inline(never)]
-    fn record_slowly(&mut self, name: Name, fields: &'static [Name], made: Name) -> Result<(usize, bool), Fault> {
+    fn record_slowly(
+        &mut self,
+        name: Name,
+        fields: &'static [Name],
+        made: Name,
+    ) -> Result<(usize, bool), Fault> {
         let Some((layout, _)) = self.choice(Tag::Struct) else {
             let is_in_order = self.ask(Want::Struct(name, fields), made)? == Token::List;
             return Ok((self.depth(), is_in_order));
@@ -363,7 +396,8 @@ impl<'a, 'de> Decoder<'a, 'de> {
     }
 
     pub(super) fn next_name(&mut self, mark: usize, wanted: Name) -> Result<bool, Fault> {
-        self.name = self.steps.get(self.at).filter(|step| step.tag != Tag::End).map(|step| step.field);
+        self.name =
+            self.steps.get(self.at).filter(|step| step.tag != Tag::End).map(|step| step.field);
         self.next_field(mark, wanted)
     }
 
@@ -377,11 +411,10 @@ impl<'a, 'de> Decoder<'a, 'de> {
 
     /// Moves to the value of an entry, or to either part of a variant.
     pub(super) fn next_part(&mut self, mark: usize, wanted: Name) -> Result<(), Fault> {
-        match self.origin {
-            Origin::Layout(_) => Ok(()),
-            _ if self.source()?.next(mark, wanted)? => Ok(()),
-            _ => Err(Fault::new("a key has no value")),
+        if matches!(self.origin, Origin::Layout(_)) || self.source()?.next(mark, wanted)? {
+            return Ok(());
         }
+        Err(Fault::new("a key has no value"))
     }
 
     pub(super) fn contents(&mut self, mark: usize, wanted: Name) -> Result<(), Fault> {

@@ -8,7 +8,9 @@ use std::any::type_name;
 use std::borrow::Cow;
 
 use serde::de::value::U64Deserializer;
-use serde::de::{DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
+use serde::de::{
+    DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
+};
 
 use super::assumptions::may_be_tagged;
 use super::bytes::Input;
@@ -145,13 +147,21 @@ impl<'de> Deserializer<'de> for &mut Decoder<'_, 'de> {
     }
 
     #[inline]
-    fn deserialize_unit_struct<V: Visitor<'de>>(self, name: Name, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_unit_struct<V: Visitor<'de>>(
+        self,
+        name: Name,
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
         tri!(self.unit(name, type_name::<V::Value>()));
         visitor.visit_unit()
     }
 
     #[inline]
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: Name, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        name: Name,
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
         if name == ENTITY_NEWTYPE {
             return visitor.visit_u64(tri!(self.handle(type_name::<V::Value>())));
         }
@@ -208,7 +218,8 @@ impl<'de> Deserializer<'de> for &mut Decoder<'_, 'de> {
     ) -> Result<V::Value, Fault> {
         let (mark, is_in_order) = tri!(self.record(name, fields, type_name::<V::Value>()));
         let access = Access::<false> { decoder: self, mark };
-        let result = if is_in_order { visitor.visit_seq(access) } else { visitor.visit_map(access) };
+        let result =
+            if is_in_order { visitor.visit_seq(access) } else { visitor.visit_map(access) };
         self.close(mark, matches!(result, Ok(_)));
         result
     }
@@ -251,7 +262,9 @@ fn visit_scalar<'de, V: Visitor<'de>>(token: Token<'de>, visitor: V) -> Result<V
         Token::Char(letter) => visitor.visit_char(letter),
         Token::Text(text) => visitor.visit_str(&text),
         Token::Bytes(bytes) => visitor.visit_bytes(&bytes),
-        Token::Handle(entity) => visitor.visit_newtype_struct(U64Deserializer::new(entity.to_bits())),
+        Token::Handle(entity) => {
+            visitor.visit_newtype_struct(U64Deserializer::new(entity.to_bits()))
+        }
         _ => visitor.visit_unit(),
     }
 }
@@ -266,9 +279,16 @@ impl<'de, const REPEATS: bool> SeqAccess<'de> for Access<'_, '_, 'de, REPEATS> {
     type Error = Fault;
 
     #[inline]
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
+    fn next_element_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Fault> {
         let (decoder, wanted) = (&mut *self.decoder, type_name::<S::Value>());
-        let next = if REPEATS { decoder.next_item(self.mark, wanted) } else { decoder.next_field(self.mark, wanted) };
+        let next = if REPEATS {
+            decoder.next_item(self.mark, wanted)
+        } else {
+            decoder.next_field(self.mark, wanted)
+        };
         Ok(if tri!(next) { Some(tri!(seed.deserialize(decoder))) } else { None })
     }
 
@@ -281,9 +301,16 @@ impl<'de, const REPEATS: bool> SeqAccess<'de> for Access<'_, '_, 'de, REPEATS> {
 impl<'de, const REPEATS: bool> MapAccess<'de> for Access<'_, '_, 'de, REPEATS> {
     type Error = Fault;
 
-    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Fault> {
         let (decoder, wanted) = (&mut *self.decoder, type_name::<S::Value>());
-        let next = if REPEATS { decoder.next_item(self.mark, wanted) } else { decoder.next_name(self.mark, wanted) };
+        let next = if REPEATS {
+            decoder.next_item(self.mark, wanted)
+        } else {
+            decoder.next_name(self.mark, wanted)
+        };
         Ok(if tri!(next) { Some(tri!(seed.deserialize(decoder))) } else { None })
     }
 
@@ -328,7 +355,11 @@ impl<'de> VariantAccess<'de> for Access<'_, '_, 'de, false> {
         self.decoder.deserialize_tuple_struct("", len, visitor)
     }
 
-    fn struct_variant<V: Visitor<'de>>(self, fields: &'static [Name], visitor: V) -> Result<V::Value, Fault> {
+    fn struct_variant<V: Visitor<'de>>(
+        self,
+        fields: &'static [Name],
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
         tri!(self.decoder.next_part(self.mark, ""));
         self.decoder.deserialize_struct("", fields, visitor)
     }

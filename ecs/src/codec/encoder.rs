@@ -11,7 +11,7 @@ use std::{mem, ptr};
 use super::bytes::{put_bytes, put_scalar, put_varint};
 use super::entity::ENTITY_NEWTYPE;
 use super::layout::{NOWHERE, Step};
-use super::{Encode, Fault, Layout, MAX_DEPTH, Tag, Token};
+use super::{Encode, Fault, Layout, Tag, Token};
 use crate::Entity;
 
 /// The serializer.
@@ -25,6 +25,7 @@ pub struct Encoder {
     /// The step that is expected next, or `NOWHERE` while recording or learning.
     pub(super) at: usize,
     pub(super) depth: usize,
+    pub(crate) max_depth: usize,
     root: usize,
     mode: Mode,
     /// The branches that are being learnt, outermost first.
@@ -72,6 +73,7 @@ impl Encoder {
             is_readable,
             at: NOWHERE,
             depth: 0,
+            max_depth: usize::MAX,
             root: NOWHERE,
             mode,
             drafts: Vec::new(),
@@ -98,7 +100,10 @@ impl Encoder {
         encoder
     }
 
-    pub(crate) fn record(value: &dyn Encode, is_readable: bool) -> Result<Vec<Token<'static>>, Fault> {
+    pub(crate) fn record(
+        value: &dyn Encode,
+        is_readable: bool,
+    ) -> Result<Vec<Token<'static>>, Fault> {
         let mut encoder = Self::of_tokens(is_readable);
         value.encode(&mut encoder).map(|()| encoder.tokens)
     }
@@ -134,7 +139,11 @@ impl Encoder {
     /// Follows or learns a step, and returns its choice.
     #[inline]
     fn step(&mut self, tag: Tag) -> Option<u32> {
-        if self.advance(tag) { Some(self.layout.steps[self.at - 1].choice) } else { self.learn(tag) }
+        if self.advance(tag) {
+            Some(self.layout.steps[self.at - 1].choice)
+        } else {
+            self.learn(tag)
+        }
     }
 
     fn learn(&mut self, tag: Tag) -> Option<u32> {
@@ -215,7 +224,7 @@ impl Encoder {
     #[inline]
     fn deepen(&mut self) -> Result<(), Fault> {
         self.depth += 1;
-        if self.depth > MAX_DEPTH { Err(Fault::too_deep()) } else { Ok(()) }
+        if self.depth > self.max_depth { Err(Fault::too_deep()) } else { Ok(()) }
     }
 
     /// A newtype has no step.
@@ -337,7 +346,9 @@ impl Encoder {
     #[inline]
     fn descend(&mut self, choice: u32, index: u32, name: &'static str, is_item: bool) {
         match self.layout.branch(choice, index) {
-            Some(branch) if ptr::eq(branch.name, name) || branch.name == name => self.at = branch.start,
+            Some(branch) if ptr::eq(branch.name, name) || branch.name == name => {
+                self.at = branch.start
+            }
             Some(_) => self.give_up(),
             None => {
                 let bytes_before = is_item.then_some(self.bytes.len());

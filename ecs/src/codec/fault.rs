@@ -16,8 +16,14 @@ pub struct Fault(pub(crate) Box<Problem>);
 
 #[derive(Clone, Debug)]
 pub(crate) enum Problem {
-    Mismatch { found: String, expected: String },
-    UnknownVariant { name: String, valid: &'static [&'static str] },
+    Mismatch {
+        found: String,
+        expected: String,
+    },
+    UnknownVariant {
+        name: String,
+        valid: &'static [&'static str],
+    },
     Missing(&'static str),
     Duplicate(String),
     /// A type's own complaint.

@@ -52,7 +52,13 @@ impl<'a> Layout<'a> {
     }
 
     /// Adds a branch, and returns where it starts.
-    pub(crate) fn add(&mut self, choice: u32, index: u32, name: &'a str, steps: Vec<Step<'a>>) -> usize {
+    pub(crate) fn add(
+        &mut self,
+        choice: u32,
+        index: u32,
+        name: &'a str,
+        steps: Vec<Step<'a>>,
+    ) -> usize {
         let (start, branches) = (self.steps.len(), &mut self.choices[choice as usize]);
         let position = branches.partition_point(|branch| branch.index < index);
         branches.insert(position, Branch { index, name, start });
@@ -70,7 +76,10 @@ impl<'a> Layout<'a> {
     }
 
     pub(crate) fn root(&self) -> usize {
-        self.choices.first().and_then(|branches| branches.first()).map_or(NOWHERE, |root| root.start)
+        self.choices
+            .first()
+            .and_then(|branches| branches.first())
+            .map_or(NOWHERE, |root| root.start)
     }
 
     /// The names of the fields of the struct at `start`.

@@ -66,7 +66,12 @@ impl<'a> Reading<'a> {
         self.dialect != Dialect::Compact
     }
 
-    fn decode(&self, tokens: &[Token<'_>], values: &mut dyn Values, is_probing: bool) -> Result<Habits, ValueError> {
+    fn decode(
+        &self,
+        tokens: &[Token<'_>],
+        values: &mut dyn Values,
+        is_probing: bool,
+    ) -> Result<Habits, ValueError> {
         let (mut replay, len) = (Replay::new(tokens, self.dialect, self.upgrades), values.len());
         replay.is_probing = is_probing;
         match values.decode(&mut Decoder::of_source(&mut replay, self.is_readable())) {
@@ -87,7 +92,11 @@ impl<'a> Reading<'a> {
     }
 
     /// Appends one value. A field that the type neither reads nor writes is an error.
-    pub(crate) fn read(&mut self, tokens: &[Token<'_>], values: &mut dyn Values) -> Result<Habits, ValueError> {
+    pub(crate) fn read(
+        &mut self,
+        tokens: &[Token<'_>],
+        values: &mut dyn Values,
+    ) -> Result<Habits, ValueError> {
         let habits = self.decode(tokens, values, false)?;
         if habits.may_drop_fields
             && let Ok(written) = Encoder::record(values.last(), self.is_readable())
@@ -112,12 +121,15 @@ impl<'a> Reading<'a> {
         let mut probes = MAX_PROBES;
         for entry in given.iter().filter(is_suspect) {
             let mut is_unread = |entry| self.is_unread(entry, tokens, written, values, &mut probes);
-            let ancestors = || std::iter::successors(Some(entry), |entry| Some(&given[entry.parent?]));
+            let ancestors =
+                || std::iter::successors(Some(entry), |entry| Some(&given[entry.parent?]));
             // A field that is written but never read takes all that is in it along.
             if is_unread(entry) && !ancestors().filter(|entry| !is_suspect(entry)).any(is_unread) {
                 let valid = kept.iter().map(|kept| &*kept.name).filter(|&name| name != entry.name);
                 let error = ValueError::unknown("field", &entry.name, valid);
-                return Err(ancestors().skip(1).fold(error, |error, entry| error.inside(&entry.name)));
+                return Err(ancestors()
+                    .skip(1)
+                    .fold(error, |error, entry| error.inside(&entry.name)));
             }
         }
         Ok(())
@@ -144,12 +156,14 @@ impl<'a> Reading<'a> {
             });
         }
         let (given, mut probes) = (all_entries(tokens), MAX_PROBES);
-        let differing = || given.iter().filter(|e| balance.get(&*e.name).is_some_and(|&sum| sum != 0));
+        let differing =
+            || given.iter().filter(|e| balance.get(&*e.name).is_some_and(|&sum| sum != 0));
         let unread: BTreeSet<&str> = differing()
             .filter(|entry| self.is_unread(entry, tokens, &copy, values, &mut probes))
             .map(|entry| &*entry.name)
             .collect();
-        let mut counts = |key: &Token<'_>, _| !key.as_key().is_some_and(|key| unread.contains(&*key));
+        let mut counts =
+            |key: &Token<'_>, _| !key.as_key().is_some_and(|key| unread.contains(&*key));
         let is_same = digest(&mut &*original, &mut counts) == digest(&mut &copy[..], &mut counts);
         let culprit = differing().rfind(|entry| !unread.contains(&*entry.name));
         Ok((!is_same).then(|| culprit.map(|entry| String::from(&*entry.name)).unwrap_or_default()))
@@ -171,7 +185,8 @@ impl<'a> Reading<'a> {
         *probes = left;
         // No struct, map or enum takes a unit for a key.
         let poison = [Token::Map, Token::Unit, Token::Unit, Token::End];
-        let spoilt = tokens[..entry.value.start].iter().chain(&poison).chain(&tokens[entry.value.end..]);
+        let spoilt =
+            tokens[..entry.value.start].iter().chain(&poison).chain(&tokens[entry.value.end..]);
         let spoilt: Vec<_> = spoilt.map(Token::borrowed).collect();
         // An untagged enum can answer a spoilt field by moving on to another variant.
         let verdict = self.decode(&spoilt, values, false).is_ok()
@@ -183,8 +198,15 @@ impl<'a> Reading<'a> {
 
 /// Outer entries come before those inside them.
 fn all_entries<'t>(tokens: &'t [Token<'_>]) -> Vec<Entry<'t>> {
-    fn collect<'t>(tokens: &'t [Token<'_>], value: Range<usize>, parent: Option<usize>, all: &mut Vec<Entry<'t>>) {
-        let is_wrapper = |&at: &usize| matches!(tokens[at], Token::Some | Token::Newtype(_) | Token::Variant(..));
+    fn collect<'t>(
+        tokens: &'t [Token<'_>],
+        value: Range<usize>,
+        parent: Option<usize>,
+        all: &mut Vec<Entry<'t>>,
+    ) {
+        let is_wrapper = |&at: &usize| {
+            matches!(tokens[at], Token::Some | Token::Newtype(_) | Token::Variant(..))
+        };
         let Some(start) = value.clone().find(|at| !is_wrapper(at)) else { return };
         match tokens[start] {
             Token::List | Token::Tuple => {
@@ -194,16 +216,27 @@ fn all_entries<'t>(tokens: &'t [Token<'_>]) -> Vec<Entry<'t>> {
                 let fields: Vec<_> = entries(tokens, start).collect();
                 let mut neighbours = DefaultHasher::new();
                 parent.map(|parent| all[parent].context).hash(&mut neighbours);
-                tokens[value.start..start].iter().for_each(|token| token.name().hash(&mut neighbours));
+                tokens[value.start..start]
+                    .iter()
+                    .for_each(|token| token.name().hash(&mut neighbours));
                 fields.iter().for_each(|(key, _)| tokens[key.start].as_key().hash(&mut neighbours));
                 // The first text may be a tag, which says what type the others belong to.
                 let texts = fields.iter().map(|(_, value)| &tokens[value.start]);
-                texts.into_iter().find(|t| matches!(t, Token::Text(_))).map(Token::as_key).hash(&mut neighbours);
+                texts
+                    .into_iter()
+                    .find(|t| matches!(t, Token::Text(_)))
+                    .map(Token::as_key)
+                    .hash(&mut neighbours);
                 for (key, value) in fields {
                     let name = tokens[key.start].as_key().unwrap_or_default();
                     let mut context = neighbours.clone();
                     name.hash(&mut context);
-                    all.push(Entry { name, value: value.clone(), parent, context: context.finish() });
+                    all.push(Entry {
+                        name,
+                        value: value.clone(),
+                        parent,
+                        context: context.finish(),
+                    });
                     collect(tokens, value, Some(all.len() - 1), all);
                 }
             }

@@ -143,7 +143,8 @@ impl<'t> Replay<'t> {
     /// Moves on in the innermost collection.
     fn step(&mut self) -> bool {
         let (Some(frame), next) = (self.frames.last_mut(), self.rest.last()) else { return false };
-        let is_over = frame.len.map_or(next.is_none_or(|t| *t == Token::End), |len| frame.taken == len);
+        let is_over =
+            frame.len.map_or(next.is_none_or(|t| *t == Token::End), |len| frame.taken == len);
         if is_over || frame.is_keyed && frame.taken % 2 == 0 {
             frame.key = next.filter(|_| !is_over).cloned();
         }
@@ -157,8 +158,11 @@ impl<'t> Replay<'t> {
 
     /// If a value of this type is next, and it has a newer version, puts that in its place.
     fn upgrade(&mut self, type_name: Name) -> Result<(), Fault> {
-        let upgrade = self.upgrades.iter().find(|upgrade| is_same_type(type_name, upgrade.type_name));
-        let Some(upgrade) = upgrade.filter(|_| self.old_tokens == usize::MAX) else { return Ok(()) };
+        let upgrade =
+            self.upgrades.iter().find(|upgrade| is_same_type(type_name, upgrade.type_name));
+        let Some(upgrade) = upgrade.filter(|_| self.old_tokens == usize::MAX) else {
+            return Ok(());
+        };
         let new = (upgrade.run)(&self.take_value(), self.dialect)?;
         self.old_tokens = self.rest.len();
         self.rest.extend(new.into_iter().rev());
@@ -203,7 +207,9 @@ impl<'t> Replay<'t> {
             Token::Variant(name, _) => self.open_variant(Token::text(name)),
             Token::Tuple if is_ron && self.take_if(Tag::End) => Token::Unit,
             Token::List | Token::Tuple => self.open(Frame::default()),
-            Token::Map | Token::Struct(_) => self.open(Frame { is_keyed: true, ..Frame::default() }),
+            Token::Map | Token::Struct(_) => {
+                self.open(Frame { is_keyed: true, ..Frame::default() })
+            }
             Token::Field(name) => Token::text(name),
             Token::Number(digits) => number(digits).unwrap_or(Token::text(digits)),
             Token::Some => {
@@ -240,7 +246,9 @@ impl<'t> Replay<'t> {
             (Want::Identifier, token) => {
                 let name = match *token {
                     Token::Field(name) => Cow::Borrowed(name),
-                    Token::Variant(name, _) if self.rest.iter().nth_back(1) == Some(&Token::Unit) => {
+                    Token::Variant(name, _)
+                        if self.rest.iter().nth_back(1) == Some(&Token::Unit) =>
+                    {
                         Cow::Borrowed(name)
                     }
                     Token::Variant(..) => return None,
@@ -407,7 +415,9 @@ fn convert<'t>(token: &Token<'t>, tag: Tag, is_key: bool) -> Option<Token<'t>> {
         _ => None,
     };
     let single = |double: f64| {
-        Some(double as f32).filter(|single| single.is_finite() == double.is_finite()).map(Token::F32)
+        Some(double as f32)
+            .filter(|single| single.is_finite() == double.is_finite())
+            .map(Token::F32)
     };
     match (tag, token) {
         _ if token.tag() == tag => Some(token.clone()),

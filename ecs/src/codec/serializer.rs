@@ -1,5 +1,7 @@
 //! serde's face of the [`Encoder`]: the part that is compiled for each type.
 
+use std::mem;
+
 use serde::ser::{self, Serialize, Serializer};
 
 use super::encoder::Scope;
@@ -80,9 +82,12 @@ impl<'a> Serializer for &'a mut Encoder {
     }
 
     fn serialize_unit_variant(self, _: Name, index: u32, name: Name) -> Done {
+        // It holds nothing, so it is no level.
+        let depth = mem::take(&mut self.depth);
         let scope = self.variant(index, name)?;
         self.scalar(Token::Unit);
         self.leave(scope);
+        self.depth = depth;
         Ok(())
     }
 
@@ -157,7 +162,10 @@ impl<'a> Serializer for &'a mut Encoder {
         name: Name,
         len: usize,
     ) -> Result<Variant<'a>, Fault> {
-        Ok(Variant { scope: self.variant(index, name)?, encoder: self.serialize_struct(name, len)? })
+        Ok(Variant {
+            scope: self.variant(index, name)?,
+            encoder: self.serialize_struct(name, len)?,
+        })
     }
 
     #[inline]

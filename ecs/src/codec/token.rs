@@ -79,7 +79,8 @@ impl<'a> Token<'a> {
     }
 
     pub(crate) fn integer(number: i128) -> Self {
-        u128::try_from(number).map_or(Self::Signed(Tag::I128, number), |n| Self::Unsigned(Tag::U128, n))
+        u128::try_from(number)
+            .map_or(Self::Signed(Tag::I128, number), |n| Self::Unsigned(Tag::U128, n))
     }
 
     pub(crate) fn tag(&self) -> Tag {
@@ -119,9 +120,10 @@ impl<'a> Token<'a> {
     /// The name of a type, variant or field.
     pub(crate) fn name(&self) -> Option<&'a str> {
         match *self {
-            Self::Newtype(name) | Self::Variant(name, _) | Self::Struct(name) | Self::Field(name) => {
-                Some(name)
-            }
+            Self::Newtype(name)
+            | Self::Variant(name, _)
+            | Self::Struct(name)
+            | Self::Field(name) => Some(name),
             _ => None,
         }
     }

@@ -68,7 +68,9 @@ const fn row_named(table: &[Option<Names>], group: &str, name: &str) -> Option<u
         while let Some(names) = &table[row]
             && let Some(known) = names.nth(position)
         {
-            if same(known.as_bytes(), name.as_bytes()) && same(names.group.as_bytes(), group.as_bytes()) {
+            if same(known.as_bytes(), name.as_bytes())
+                && same(names.group.as_bytes(), group.as_bytes())
+            {
                 return Some(row);
             }
             position += 1;

@@ -83,7 +83,8 @@ impl<W: DataWorld> ComponentData<W> {
         let matches = |block| {
             let enabled = core.entities.alive(block) & !core.entities.disabled(block);
             let slots = with.iter().fold(enabled, |slots, with| slots & column(with).mask(block));
-            let slots = without.iter().fold(slots, |slots, without| slots & !column(without).mask(block));
+            let slots =
+                without.iter().fold(slots, |slots, without| slots & !column(without).mask(block));
             Slot::each(block, slots).map(|slot| core.entities.handle(slot))
         };
         match with.iter().map(column).min_by_key(|column| column.occupied_blocks().count()) {

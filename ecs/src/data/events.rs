@@ -18,7 +18,10 @@ use crate::{EventIn, World};
 /// game.send('b');
 /// assert!(events_since::<_, char>(&game, mark).0.eq(&['b']));
 /// ```
-pub fn events_since<W: World, E: EventIn<W>>(world: &W, mark: u64) -> (impl ExactSizeIterator<Item = &E>, u64) {
+pub fn events_since<W: World, E: EventIn<W>>(
+    world: &W,
+    mark: u64,
+) -> (impl ExactSizeIterator<Item = &E>, u64) {
     let (first, events) = Store::of(world).channel::<E>().unread(mark);
     let end = first + events.len() as u64;
     (events, end)

@@ -64,7 +64,9 @@ pub struct ErasedFields {
 impl ErasedFields {
     pub(super) const fn of<T: TypedFields + 'static>() -> Self {
         Self {
-            visit: |value, visit| T::visit_entities(value.downcast_ref().expect("it is a `T`"), visit),
+            visit: |value, visit| {
+                T::visit_entities(value.downcast_ref().expect("it is a `T`"), visit)
+            },
             map: |value, map| T::map_entities(value.downcast_mut().expect("it is a `T`"), map),
         }
     }
@@ -178,7 +180,12 @@ pub fn visit_written<T>(field: &T, visit: Visit<'_>, write: Write<T>) {
 ///
 /// If the type refuses to be read with those handles.
 #[inline]
-pub fn map_written<T>(field: &mut T, map: Map<'_>, write: Write<T>, read: fn(&mut Decoder<'_, '_>) -> Result<T, Fault>) {
+pub fn map_written<T>(
+    field: &mut T,
+    map: Map<'_>,
+    write: Write<T>,
+    read: fn(&mut Decoder<'_, '_>) -> Result<T, Fault>,
+) {
     let Some(mapped) = Mapped::new(&|encoder| write(field, encoder), map) else { return };
     mapped.read(type_name::<T>(), &mut |decoder| {
         *field = read(decoder)?;
@@ -187,10 +194,15 @@ pub fn map_written<T>(field: &mut T, map: Map<'_>, write: Write<T>, read: fn(&mu
 }
 
 /// A value that refuses to be written is in no save, and so has no handles to speak of.
-fn handles(write: &dyn Fn(&mut Encoder) -> Result<(), Fault>) -> impl Iterator<Item = Entity> + use<> {
+fn handles(
+    write: &dyn Fn(&mut Encoder) -> Result<(), Fault>,
+) -> impl Iterator<Item = Entity> + use<> {
     let mut encoder = Encoder::of_handles();
     let _ = write(&mut encoder);
-    encoder.tokens.into_iter().filter_map(|token| if let Token::Handle(entity) = token { Some(entity) } else { None })
+    encoder
+        .tokens
+        .into_iter()
+        .filter_map(|token| if let Token::Handle(entity) = token { Some(entity) } else { None })
 }
 
 /// A value's tokens, with its handles mapped.
@@ -218,11 +230,16 @@ impl Mapped {
 
     /// `read` takes the value, and says how many handles it has then. If it has lost some, then
     /// placeholders have met as the keys of a map, or else in a set, which looks like any list.
-    fn read(mut self, name: &str, read: &mut dyn FnMut(&mut Decoder<'_, '_>) -> Result<usize, Fault>) {
+    fn read(
+        mut self,
+        name: &str,
+        read: &mut dyn FnMut(&mut Decoder<'_, '_>) -> Result<usize, Fault>,
+    ) {
         let (mut dead, mut distinct) = (DeadHandles::default(), BTreeMap::new());
         for keys_only in [true, false, false] {
-            let count = decode_one(&self.tokens, read)
-                .unwrap_or_else(|fault| panic!("the handles in a `{name}` cannot be replaced: {fault}"));
+            let count = decode_one(&self.tokens, read).unwrap_or_else(|fault| {
+                panic!("the handles in a `{name}` cannot be replaced: {fault}")
+            });
             if count >= self.handles.len() {
                 return;
             }

@@ -75,7 +75,8 @@ pub use {self::uuid::EntityUuid, ::uuid::Uuid};
 pub mod __private {
     pub use super::check::check_names;
     pub use super::handles::{
-        ByNeither, BySerde, ByTrait, ByTypes, ErasedFields, FieldProbe, TypedFields, Way, map_written, visit_written,
+        ByNeither, BySerde, ByTrait, ByTypes, ErasedFields, FieldProbe, TypedFields, Way,
+        map_written, visit_written,
     };
     pub use super::names::Names;
     pub use super::nested::{Holds, HoldsNone, NestedProbe, NestedTypes, Versions};

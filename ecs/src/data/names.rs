@@ -34,7 +34,9 @@ impl Names {
     }
 
     /// The tables of a world and its groups as one, which has `N` rows.
-    pub const fn join<const N: usize>(mut tables: &[(&'static str, &[Option<Self>])]) -> [Option<Self>; N] {
+    pub const fn join<const N: usize>(
+        mut tables: &[(&'static str, &[Option<Self>])],
+    ) -> [Option<Self>; N] {
         let (mut joined, mut filled) = ([None; N], 0);
         while let [(group, table), rest @ ..] = tables {
             let mut row = 0;
@@ -64,8 +66,10 @@ impl Names {
     /// Whether `name` is the end of its group's path and then its own, with any separators.
     fn answers_in_group(&self, name: &str) -> bool {
         let starts = std::iter::once(0).chain(self.group.match_indices("::").map(|(at, _)| at + 2));
-        let mut paths = starts.flat_map(|at| self.iter().map(move |own| format!("{}{own}", &self.group[at..])));
-        !self.group.is_empty() && paths.any(|path| names::same(&path.replace(':', ""), &name.replace(':', "")))
+        let mut paths =
+            starts.flat_map(|at| self.iter().map(move |own| format!("{}{own}", &self.group[at..])));
+        !self.group.is_empty()
+            && paths.any(|path| names::same(&path.replace(':', ""), &name.replace(':', "")))
     }
 
     /// The name, and then each alias.
@@ -107,17 +111,23 @@ pub(super) fn find(
     table: &'static [Option<Names>],
     listed: impl Iterator<Item = &'static str>,
 ) -> Result<usize, ValueError> {
-    let ways: [&dyn Fn(&Names) -> bool; 3] = [
-        &|row| row.iter().any(|known| known == name),
-        &|row| row.answers_to(name),
-        &|row| row.answers_in_group(name),
-    ];
-    let found = ways.iter().find_map(|way| rows(table).find(|(_, row)| way(row)).map(|found| (way, found)));
+    let ways: [&dyn Fn(&Names) -> bool; 3] =
+        [&|row| row.iter().any(|known| known == name), &|row| row.answers_to(name), &|row| {
+            row.answers_in_group(name)
+        }];
+    let found =
+        ways.iter().find_map(|way| rows(table).find(|(_, row)| way(row)).map(|found| (way, found)));
     // The world's own rows come first, and win.
-    if let Some((way, (index, first))) = found && !first.group.is_empty() && rows(table).any(|(other, row)| other > index && way(row)) {
-        let all: Vec<_> = rows(table).filter(|(_, row)| way(row)).map(|(_, row)| row.qualified()).collect();
+    if let Some((way, (index, first))) = found
+        && !first.group.is_empty()
+        && rows(table).any(|(other, row)| other > index && way(row))
+    {
+        let all: Vec<_> =
+            rows(table).filter(|(_, row)| way(row)).map(|(_, row)| row.qualified()).collect();
         return Err(ValueError::new(format_args!(
-            "`{}` could be `{}`; write one of these, with `-` for `::` in XML", Excerpt(name), all.join("` or `")
+            "`{}` could be `{}`; write one of these, with `-` for `::` in XML",
+            Excerpt(name),
+            all.join("` or `")
         )));
     }
     found.map(|(_, (index, _))| index).ok_or_else(|| {

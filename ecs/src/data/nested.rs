@@ -58,7 +58,13 @@ impl NestedTypes {
         self.insert(type_name::<T>(), found, T::nested, T::formerly_nested);
     }
 
-    fn insert(&mut self, type_name: &'static str, found: NestedType, nested: Nested, former: Nested) {
+    fn insert(
+        &mut self,
+        type_name: &'static str,
+        found: NestedType,
+        nested: Nested,
+        former: Nested,
+    ) {
         if self.types.insert(type_name, found).is_none() {
             nested(self);
             if self.has_former {
@@ -68,7 +74,11 @@ impl NestedTypes {
     }
 }
 
-fn migrate<T: Data>(version: u32, old: Stored<'_>, is_readable: bool) -> Result<Vec<Token<'static>>, Fault> {
+fn migrate<T: Data>(
+    version: u32,
+    old: Stored<'_>,
+    is_readable: bool,
+) -> Result<Vec<Token<'static>>, Fault> {
     Encoder::record(&T::read_version(version, old)?[0], is_readable)
 }
 
@@ -95,15 +105,26 @@ impl Versions {
         }
         // A type that is not listed was at version 1, unless it has been renamed since.
         let known = NestedTypes::of(nested, true).types;
-        let stranger = self.0.iter().find(|(name, _)| !known.values().any(|ty| ty.answers_to(name)));
+        let stranger =
+            self.0.iter().find(|(name, _)| !known.values().any(|ty| ty.answers_to(name)));
         self.upgrades_within(nested, stranger)
     }
 
-    fn upgrades_within(&self, nested: Nested, stranger: Option<&(String, u32)>) -> Result<Vec<Upgrade>, Fault> {
+    fn upgrades_within(
+        &self,
+        nested: Nested,
+        stranger: Option<&(String, u32)>,
+    ) -> Result<Vec<Upgrade>, Fault> {
         let (types, mut upgrades) = (NestedTypes::of(nested, false).types, Vec::new());
         for (&type_name, &ty) in &types {
-            let saved: Vec<u32> = self.0.iter().filter(|(name, _)| ty.answers_to(name)).map(|saved| saved.1).collect();
-            let has_namesake = types.values().any(|other| other.name == ty.name && other.version != ty.version);
+            let saved: Vec<u32> = self
+                .0
+                .iter()
+                .filter(|(name, _)| ty.answers_to(name))
+                .map(|saved| saved.1)
+                .collect();
+            let has_namesake =
+                types.values().any(|other| other.name == ty.name && other.version != ty.version);
             let version = match (&saved[..], stranger) {
                 ([], Some((name, version))) if ty.version > 1 => {
                     return Err(Fault::new(format_args!(
@@ -121,17 +142,26 @@ impl Versions {
             };
             if version != ty.version {
                 let versions = self.clone();
-                let run = move |old: &[Token<'_>], dialect| versions.migrate(ty, version, old, dialect);
+                let run =
+                    move |old: &[Token<'_>], dialect| versions.migrate(ty, version, old, dialect);
                 upgrades.push(Upgrade { name: ty.name, type_name, run: Box::new(run) });
             }
         }
         Ok(upgrades)
     }
 
-    fn migrate(&self, ty: NestedType, version: u32, old: &[Token<'_>], dialect: Dialect) -> Result<Vec<Token<'static>>, Fault> {
+    fn migrate(
+        &self,
+        ty: NestedType,
+        version: u32,
+        old: &[Token<'_>],
+        dialect: Dialect,
+    ) -> Result<Vec<Token<'static>>, Fault> {
         let NestedType { name, version: current, .. } = ty;
         let Some(migrate) = ty.migrate.filter(|_| (ty.has_version)(version)) else {
-            return Err(Fault::new(format_args!("`{name}` has no migration from version {version} to {current}")));
+            return Err(Fault::new(format_args!(
+                "`{name}` has no migration from version {version} to {current}"
+            )));
         };
         let fill = &mut |values: &mut dyn Values, nested| {
             let upgrades = self.upgrades_within(nested, None)?;

@@ -4,10 +4,10 @@ use std::any::Any;
 use std::boxed::Box;
 use std::marker::PhantomData;
 
-use super::names::Names;
-use super::table::ComponentVisitor;
 use super::Data;
 use super::handles::{ErasedFields, TypedFields};
+use super::names::Names;
+use super::table::ComponentVisitor;
 use crate::component::Component;
 use crate::schema::Probe;
 use crate::schema::{In, Schema};

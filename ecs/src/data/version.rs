@@ -41,8 +41,9 @@ where
     New: Data + TryFrom<Old, Error: Display>,
     S: Source,
 {
-    let failed =
-        |error| Fault::new(format_args!("cannot be migrated from version {}: {error}", Old::VERSION));
+    let failed = |error| {
+        Fault::new(format_args!("cannot be migrated from version {}: {error}", Old::VERSION))
+    };
     let old = Old::read_version(version, source)?;
     old.into_iter().map(|old| New::try_from(old).map_err(failed)).collect()
 }

@@ -25,11 +25,12 @@ pub(super) struct PackingLists {
 
 impl AllocatorLists {
     pub(super) fn of(ExportedAllocator { kinds, order, packing }: &ExportedAllocator) -> Self {
-        let packing = packing.as_ref().map(|ExportedPacking { slots, progress, waiting }| PackingLists {
-            slots: Numbers::of(slots),
-            progress: Numbers::of(progress),
-            waiting: waiting.iter().map(|slots| Numbers::of(slots)).collect(),
-        });
+        let packing =
+            packing.as_ref().map(|ExportedPacking { slots, progress, waiting }| PackingLists {
+                slots: Numbers::of(slots),
+                progress: Numbers::of(progress),
+                waiting: waiting.iter().map(|slots| Numbers::of(slots)).collect(),
+            });
         Self { kinds: Numbers::of(kinds), order: Numbers::of(order), packing }
     }
 
@@ -43,9 +44,13 @@ impl AllocatorLists {
         let count = self.kinds.len();
         rules.check_blocks(count)?;
         if let Some(block) = used.iter().find(|block| block.index as usize >= count) {
-            return Err(beyond(block.index as usize * BLOCK + block.alive.trailing_zeros() as usize, count));
+            return Err(beyond(
+                block.index as usize * BLOCK + block.alive.trailing_zeros() as usize,
+                count,
+            ));
         }
-        let packing = self.packing.as_ref().map(|packing| packing.expand(count * BLOCK)).transpose()?;
+        let packing =
+            self.packing.as_ref().map(|packing| packing.expand(count * BLOCK)).transpose()?;
         // A block that is listed twice does no harm.
         let order = self.order.expand("order", count.max(self.order.0.len()))?;
         let mut blocks: Vec<_> = (0..count as u32).map(ExportedBlock::unused).collect();
@@ -68,7 +73,11 @@ impl PackingLists {
         Ok(ExportedPacking {
             slots: self.slots.expand("slots", slots)?,
             progress: self.progress.expand("progress", slots.max(2))?,
-            waiting: self.waiting.iter().map(|list| list.expand("waiting", slots)).collect::<Result<_, _>>()?,
+            waiting: self
+                .waiting
+                .iter()
+                .map(|list| list.expand("waiting", slots))
+                .collect::<Result<_, _>>()?,
         })
     }
 }
@@ -81,7 +90,9 @@ pub(super) fn set_generations(
 ) -> Result<(), LoadErrorKind> {
     let count: usize = blocks.iter().map(|block| slots(block).count_ones() as usize).sum();
     if generations.len() != count {
-        return Err(LoadErrorKind::malformed(format_args!("`generations` must hold {count} numbers")));
+        return Err(LoadErrorKind::malformed(format_args!(
+            "`generations` must hold {count} numbers"
+        )));
     }
     let mut places = blocks.iter_mut().flat_map(|block| {
         let mask = slots(block);
@@ -99,5 +110,7 @@ pub(super) fn set_generations(
 }
 
 pub(super) fn beyond(slot: usize, blocks: usize) -> LoadErrorKind {
-    LoadErrorKind::malformed(format_args!("slot {slot} lies beyond the {blocks} blocks that `kinds` lists"))
+    LoadErrorKind::malformed(format_args!(
+        "slot {slot} lies beyond the {blocks} blocks that `kinds` lists"
+    ))
 }

@@ -66,7 +66,12 @@ impl<W: DataWorld> Contents<W> {
     ) -> Result<Loaded, LoadErrorKind> {
         let (mut known, mut external) = (vec![None; self.roster.len()], BTreeMap::new());
         if let Some(identity) = Identity::of_world() {
-            for column in self.sections.columns.values_mut().filter(|column| column.component.identity.is_some()) {
+            for column in self
+                .sections
+                .columns
+                .values_mut()
+                .filter(|column| column.component.identity.is_some())
+            {
                 for (position, (rank, saved)) in self.roster.members(&column.runs).enumerate() {
                     let uuid = (identity.of_value)(column.values.get(position));
                     known[rank] = uuid.and_then(|uuid| (identity.find)(world, uuid));
@@ -121,7 +126,8 @@ impl<W: DataWorld> Contents<W> {
             None => external.get(&saved).copied().unwrap_or(Entity::PLACEHOLDER),
         };
         for (&index, column) in &mut self.sections.columns {
-            column.relocate(index, roster, map, |rank| known[rank].is_none().then(|| handles[rank]));
+            column
+                .relocate(index, roster, map, |rank| known[rank].is_none().then(|| handles[rank]));
         }
         for (resource, value) in self.sections.resources.values_mut() {
             resource.ty.map_entities(&mut **value, map);

@@ -49,8 +49,13 @@ impl Numbers {
         for block in blocks {
             let first = block.generations[0];
             match list.0.last_mut() {
-                _ if !is_whole => block.handles(block.alive).for_each(|entity| list.push(entity.generation().into())),
-                Some(last) if (last.first, last.step) == (first.into(), 0) && block.at_generation(first) == !0 => {
+                _ if !is_whole => block
+                    .handles(block.alive)
+                    .for_each(|entity| list.push(entity.generation().into())),
+                Some(last)
+                    if (last.first, last.step) == (first.into(), 0)
+                        && block.at_generation(first) == !0 =>
+                {
                     last.count += BLOCK as u64;
                 }
                 _ => block.generations.iter().for_each(|&generation| list.push(generation.into())),
@@ -64,7 +69,12 @@ impl Numbers {
             Some(last) if last.count == 1 && last.first.abs_diff(number) <= 1 => {
                 (last.count, last.step) = (2, number.wrapping_sub(last.first) as i8);
             }
-            Some(last) if last.nth(last.count) == number && last.nth(last.count - 1).abs_diff(number) <= 1 => last.count += 1,
+            Some(last)
+                if last.nth(last.count) == number
+                    && last.nth(last.count - 1).abs_diff(number) <= 1 =>
+            {
+                last.count += 1
+            }
             _ => self.0.push(Span::single(number)),
         }
     }
@@ -82,12 +92,15 @@ impl Numbers {
     /// The list called `name`, which cannot rightly be longer than `limit`.
     pub(super) fn expand(&self, name: &str, limit: usize) -> Result<Vec<u32>, LoadErrorKind> {
         if self.len() > limit {
-            return Err(LoadErrorKind::malformed(format_args!("`{name}` is longer than the blocks")));
+            return Err(LoadErrorKind::malformed(format_args!(
+                "`{name}` is longer than the blocks"
+            )));
         }
         self.iter().map(|number| narrow(name, number)).collect()
     }
 }
 
 pub(super) fn narrow(name: &str, number: u64) -> Result<u32, LoadErrorKind> {
-    u32::try_from(number).map_err(|_| LoadErrorKind::malformed(format_args!("{number} is too large for `{name}`")))
+    u32::try_from(number)
+        .map_err(|_| LoadErrorKind::malformed(format_args!("{number} is too large for `{name}`")))
 }

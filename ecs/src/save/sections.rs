@@ -30,18 +30,29 @@ pub(super) struct Label {
 
 impl Label {
     pub(super) fn of(ty: &SavedType) -> Self {
-        Self { name: ty.names.qualified(), version: ty.version, nested: Some(Versions::current(ty.nested)) }
+        Self {
+            name: ty.names.qualified(),
+            version: ty.version,
+            nested: Some(Versions::current(ty.nested)),
+        }
     }
 
     pub(super) fn parse(text: &str, format_version: u32) -> Self {
         let versioned = |text: &str| {
-            let parts = text.rsplit_once('@').and_then(|(name, version)| Some((name, version.parse().ok()?)));
+            let parts = text
+                .rsplit_once('@')
+                .and_then(|(name, version)| Some((name, version.parse().ok()?)));
             parts.map_or((text.to_owned(), 1), |(name, version)| (name.to_owned(), version))
         };
         let parts = text.strip_suffix(')').and_then(|text| text.rsplit_once('('));
         let (own, nested) = parts.filter(|(_, nested)| nested.contains('@')).unwrap_or((text, ""));
-        let ((name, version), nested) = (versioned(own), nested.split_terminator(',').map(versioned));
-        Self { name, version, nested: (format_version > 1).then(|| Versions(Rc::new(nested.collect()))) }
+        let ((name, version), nested) =
+            (versioned(own), nested.split_terminator(',').map(versioned));
+        Self {
+            name,
+            version,
+            nested: (format_version > 1).then(|| Versions(Rc::new(nested.collect()))),
+        }
     }
 }
 
@@ -52,7 +63,8 @@ impl fmt::Display for Label {
             write!(f, "@{}", self.version)?;
         }
         let nested = self.nested.iter().flat_map(|nested| &*nested.0);
-        let nested: Vec<_> = nested.map(|(name, version)| std::format!("{name}@{version}")).collect();
+        let nested: Vec<_> =
+            nested.map(|(name, version)| std::format!("{name}@{version}")).collect();
         if nested.is_empty() { Ok(()) } else { write!(f, "({})", nested.join(",")) }
     }
 }
@@ -93,24 +105,41 @@ impl<W: DataWorld> Column<W> {
     /// Where each value points, if the component is a relation.
     pub(super) fn targets(&mut self, index: usize) -> Option<Vec<Entity>> {
         let relation = W::INFO.components[index].relation()?;
-        Some((0..self.values.len()).map(|position| (relation.target)(self.values.get(position))).collect())
+        Some(
+            (0..self.values.len())
+                .map(|position| (relation.target)(self.values.get(position)))
+                .collect(),
+        )
     }
 }
 
 impl<W: DataWorld> Sections<W> {
-    pub(super) fn read(components: Unread<'_>, resources: Unread<'_>, roster: &Roster, rules: &Rules) -> Result<Self, LoadError> {
-        let mut sections = Self { columns: BTreeMap::new(), resources: BTreeMap::new(), skipped: BTreeSet::new() };
+    pub(super) fn read(
+        components: Unread<'_>,
+        resources: Unread<'_>,
+        roster: &Roster,
+        rules: &Rules,
+    ) -> Result<Self, LoadError> {
+        let mut sections =
+            Self { columns: BTreeMap::new(), resources: BTreeMap::new(), skipped: BTreeSet::new() };
         let named = |name: &str| ComponentData::<W>::named(name).map(ComponentData::index);
-        for (index, label, mut content) in assign(components, W::COMPONENT_NAMES, &named, rules, &mut sections.skipped)? {
-            let component = SavedComponent::of(ComponentData::of(AnyComponent::at(index)).expect("it has a name"));
+        for (index, label, mut content) in
+            assign(components, W::COMPONENT_NAMES, &named, rules, &mut sections.skipped)?
+        {
+            let component = SavedComponent::of(
+                ComponentData::of(AnyComponent::at(index)).expect("it has a name"),
+            );
             if let Some(values) = read(&component.ty, &label, &mut *content)? {
                 let runs = content.runs(component.ty.name, roster)?;
                 sections.columns.insert(index, Column { component, runs, values });
             }
         }
         let named = |name: &str| ResourceData::<W>::named(name).map(ResourceData::index);
-        for (index, label, mut content) in assign(resources, W::SHARED_NAMES, &named, rules, &mut sections.skipped)? {
-            let resource = SavedResource::of(ResourceData::of(AnyResource::at(index)).expect("it has a name"));
+        for (index, label, mut content) in
+            assign(resources, W::SHARED_NAMES, &named, rules, &mut sections.skipped)?
+        {
+            let resource =
+                SavedResource::of(ResourceData::of(AnyResource::at(index)).expect("it has a name"));
             if let Some(value) = read(&resource.ty, &label, &mut *content)? {
                 sections.resources.insert(index, (resource, value));
             }
@@ -130,7 +159,8 @@ fn assign<'a>(
     skipped: &mut BTreeSet<String>,
 ) -> Result<Assigned<'a>, LoadError> {
     for (label, _) in &mut sections {
-        if let Some((_, new)) = rules.renamed.iter().find(|(old, _)| names::same(old, &label.name)) {
+        if let Some((_, new)) = rules.renamed.iter().find(|(old, _)| names::same(old, &label.name))
+        {
             label.name.clone_from(new);
         }
     }
@@ -142,8 +172,14 @@ fn assign<'a>(
         let is_skipped = |name| rules.skipped.iter().any(|skipped| names::same(skipped, name));
         let (qualified, bare) = (&*label.name, label.name.rsplit("::").next().unwrap_or_default());
         // The type may have moved to another group, or its group to another module.
-        let in_group = qualified.rmatch_indices("::").nth(1).map_or(qualified, |(at, _)| &qualified[at + 2..]);
-        let moved = || [in_group, bare].into_iter().find_map(|name| named(name).ok()).filter(|&index| !is_taken[index]);
+        let in_group =
+            qualified.rmatch_indices("::").nth(1).map_or(qualified, |(at, _)| &qualified[at + 2..]);
+        let moved = || {
+            [in_group, bare]
+                .into_iter()
+                .find_map(|name| named(name).ok())
+                .filter(|&index| !is_taken[index])
+        };
         let is_dropped = bare != qualified && is_skipped(qualified);
         let error = match exact.or_else(|| if is_dropped { None } else { moved() }) {
             Some(index) if !std::mem::replace(&mut is_read[index], true) => {
@@ -156,18 +192,23 @@ fn assign<'a>(
             }
             None if content.is_empty() => continue,
             None => {
-                let namesakes = table.iter().enumerate().filter(|(_, row)| row.is_some_and(|row| row.answers_to(bare)));
+                let namesakes = table
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, row)| row.is_some_and(|row| row.answers_to(bare)));
                 let free = namesakes.clone().filter(|&(index, _)| !is_taken[index]).count();
                 let name = if namesakes.count() > 0 { qualified } else { bare };
                 if is_dropped || is_skipped(name) || rules.skips_unknown && free == 0 {
                     skipped.insert(name.into());
                     continue;
                 }
-                let nearest = named(bare).err().and_then(|error| error.nearest().map(str::to_owned));
+                let nearest =
+                    named(bare).err().and_then(|error| error.nearest().map(str::to_owned));
                 match free {
                     0 => LoadErrorKind::Unknown { name: name.into(), nearest },
                     _ => LoadErrorKind::malformed(format_args!(
-                        "more than one group has a `{}`: say which it is with `Load::rename`", Excerpt(bare)
+                        "more than one group has a `{}`: say which it is with `Load::rename`",
+                        Excerpt(bare)
                     )),
                 }
             }
@@ -178,7 +219,11 @@ fn assign<'a>(
 }
 
 /// `None` for an empty section of a version that cannot be read.
-fn read(ty: &SavedType, label: &Label, content: &mut dyn Content) -> Result<Option<Box<dyn Staged>>, LoadError> {
+fn read(
+    ty: &SavedType,
+    label: &Label,
+    content: &mut dyn Content,
+) -> Result<Option<Box<dyn Staged>>, LoadError> {
     let SavedType { name, version: current, .. } = *ty;
     let is_empty = content.is_empty();
     if !(ty.has_version)(label.version) {
@@ -187,9 +232,13 @@ fn read(ty: &SavedType, label: &Label, content: &mut dyn Content) -> Result<Opti
     }
     let fill = &mut |values: &mut dyn Values, nested| {
         let versions = label.nested.as_ref().filter(|_| !is_empty);
-        content.read(values, &versions.map_or(Ok(Vec::new()), |versions| versions.upgrades(nested))?)
+        content
+            .read(values, &versions.map_or(Ok(Vec::new()), |versions| versions.upgrades(nested))?)
     };
     (ty.read)(label.version, Stored(fill)).map(Some).map_err(|fault| {
-        LoadError::new(LoadErrorKind::Value { name, message: one_line(&fault.to_string()) }, content.line())
+        LoadError::new(
+            LoadErrorKind::Value { name, message: one_line(&fault.to_string()) },
+            content.line(),
+        )
     })
 }

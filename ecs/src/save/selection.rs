@@ -57,7 +57,11 @@ impl<W> Section<W> {
 }
 
 impl<'w, W: DataWorld> Selection<'w, W> {
-    pub(super) fn new(world: &'w W, omitted: &Omissions, verifies: bool) -> Result<Self, SaveError> {
+    pub(super) fn new(
+        world: &'w W,
+        omitted: &Omissions,
+        verifies: bool,
+    ) -> Result<Self, SaveError> {
         let core = Store::of(world).core();
         let (roster, allocator) = match &omitted.all_but {
             Some(entities) => (part(world, entities.clone())?, None),
@@ -70,7 +74,11 @@ impl<'w, W: DataWorld> Selection<'w, W> {
             .filter(|component| !omitted.components.contains(&component.index()))
             .map(|component| {
                 let index = component.index();
-                Section::Component(index, SavedComponent::of(component), core.runs(index, roster.blocks()))
+                Section::Component(
+                    index,
+                    SavedComponent::of(component),
+                    core.runs(index, roster.blocks()),
+                )
             })
             .collect();
         let mut resources: Vec<_> = ResourceData::all()
@@ -83,8 +91,15 @@ impl<'w, W: DataWorld> Selection<'w, W> {
             sections.sort_by_key(|section| (section.ty().name, section.ty().names.group));
         }
 
-        let mut selection =
-            Self { world, verifies, roster, allocator, external: BTreeMap::new(), components, resources };
+        let mut selection = Self {
+            world,
+            verifies,
+            roster,
+            allocator,
+            external: BTreeMap::new(),
+            components,
+            resources,
+        };
         if selection.allocator.is_none()
             && let Some(identity) = Identity::of_world()
         {
@@ -104,17 +119,24 @@ impl<'w, W: DataWorld> Selection<'w, W> {
         let (core, name) = (Store::of(self.world).core(), section.ty().name);
         let mut sink = Sink::new(section.ty(), target, bytes, self.verifies);
         let written = match section {
-            Section::Resource(resource) => (resource.write)(self.world, &mut sink).map_err(|()| None),
-            Section::Component(index, component, runs) => core.slots_of(runs).iter().try_for_each(|&run| {
-                let owner = |(offset, ())| Some(core.entities.handle(Slot::new(run.block as usize, offset)));
-                (component.write)(&core.columns[*index], run, &mut sink).map_err(owner)
-            }),
+            Section::Resource(resource) => {
+                (resource.write)(self.world, &mut sink).map_err(|()| None)
+            }
+            Section::Component(index, component, runs) => {
+                core.slots_of(runs).iter().try_for_each(|&run| {
+                    let owner = |(offset, ())| {
+                        Some(core.entities.handle(Slot::new(run.block as usize, offset)))
+                    };
+                    (component.write)(&core.columns[*index], run, &mut sink).map_err(owner)
+                })
+            }
         };
         let outcome = written.map_err(|entity| match (sink.refusal.take()?, entity) {
             (Refusal::NeedsTags, _) => None,
             (Refusal::Unwritable(message), _) => Some(SaveError::Value { name, entity, message }),
             (Refusal::Unreadable(why), _) => {
-                let message = entity.map_or(why.clone(), |entity| format!("{why}, in entity {entity}"));
+                let message =
+                    entity.map_or(why.clone(), |entity| format!("{why}, in entity {entity}"));
                 Some(SaveError::Unreadable(LoadErrorKind::Value { name, message }.into()))
             }
         });
@@ -122,7 +144,11 @@ impl<'w, W: DataWorld> Selection<'w, W> {
     }
 
     /// Writes the values of a section as tokens.
-    pub(super) fn spell(&self, section: &Section<W>, spelling: &mut dyn Spelling) -> Result<(), SaveError> {
+    pub(super) fn spell(
+        &self,
+        section: &Section<W>,
+        spelling: &mut dyn Spelling,
+    ) -> Result<(), SaveError> {
         let outcome = self.write(section, Target::Tokens(spelling), Vec::new()).1;
         outcome.map_err(|error| error.expect("tokens need no tags"))
     }

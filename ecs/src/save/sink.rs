@@ -13,7 +13,7 @@ use std::{format, mem};
 use super::types::{Saved, SavedType, Staged};
 use crate::Entity;
 use crate::codec::token::are_same;
-use crate::codec::{Decoder, Dialect, Encoder, Fault, Reading, Token, Values};
+use crate::codec::{Decoder, Dialect, Encoder, Fault, MAX_DEPTH, Reading, Token, Values};
 use crate::data::Data;
 
 /// A larger value is not taken apart to see what its type does: reading each one back costs less.
@@ -62,12 +62,18 @@ pub(super) struct Sink<'a> {
 
 impl<'a> Sink<'a> {
     /// `bytes` are appended to, if they are the target.
-    pub(super) fn new(ty: &'a SavedType, target: Target<'a>, bytes: Vec<u8>, verifies: bool) -> Self {
-        let (encoder, dialect) = match &target {
+    pub(super) fn new(
+        ty: &'a SavedType,
+        target: Target<'a>,
+        bytes: Vec<u8>,
+        verifies: bool,
+    ) -> Self {
+        let (mut encoder, dialect) = match &target {
             Target::Bytes => (Encoder::of_bytes(bytes), Dialect::Compact),
             Target::Tokens(spelling) => (Encoder::of_tokens(true), spelling.dialect()),
             Target::Handles(_) => (Encoder::of_handles(), Dialect::Readable),
         };
+        encoder.max_depth = MAX_DEPTH;
         Self {
             encoder,
             refusal: None,
@@ -93,7 +99,12 @@ impl<'a> Sink<'a> {
     }
 
     #[inline(never)]
-    fn review(&mut self, written: Result<(), Fault>, value: &dyn Saved, start: usize) -> Result<(), ()> {
+    fn review(
+        &mut self,
+        written: Result<(), Fault>,
+        value: &dyn Saved,
+        start: usize,
+    ) -> Result<(), ()> {
         let mut tokens = mem::take(&mut self.encoder.tokens);
         let outcome = match (&mut self.target, written) {
             (Target::Handles(visit), _) => {
@@ -130,12 +141,17 @@ impl<'a> Sink<'a> {
             are_same(&record()?, &copies.pop_tokens(false).ok()?).then_some(())?;
         }
         if is_novel && !self.is_watchful {
-            self.is_watchful = end - start > MAX_PROBED_BYTES || !self.reading.is_direct(&record()?, copies);
+            self.is_watchful =
+                end - start > MAX_PROBED_BYTES || !self.reading.is_direct(&record()?, copies);
         }
         Some(())
     }
 
-    fn write_tokens(&mut self, value: &dyn Saved, original: &[Token<'static>]) -> Result<(), Refusal> {
+    fn write_tokens(
+        &mut self,
+        value: &dyn Saved,
+        original: &[Token<'static>],
+    ) -> Result<(), Refusal> {
         let Target::Tokens(spelling) = &mut self.target else { return Ok(()) };
         spelling.write(original).map_err(Refusal::Unwritable)?;
         let shape = shape(original);
@@ -144,14 +160,20 @@ impl<'a> Sink<'a> {
         }
         let parsed = spelling.read_back().transpose().map_err(Refusal::Unreadable)?;
         let (tokens, copies) = (parsed.as_deref().unwrap_or(original), &mut *self.copies);
-        let habits = self.reading.read(tokens, copies).map_err(|error| Refusal::Unreadable(error.to_string()))?;
+        let habits = self
+            .reading
+            .read(tokens, copies)
+            .map_err(|error| Refusal::Unreadable(error.to_string()))?;
         let difference = self.reading.difference(original, tokens, copies);
         let what = match difference.map_err(|fault| Refusal::Unwritable(fault.to_string()))? {
             Some(field) if !field.is_empty() => format!("its `{field}`"),
             Some(_) => "it".into(),
             None if habits.is_untagged && value.differs_from(copies.get(0)) => "it".into(),
             None => {
-                if !self.verifies && !habits.may_drop_fields && self.reading.is_direct(tokens, copies) {
+                if !self.verifies
+                    && !habits.may_drop_fields
+                    && self.reading.is_direct(tokens, copies)
+                {
                     self.proven.insert(shape);
                 }
                 return Ok(());
@@ -167,7 +189,9 @@ impl<'a> Sink<'a> {
 
 /// A hash of all but the scalars' values.
 fn shape(tokens: &[Token<'_>]) -> u64 {
-    let mix = |hash: u64, word: usize| (hash.rotate_left(23) ^ word as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let mix = |hash: u64, word: usize| {
+        (hash.rotate_left(23) ^ word as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    };
     tokens.iter().fold(0, |hash, token| {
         let name = token.name().unwrap_or_default();
         mix(mix(hash, token.tag() as usize + (name.len() << 8)), name.as_ptr().addr())

@@ -8,7 +8,10 @@ use std::vec::Vec;
 use super::sink::Sink;
 use crate::codec::{Encode, Fault, Values};
 use crate::data::__private::{ErasedFields, Names, NestedTypes, Stored};
-use crate::data::{ComponentData, ComponentVisitor, Data, DataWorld, EntityFields, ResourceData, ResourceVisitor, with_component};
+use crate::data::{
+    ComponentData, ComponentVisitor, Data, DataWorld, EntityFields, ResourceData, ResourceVisitor,
+    with_component,
+};
 use crate::storage::{Column, Core, Run};
 use crate::{Entity, In, ResourceIn, World};
 
@@ -45,7 +48,9 @@ impl<T: Data> Staged for Vec<T> {
 }
 
 fn typed<T: Data>(values: &mut dyn Staged) -> &mut Vec<T> {
-    let Some(values) = (values as &mut dyn Any).downcast_mut() else { unreachable!("they are `T`s") };
+    let Some(values) = (values as &mut dyn Any).downcast_mut() else {
+        unreachable!("they are `T`s")
+    };
     values
 }
 
@@ -70,7 +75,14 @@ impl SavedType {
             Err(fault) => Err(fault),
         };
         let names = Names::of::<T>();
-        Self { name: T::NAME, version: T::VERSION, has_version: T::has_version, nested: T::nested, read, names }
+        Self {
+            name: T::NAME,
+            version: T::VERSION,
+            has_version: T::has_version,
+            nested: T::nested,
+            read,
+            names,
+        }
     }
 
     pub(super) fn no_values(&self) -> Box<dyn Staged> {
@@ -84,7 +96,11 @@ impl SavedType {
         }
     }
 
-    pub(super) fn map_entities(&self, values: &mut dyn Staged, map: &mut dyn FnMut(Entity) -> Entity) {
+    pub(super) fn map_entities(
+        &self,
+        values: &mut dyn Staged,
+        map: &mut dyn FnMut(Entity) -> Entity,
+    ) {
         for position in 0..values.len() {
             match self.names.fields {
                 Some(ErasedFields { map: typed, .. }) => typed(values.get(position), map),
@@ -147,11 +163,15 @@ impl<W: World> ComponentVisitor<W> for Describe {
             let identity = Identity {
                 of_value: |value| Some(T::UUID?(value.downcast_ref()?)),
                 of_entity: |world, entity| with_component::<W, T, _>(world, entity, T::UUID?),
-                find: |world, uuid| T::find_uuid(world, uuid).filter(|&entity| world.contains(entity)),
+                find: |world, uuid| {
+                    T::find_uuid(world, uuid).filter(|&entity| world.contains(entity))
+                },
             };
             SavedComponent {
                 ty: SavedType::of::<T>(),
-                write: |column, run, sink| column.read_each(run.block as usize, run.slots, |value: &T| sink.put(value)),
+                write: |column, run, sink| {
+                    column.read_each(run.block as usize, run.slots, |value: &T| sink.put(value))
+                },
                 install: |values, core, runs| core.fill(T::INDEX, runs, typed::<T>(values)),
                 identity: if T::UUID.is_some() { Some(identity) } else { None },
             }

@@ -32,7 +32,12 @@ impl<W: DataWorld> Contents<W> {
         Ok(())
     }
 
-    fn check_links(column: &Column<W>, targets: &[Entity], roster: &Roster, is_whole: bool) -> Result<(), LoadErrorKind> {
+    fn check_links(
+        column: &Column<W>,
+        targets: &[Entity],
+        roster: &Roster,
+        is_whole: bool,
+    ) -> Result<(), LoadErrorKind> {
         let name = column.component.ty.name;
         let mut links = vec![None; roster.len()];
         for ((rank, source), &target) in roster.members(&column.runs).zip(targets) {
@@ -109,7 +114,10 @@ fn check_allocator(
         (probes, free) = (probes.saturating_add(free.max(home) - home), free.max(home) + 1);
     }
     if probes > MAX_KIND_PROBES {
-        return Err(LoadErrorKind::TooLarge { what: "collisions between kinds of entity", limit: MAX_KIND_PROBES });
+        return Err(LoadErrorKind::TooLarge {
+            what: "collisions between kinds of entity",
+            limit: MAX_KIND_PROBES,
+        });
     }
     Ok(())
 }
@@ -117,15 +125,16 @@ fn check_allocator(
 fn check_packing(packing: &ExportedPacking, slot_count: usize) -> Result<(), LoadErrorKind> {
     let ExportedPacking { slots, progress, waiting } = packing;
     let mut is_unused = vec![true; slots.len()];
-    let fault = if !slots.iter().all(|&slot| is_unused.get_mut(slot as usize).is_some_and(mem::take)) {
-        "`slots` must hold each number below its length once"
-    } else if !matches!(progress.len(), 0 | 2) {
-        "`progress` must hold two numbers, or none"
-    } else if waiting.iter().flatten().any(|&slot| slot as usize >= slot_count) {
-        "`waiting` names a slot beyond the blocks"
-    } else {
-        return Ok(());
-    };
+    let fault =
+        if !slots.iter().all(|&slot| is_unused.get_mut(slot as usize).is_some_and(mem::take)) {
+            "`slots` must hold each number below its length once"
+        } else if !matches!(progress.len(), 0 | 2) {
+            "`progress` must hold two numbers, or none"
+        } else if waiting.iter().flatten().any(|&slot| slot as usize >= slot_count) {
+            "`waiting` names a slot beyond the blocks"
+        } else {
+            return Ok(());
+        };
     Err(LoadErrorKind::malformed(fault))
 }
 

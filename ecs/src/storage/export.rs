@@ -261,7 +261,12 @@ impl Core {
     ///
     /// If the column is not `T`'s, a slot is not alive or has a value, the values are too few, or a
     /// link's target is dead.
-    pub(crate) fn fill<T: Component>(&mut self, component: usize, runs: &[Run], values: &mut Vec<T>) {
+    pub(crate) fn fill<T: Component>(
+        &mut self,
+        component: usize,
+        runs: &[Run],
+        values: &mut Vec<T>,
+    ) {
         let wiring = self.columns[component].info().wiring;
         let (runs, mut values) = (&*self.slots_of(runs), core::mem::take(values).into_iter());
         if T::PLAIN || wiring.is_none_or(|wiring| wiring.as_any.is_none()) {

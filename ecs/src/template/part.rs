@@ -57,7 +57,7 @@ impl<W: DataWorld> Part<W> {
 
     fn make(&self) -> Result<Box<dyn Any>, ValueError> {
         if let Make::Clone(prototype) = &self.make {
-            return Ok(prototype.make());
+            return Ok((**prototype).make());
         }
         let mut buffer = self.component.buffer();
         match &self.make {

@@ -51,7 +51,9 @@ impl<'t> Cursor<'t> {
                 // RON's attributes.
                 [b'#', b'!', ..] => rest.find(']').map_or(rest.len(), |end| end + 1),
                 [b'/' | b'#', ..] => rest.find('\n').unwrap_or(rest.len()),
-                [0x80.., ..] if let Some(space) = rest.chars().next().filter(|&c| is_space(c)) => {
+                [0x80..=0xff, ..]
+                    if let Some(space) = rest.chars().next().filter(|&c| is_space(c)) =>
+                {
                     space.len_utf8()
                 }
                 bytes => return bytes.first().copied(),
@@ -79,7 +81,10 @@ impl<'t> Cursor<'t> {
     fn word(&mut self) -> &'t str {
         let rest = self.rest();
         let bytes = rest.as_bytes();
-        let prefix = [&b"br"[..], b"r", b"b", b""].into_iter().find(|p| bytes.starts_with(p)).map_or(0, <[u8]>::len);
+        let prefix = [&b"br"[..], b"r", b"b", b""]
+            .into_iter()
+            .find(|p| bytes.starts_with(p))
+            .map_or(0, <[u8]>::len);
         let hashes = bytes[prefix..].iter().take_while(|&&byte| byte == b'#').count();
         let start = prefix + hashes;
         let length = match bytes.get(start) {
@@ -95,7 +100,9 @@ impl<'t> Cursor<'t> {
                 rest.len().min(at + 1)
             }
             _ => {
-                let is_end = |c| matches!(c, ',' | ':' | '(' | ')' | '[' | ']' | '{' | '}' | '/') || is_space(c);
+                let is_end = |c| {
+                    matches!(c, ',' | ':' | '(' | ')' | '[' | ']' | '{' | '}' | '/') || is_space(c)
+                };
                 rest[start..].find(is_end).map_or(rest.len(), |end| start + end)
             }
         };
@@ -147,9 +154,15 @@ impl<'t> Cursor<'t> {
     }
 
     /// The same with the offset of each token, and a limit on nesting.
-    pub(crate) fn located_value(&mut self, max_depth: usize) -> Result<Vec<(Token<'t>, usize)>, SyntaxError> {
+    pub(crate) fn located_value(
+        &mut self,
+        max_depth: usize,
+    ) -> Result<Vec<(Token<'t>, usize)>, SyntaxError> {
         let (mut tokens, mut offsets) = (Vec::new(), Vec::new());
-        self.append(&mut Output { tokens: &mut tokens, offsets: Some(&mut offsets), max_depth }, 0)?;
+        self.append(
+            &mut Output { tokens: &mut tokens, offsets: Some(&mut offsets), max_depth },
+            0,
+        )?;
         Ok(tokens.into_iter().zip(offsets).collect())
     }
 
@@ -210,7 +223,8 @@ impl<'t> Cursor<'t> {
     fn append_word(&mut self, tokens: &mut Vec<Token<'t>>) -> Result<(), SyntaxError> {
         const NUMBERS: [&str; 6] = ["inf", "inff32", "inff64", "NaN", "NaNf32", "NaNf64"];
         let (word, is_ron) = (self.word(), self.notation.is_ron());
-        let is_digits = || word.bytes().all(|b| matches!(b, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E'));
+        let is_digits =
+            || word.bytes().all(|b| matches!(b, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E'));
         let is_name = || {
             word.starts_with(|c: char| !c.is_ascii() || c.is_alphabetic() || c == '_')
                 && !word.ends_with(['"', '\'', '#'])

@@ -14,7 +14,8 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, SyntaxError> {
     let (encoding, bytes) = detect(bytes).map_err(|message| SyntaxError { line: 1, message })?;
     let Some(text) = encoding.decode_without_bom_handling_and_without_replacement(bytes) else {
         let lossy = encoding.decode_without_bom_handling(bytes).0;
-        let line = lossy.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().split('\n').count();
+        let line =
+            lossy.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().split('\n').count();
         let message = format!("this is not valid {}; save the file as UTF-8", encoding.name());
         return Err(SyntaxError { line, message });
     };

@@ -44,7 +44,8 @@ impl Notation {
         match self {
             #[cfg(feature = "json")]
             Self::Json => {
-                let text: String = serde_json::from_str(text).map_err(|error| json_message(&error))?;
+                let text: String =
+                    serde_json::from_str(text).map_err(|error| json_message(&error))?;
                 tokens.push(Token::Text(text.into()));
             }
             #[cfg(feature = "ron")]
@@ -55,8 +56,12 @@ impl Notation {
                 number_or_range => {
                     let recorded = crate::codec::Encoder::record(&number_or_range, true);
                     // ron makes an `f32` of any float that one holds exactly.
-                    let widen = |token| if let Token::F32(n) = token { Token::F64(n.into()) } else { token };
-                    tokens.extend(recorded.map_err(|fault| fault.to_string())?.into_iter().map(widen));
+                    let widen = |token| {
+                        if let Token::F32(n) = token { Token::F64(n.into()) } else { token }
+                    };
+                    tokens.extend(
+                        recorded.map_err(|fault| fault.to_string())?.into_iter().map(widen),
+                    );
                 }
             },
         }

@@ -88,7 +88,10 @@ impl<'de> de::Visitor<'de> for AnyValue {
         let pairs = std::iter::from_fn(|| access.next_entry().transpose());
         let map = Value::from_pairs(pairs.collect::<Result<_, _>>()?);
         Ok(match &map.kind {
-            Kind::Map(entries) if let [(key, digits)] = &entries[..] && key == JSON_NUMBER => {
+            Kind::Map(entries)
+                if let [(key, digits)] = &entries[..]
+                    && key == JSON_NUMBER =>
+            {
                 digits.as_str().map_or(map.clone(), |digits| Kind::of_digits(digits).into())
             }
             _ => map,
@@ -117,7 +120,9 @@ impl Kind {
     pub(crate) fn of_digits(digits: &str) -> Self {
         match (digits.parse::<i128>(), digits.parse::<f64>()) {
             (Ok(number), _) if digits != "-0" => Self::Int(number),
-            (_, Ok(number)) if number.is_finite() && digits.parse::<u128>().is_err() => Self::Float(number),
+            (_, Ok(number)) if number.is_finite() && digits.parse::<u128>().is_err() => {
+                Self::Float(number)
+            }
             _ => Self::Text(digits.into()),
         }
     }

@@ -33,18 +33,29 @@ impl Value {
 
 fn build(tokens: &mut Peekable<IntoIter<Token<'_>>>) -> Value {
     let Some(token) = tokens.next() else { return Value::default() };
-    let is_unit_variant = matches!(token, Token::Variant(..)) && tokens.next_if_eq(&Token::Unit).is_some();
-    let mut item = || tokens.next_if_eq(&Token::End).is_none().then(|| tokens.peek().is_some().then(|| build(tokens)))?;
+    let is_unit_variant =
+        matches!(token, Token::Variant(..)) && tokens.next_if_eq(&Token::Unit).is_some();
+    let mut item = || {
+        tokens
+            .next_if_eq(&Token::End)
+            .is_none()
+            .then(|| tokens.peek().is_some().then(|| build(tokens)))?
+    };
     match token {
         Token::Variant(name, _) if is_unit_variant => name.into(),
         Token::Variant(name, _) => Kind::Variant(name.into(), Box::new(build(tokens))).into(),
         Token::Newtype(_) => build(tokens),
         Token::Some => {
             let value = build(tokens);
-            Value { somes: value.somes + u8::from(matches!(value.kind, Kind::Null)), ..value }
+            Value {
+                somes: value.somes.saturating_add(matches!(value.kind, Kind::Null).into()),
+                ..value
+            }
         }
         Token::List | Token::Tuple => Value::list(iter::from_fn(item)),
-        Token::Map | Token::Struct(_) => Value::from_pairs(iter::from_fn(|| Some((item()?, item()?))).collect()),
+        Token::Map | Token::Struct(_) => {
+            Value::from_pairs(iter::from_fn(|| Some((item()?, item()?))).collect())
+        }
         scalar => Value::of_scalar(scalar),
     }
 }

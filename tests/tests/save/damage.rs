@@ -60,7 +60,7 @@ proptest! {
         let mut bytes = if is_binary { before[20..before.len() - 4].to_vec() } else { before.clone() };
         let places: Vec<usize> = (0..bytes.len()).filter(|&at| is_binary || bytes[at].is_ascii_digit()).collect();
         edits.iter().for_each(|(at, byte)| bytes[*at.get(&places)] = *byte);
-        let bytes = if is_binary { sealed(1, &bytes) } else { bytes };
+        let bytes = if is_binary { sealed(2, &bytes) } else { bytes };
 
         let load = Load::bytes(&bytes).allow_known_uuids();
         if if is_merged { load.merge(&mut game) } else { load.replace(&mut game) }.is_err() {

@@ -70,6 +70,10 @@ fn links_and_permissions_stay() {
     Save::of(&village()).to_file(&link, Format::Ron).unwrap();
     assert!(link.is_symlink() && Load::file(&file).replace(&mut Game::new()).is_ok());
     assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o640);
+
+    fs::remove_file(&file).unwrap();
+    Save::of(&village()).to_file(&link, Format::Ron).unwrap();
+    assert!(link.is_symlink() && file.exists());
 }
 
 /// Runs itself again under a limit on file size. Passing the limit kills that process in the

@@ -31,7 +31,7 @@ fn encoded(value: impl Serialize) -> Vec<u8> {
 }
 
 /// A binary save of part of a world, with these blocks and one component.
-fn binary(
+pub fn binary(
     blocks: &[(u32, u64)],
     name: &str,
     shape: &str,
@@ -158,7 +158,7 @@ fn deep_nesting() {
         r#"(entities: ["0v1"], components: {{"Chain": {{"0v1": {}"#,
         "(Some(".repeat(10_000)
     );
-    assert_refused(ron.as_bytes(), "120 levels");
+    assert_refused(ron.as_bytes(), "recursion limit");
     assert_refused(format!("(other: {}", "[".repeat(10_000)).as_bytes(), "recursion limit");
 }
 

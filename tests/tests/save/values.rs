@@ -47,7 +47,25 @@ enum Tree {
     Branch { below: Box<Tree> },
 }
 
-world! { struct Values { components: [Extremes, Tagged, Terse, Doubt, Tree] } }
+#[derive(Component, Data, Serialize, Deserialize, Debug)]
+struct Cached {
+    base: u32,
+    #[serde(skip_deserializing)]
+    total: u32,
+}
+
+#[derive(Serialize, Deserialize, Debug)]
+struct ItemId(u32);
+
+#[derive(Component, Data, Serialize, Deserialize, Debug)]
+#[serde(untagged)]
+enum Loot {
+    Item(ItemId),
+    Coins(Vec<u32>),
+    Gems(Vec<u32>),
+}
+
+world! { struct Values { components: [Extremes, Tagged, Terse, Doubt, Tree, Cached, Loot] } }
 
 /// Compares by `Debug`, which tells `-0.0` from `0.0` and finds NaN equal to itself.
 fn assert_survives<T: Debug + In<Values>>(value: T, formats: &[Format]) {
@@ -91,16 +109,22 @@ fn extremes_survive() {
 }
 
 #[test]
-fn shapes_that_need_names_are_saved_as_text_and_refused_as_binary() {
-    let aim =
-        || Tagged::Aim { at: Entity::PLACEHOLDER, range: f32::INFINITY, shout: "$inf".into() };
-    assert_survives(aim(), &[Format::Json, Format::Ron]);
-    assert_says(
-        refusal(aim(), Format::Postcard),
-        "`Tagged` of entity 0v1: binary saves cannot hold",
-    );
-    assert_survives(Terse { note: None }, &[Format::Json, Format::Ron]);
-    assert_says(refusal(Terse { note: None }, Format::Postcard), "`skip_serializing_if`");
+fn shapes_that_need_names_survive() {
+    let aim = Tagged::Aim { at: Entity::PLACEHOLDER, range: f32::INFINITY, shout: "$inf".into() };
+    assert_survives(aim, &FORMATS);
+    assert_survives(Terse { note: None }, &FORMATS);
+    assert_survives(Cached { base: 1, total: 0 }, &FORMATS);
+}
+
+#[test]
+fn an_untagged_value_keeps_its_variant_or_is_refused() {
+    assert_survives(Loot::Item(ItemId(7)), &FORMATS);
+    assert_survives(Loot::Coins(vec![7]), &FORMATS);
+    for format in FORMATS {
+        let message = refusal(Loot::Gems(vec![7]), format);
+        assert_says(&message, "`Loot`");
+        assert_says(&message, "an earlier variant of an untagged enum");
+    }
 }
 
 #[test]
@@ -132,4 +156,18 @@ fn json_saves_are_plain_json() {
         .replace(&mut game)
         .unwrap();
     assert_eq!(parse(&game), json);
+}
+
+#[test]
+fn a_text_save_loads_however_an_editor_stored_it() {
+    let village = crate::game::village();
+    for format in [Format::Json, Format::Ron] {
+        let text = String::from_utf8(save(&village, format)).unwrap();
+        let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [utf16, format!("// before the boss\n{text}/* end */").into_bytes()] {
+            let mut game = crate::game::Game::new();
+            Load::bytes(&bytes).replace(&mut game).unwrap();
+            assert_eq!(save(&game, format), text.as_bytes());
+        }
+    }
 }

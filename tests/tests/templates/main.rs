@@ -1,5 +1,6 @@
 //! Entity templates, from the bytes of a file to the entities in a world.
 
+mod as_typed;
 mod catalogue;
 mod encodings;
 mod expansion;

@@ -86,3 +86,19 @@ fn an_edit_is_seen_whether_the_stamp_stands_still_or_goes_back() {
         assert_eq!(speed(&folder, "T"), f32::from(edit));
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn only_a_dangling_link_to_a_template_stops_a_folder() {
+    use std::os::unix::fs::symlink;
+
+    let root = tempfile::tempdir().unwrap();
+    write(&root.path().join("t.xml"), "1");
+    symlink("missing.png", root.path().join("sprite.png")).unwrap();
+    assert_eq!(speed(&TemplateFolder::open(root.path()).unwrap(), "T"), 1.0);
+    symlink("missing.xml", root.path().join("lost.xml")).unwrap();
+    assert!(
+        TemplateFolder::<Game>::open(root.path())
+            .is_err_and(|error| error.to_string().contains("lost.xml"))
+    );
+}

@@ -7,7 +7,10 @@ use ecs::data::{ComponentData, Data, DataWorld, ResourceData, events_since};
 use ecs::template::{Spawner, Templates};
 use ecs::value::{Kind, Value, ValueError};
 use ecs::{Entity, EntityBuilder, EventIn, World};
-use mlua::{Error, FromLua, FromLuaMulti, IntoLuaMulti, Lua, LuaString, MultiValue, Result, Scope, Table, Value as LuaValue};
+use mlua::{
+    Error, FromLua, FromLuaMulti, IntoLuaMulti, Lua, LuaString, MultiValue, Result, Scope, Table,
+    Value as LuaValue,
+};
 
 use crate::budget::Meter;
 use crate::convert::{Handle, component_to_lua, from_lua, is_unchanged, to_lua};
@@ -21,11 +24,26 @@ const SPAWN_COST: u64 = 100;
 
 /// The functions of the `world` table.
 pub(crate) const FUNCTIONS: [&str; 12] = [
-    "get", "has", "set", "remove", "resource", "set_resource", "query", "alive", "spawn", "despawn", "send", "events",
+    "get",
+    "has",
+    "set",
+    "remove",
+    "resource",
+    "set_resource",
+    "query",
+    "alive",
+    "spawn",
+    "despawn",
+    "send",
+    "events",
 ];
 
 /// Gives events, and the mark after them.
-type Read<W> = fn(&W, u64, &mut dyn FnMut(std::result::Result<Value, ValueError>) -> Result<()>) -> Result<u64>;
+type Read<W> = fn(
+    &W,
+    u64,
+    &mut dyn FnMut(std::result::Result<Value, ValueError>) -> Result<()>,
+) -> Result<u64>;
 
 /// How far each entity that runs one file has read each type of event.
 #[derive(Default)]
@@ -167,17 +185,27 @@ fn reporting<'s, A: FromLuaMulti, R: IntoLuaMulti>(
     meter: &'s Meter,
     function: impl Fn(&Lua, A) -> Result<R> + 's,
 ) -> impl Fn(&Lua, MultiValue) -> Result<MultiValue> + 's {
-    move |lua, arguments| match A::from_lua_multi(arguments, lua).and_then(|arguments| function(lua, arguments)) {
+    move |lua, arguments| match A::from_lua_multi(arguments, lua)
+        .and_then(|arguments| function(lua, arguments))
+    {
         Ok(results) => (true, results).into_lua_multi(lua),
         Err(error) => (false, message(&error, meter)).into_lua_multi(lua),
     }
 }
 
-fn set<W: DataWorld>(world: &mut W, entity: Entity, component: ComponentData<W>, meter: &Meter, value: &LuaValue) -> Result<()> {
-    let (current, mut written) = (component.get(world, entity).map_err(Error::runtime)?, fields(meter, value)?);
+fn set<W: DataWorld>(
+    world: &mut W,
+    entity: Entity,
+    component: ComponentData<W>,
+    meter: &Meter,
+    value: &LuaValue,
+) -> Result<()> {
+    let (current, mut written) =
+        (component.get(world, entity).map_err(Error::runtime)?, fields(meter, value)?);
     if value.is_nil() {
         // No fields at all, where an empty table would empty a list.
-        let base = current.clone().map_or_else(|| component.default_value(), |current| Ok(Some(current)));
+        let base =
+            current.clone().map_or_else(|| component.default_value(), |current| Ok(Some(current)));
         written = base.map_err(Error::runtime)?.unwrap_or(written);
     } else if let Some(current) = current {
         // Reading the value anew would lose what Lua cannot say, and what serde skips.

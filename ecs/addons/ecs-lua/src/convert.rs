@@ -70,7 +70,11 @@ pub(crate) fn to_lua(lua: &Lua, meter: &Meter, value: &Value) -> Result<LuaValue
     }
 }
 
-fn table<'v, K: IntoLua>(lua: &Lua, meter: &Meter, entries: impl Iterator<Item = (K, &'v Value)>) -> Result<LuaValue> {
+fn table<'v, K: IntoLua>(
+    lua: &Lua,
+    meter: &Meter,
+    entries: impl Iterator<Item = (K, &'v Value)>,
+) -> Result<LuaValue> {
     let (table, mut none_keys) = (lua.create_table()?, Vec::new());
     for (key, value) in entries {
         match to_lua(lua, meter, value)? {
@@ -86,19 +90,25 @@ fn table<'v, K: IntoLua>(lua: &Lua, meter: &Meter, entries: impl Iterator<Item =
 
 /// Whether `written` is what a script makes of `current` if it changes nothing.
 pub(crate) fn is_unchanged(current: &Value, written: &Value) -> bool {
-    let digits = |kind: &Kind| if let Kind::Int(number) = kind { Some(number.to_string()) } else { None };
+    let digits =
+        |kind: &Kind| if let Kind::Int(number) = kind { Some(number.to_string()) } else { None };
     match (&current.kind, &written.kind) {
         (Kind::Float(a), Kind::Float(b)) => a.to_bits() == b.to_bits() || a.is_nan() && b.is_nan(),
-        (Kind::Entity(entity), Kind::Int(bits)) => i128::from(entity.to_bits().cast_signed()) == *bits,
+        (Kind::Entity(entity), Kind::Int(bits)) => {
+            i128::from(entity.to_bits().cast_signed()) == *bits
+        }
         (Kind::Int(_), Kind::Text(text)) => digits(&current.kind).as_ref() == Some(text),
         (Kind::List(items), Kind::Map(entries)) => items.is_empty() && entries.is_empty(),
-        (Kind::List(a), Kind::List(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_unchanged(a, b)),
+        (Kind::List(a), Kind::List(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_unchanged(a, b))
+        }
         (Kind::Variant(name, contents), Kind::Map(entries)) => {
             matches!(&entries[..], [(key, value)] if key == name && is_unchanged(contents, value))
         }
         (Kind::Map(a), Kind::Map(b)) => {
             let b: BTreeMap<_, _> = b.iter().map(|(key, value)| (key, value)).collect();
-            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| is_unchanged(a, b)))
+            a.len() == b.len()
+                && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| is_unchanged(a, b)))
         }
         (a, b) => a == b,
     }
@@ -109,7 +119,22 @@ pub(crate) fn from_lua(meter: &Meter, value: &LuaValue) -> Result<Value> {
     read(meter, value, 0)
 }
 
+/// This recurses, so all that needs much stack is done elsewhere.
 fn read(meter: &Meter, value: &LuaValue, depth: usize) -> Result<Value> {
+    let LuaValue::Table(table) = value else { return read_scalar(meter, value) };
+    if depth == MAX_DEPTH {
+        let message = format!("a table contains itself, or is nested over {MAX_DEPTH} deep");
+        return Err(Error::runtime(message));
+    }
+    let mut entries = Entries::default();
+    for pair in table.pairs::<LuaValue, LuaValue>() {
+        let (key, value) = pair?;
+        entries.add(meter, &key, read(meter, &value, depth + 1)?)?;
+    }
+    entries.finish(meter, table)
+}
+
+fn read_scalar(meter: &Meter, value: &LuaValue) -> Result<Value> {
     meter.charge(VALUE_COST)?;
     Ok(match value {
         LuaValue::Nil | LuaValue::LightUserData(_) => Value::default(),
@@ -120,51 +145,54 @@ fn read(meter: &Meter, value: &LuaValue, depth: usize) -> Result<Value> {
             meter.charge(text.as_bytes().len() as u64)?;
             (*text.to_str()?).into()
         }
-        LuaValue::Table(_) if depth == MAX_DEPTH => {
-            let message = format!("a table contains itself, or is nested over {MAX_DEPTH} deep");
-            return Err(Error::runtime(message));
-        }
-        LuaValue::Table(table) => read_table(meter, table, depth + 1)?,
         other => return Err(Error::runtime(format!("a {} is not data", other.type_name()))),
     })
 }
 
-/// A list if the keys are 1 to n. Entries are sorted, so that Lua's order never reaches the world.
-fn read_table(meter: &Meter, table: &Table, depth: usize) -> Result<Value> {
-    let (mut items, mut fields) = (Vec::new(), Vec::new());
-    table.for_each(|key: LuaValue, value: LuaValue| {
-        let value = read(meter, &value, depth)?;
-        match read(meter, &key, depth)?.kind {
-            Kind::Int(index) => items.push((index, value)),
-            Kind::Text(name) => fields.push((name, value)),
+/// The contents of a table.
+#[derive(Default)]
+struct Entries {
+    items: BTreeMap<i128, Value>,
+    fields: BTreeMap<String, Value>,
+}
+
+impl Entries {
+    fn add(&mut self, meter: &Meter, key: &LuaValue, value: Value) -> Result<()> {
+        match key {
+            LuaValue::Integer(_) | LuaValue::String(_) => match read_scalar(meter, key)?.kind {
+                Kind::Int(index) => self.items.insert(index, value),
+                Kind::Text(name) => self.fields.insert(name, value),
+                _ => None,
+            },
             _ => return Err(Error::runtime("a key must be a string or an integer")),
-        }
+        };
         Ok(())
-    })?;
-    items.sort_by_key(|item| item.0);
-    let none_keys = table.metatable().and_then(|metatable| metatable.raw_get::<Table>(NONE_KEYS).ok());
-    let (mut holes, given) = (Vec::new(), items.len());
-    for key in none_keys.iter().flat_map(Table::sequence_values::<LuaValue>) {
-        let key = key?;
-        match read(meter, &key, depth)?.kind {
-            _ if !table.raw_get::<LuaValue>(key)?.is_nil() => {}
-            // A list that has been cut short does not grow back.
-            Kind::Int(index) if index == (items.partition_point(|item| item.0 < index) + holes.len() + 1) as i128 => {
-                holes.push((index, Value::default()));
+    }
+
+    /// A list if the keys are 1 to n. Entries are sorted, so that Lua's order never reaches the world.
+    fn finish(self, meter: &Meter, table: &Table) -> Result<Value> {
+        meter.charge(VALUE_COST)?;
+        let Self { mut items, mut fields } = self;
+        let none_keys = table.metatable().and_then(|meta| meta.raw_get::<Table>(NONE_KEYS).ok());
+        let mut first_gap = 1;
+        for key in none_keys.iter().flat_map(Table::sequence_values::<LuaValue>) {
+            while items.contains_key(&first_gap) {
+                first_gap += 1;
             }
-            Kind::Text(name) => fields.push((name, Value::default())),
-            _ => {}
+            match read_scalar(meter, &key?)?.kind {
+                // A list that has been cut short does not grow back.
+                Kind::Int(index) if index == first_gap => _ = items.insert(index, Value::default()),
+                Kind::Text(name) => _ = fields.entry(name).or_default(),
+                _ => {}
+            }
         }
+        if !items.is_empty()
+            && fields.is_empty()
+            && items.keys().copied().eq(1..=items.len() as i128)
+        {
+            return Ok(Value::list(items.into_values()));
+        }
+        let numbered = items.into_iter().map(|(index, value)| (index.to_string(), value));
+        Ok(Value::map(numbered.chain(fields)))
     }
-    items.append(&mut holes);
-    if items.len() > given {
-        items.sort_by_key(|item| item.0);
-    }
-    let is_list = (1..).zip(&items).all(|(expected, item)| item.0 == expected);
-    if is_list && !items.is_empty() && fields.is_empty() {
-        return Ok(Value::list(items.into_iter().map(|item| item.1)));
-    }
-    fields.sort_by(|a, b| a.0.cmp(&b.0));
-    let numbered = items.into_iter().map(|(index, value)| (index.to_string(), value));
-    Ok(Value::map(numbered.chain(fields)))
 }

@@ -48,7 +48,15 @@ impl<W: DataWorld> Program<W> {
                 LuaValue::Nil => None,
                 terms => Some(NamedQuery::new(&from_lua(&meter, &terms)?)?),
             };
-            Ok(Self { file: file.into(), lua, meter: meter.clone(), lent, marks: Marks::default(), update, query })
+            Ok(Self {
+                file: file.into(),
+                lua,
+                meter: meter.clone(),
+                lent,
+                marks: Marks::default(),
+                update,
+                query,
+            })
         };
         load().map_err(|error| ScriptError::from_lua(file, &error, &meter))
     }

@@ -31,7 +31,9 @@ pub(crate) fn new(meter: &Rc<Meter>) -> Result<(Lua, Table)> {
     })?;
     let setup = lua.load(include_str!("sandbox.lua")).set_name(format!("={LABEL}"));
     let payer = Rc::clone(meter);
-    let sorted_keys = lua.create_function(move |lua, (table, only_first)| sorted_keys(lua, &payer, &table, only_first))?;
+    let sorted_keys = lua.create_function(move |lua, (table, only_first)| {
+        sorted_keys(lua, &payer, &table, only_first)
+    })?;
     let lent = lua.create_table()?;
     setup.call::<()>((charge, has_len, write_line, sorted_keys, &lent, FUNCTIONS, Value::NULL))?;
 

@@ -1,9 +1,9 @@
 //! The values of format 1, which are bare bytes that only their type can make sense of.
 
 use std::collections::BTreeMap;
+use std::format;
 use std::string::String;
 use std::vec::Vec;
-use std::format;
 
 use super::{Allowance, broken};
 use crate::codec::bytes::Input;
@@ -17,7 +17,12 @@ const MAX_ATTEMPTS: usize = 1000;
 /// A variant's index in the file, after the addresses of its enum's name and variants.
 type Written = (usize, usize, u32);
 
-pub(super) fn read(bytes: &[u8], count: usize, shape: &str, values: &mut dyn Values) -> Result<(), Fault> {
+pub(super) fn read(
+    bytes: &[u8],
+    count: usize,
+    shape: &str,
+    values: &mut dyn Values,
+) -> Result<(), Fault> {
     let misfit = |why: &dyn std::fmt::Display| {
         Fault::new(format_args!(
             "saved as `{}`, but {why}; if its fields changed, raise its `#[data(version)]` and declare a migration",
@@ -138,7 +143,9 @@ impl Positional<'_> {
 
     fn writes_its_indices(&mut self, values: &dyn Values) -> bool {
         let tokens = Encoder::record(values.last(), false).unwrap_or_default();
-        let index = |token: Token<'_>| if let Token::Variant(_, index) = token { Some(index) } else { None };
+        let index = |token: Token<'_>| {
+            if let Token::Variant(_, index) = token { Some(index) } else { None }
+        };
         let mut written: Vec<u32> = tokens.into_iter().filter_map(index).collect();
         // A hash table has another order now.
         written.sort_unstable();
@@ -174,7 +181,9 @@ impl<'a> Source<'a> for Positional<'a> {
             Want::Scalar(tag) => self.input.scalar(tag).ok_or_else(broken),
             Want::Unit(_) | Want::Contents => Ok(Token::Unit),
             Want::Newtype(_) => self.deepen().map(|()| Token::Unit),
-            Want::Option if self.input.flag().ok_or_else(broken)? => self.deepen().map(|()| Token::Some),
+            Want::Option if self.input.flag().ok_or_else(broken)? => {
+                self.deepen().map(|()| Token::Some)
+            }
             Want::Option => Ok(Token::None),
             Want::Tuple(_, len) => self.open(len, false),
             Want::Struct(_, fields) => self.open(fields.len(), false),
@@ -184,12 +193,13 @@ impl<'a> Source<'a> for Positional<'a> {
             }
             Want::Enum(name, variants) => {
                 let index = self.input.varint().ok_or_else(broken)?;
-                self.variant = Some(self.position((name.as_ptr().addr(), variants.as_ptr().addr(), index)));
+                self.variant =
+                    Some(self.position((name.as_ptr().addr(), variants.as_ptr().addr(), index)));
                 self.open(2, false)
             }
-            Want::Identifier | Want::Any { .. } | Want::Ignored => {
-                Err(Fault::new("binary saves of format 1 hold no flattened, untagged or internally tagged type"))
-            }
+            Want::Identifier | Want::Any { .. } | Want::Ignored => Err(Fault::new(
+                "binary saves of format 1 hold no flattened, untagged or internally tagged type",
+            )),
         }
     }
 
@@ -199,7 +209,9 @@ impl<'a> Source<'a> for Positional<'a> {
 
     fn next(&mut self, depth: usize, _: &str) -> Result<bool, Fault> {
         self.frames.truncate(depth);
-        let Some(frame) = self.frames.last_mut().filter(|frame| frame.left > 0) else { return Ok(false) };
+        let Some(frame) = self.frames.last_mut().filter(|frame| frame.left > 0) else {
+            return Ok(false);
+        };
         (frame.left, self.depth) = (frame.left - 1, frame.depth);
         if frame.is_counted {
             self.allowance.spend()?;

@@ -31,7 +31,8 @@ impl Writer<'_> {
         at += 1;
         match tag {
             Tag::Tuple | Tag::Struct => {
-                while let Some(step) = self.layout.steps.get(at).filter(|step| step.tag != Tag::End) {
+                while let Some(step) = self.layout.steps.get(at).filter(|step| step.tag != Tag::End)
+                {
                     at = self.value(at)?;
                     if tag == Tag::Struct {
                         self.name(step.field)?;
@@ -60,7 +61,8 @@ impl Writer<'_> {
 }
 
 pub(super) fn read(bytes: &[u8]) -> Option<Layout<'_>> {
-    let mut reader = Reader { input: Input(bytes), names: NameReader::default(), layout: Layout::new() };
+    let mut reader =
+        Reader { input: Input(bytes), names: NameReader::default(), layout: Layout::new() };
     let mut steps = Vec::new();
     reader.value(&mut steps, 0)?;
     reader.layout.add(0, 0, "", steps);
@@ -80,7 +82,7 @@ impl<'a> Reader<'a> {
 
     /// Appends the steps of a value, and says whether that takes any bytes.
     fn value(&mut self, steps: &mut Vec<Step<'a>>, depth: usize) -> Option<bool> {
-        let tag = Tag::numbered(self.input.byte()?).filter(|_| depth <= MAX_DEPTH)?;
+        let tag = Tag::numbered(self.input.byte()?).filter(|_| depth <= MAX_DEPTH + 1)?;
         let choice = steps.push_mut(self.layout.step(tag, "")).choice;
         match tag {
             Tag::End | Tag::None | Tag::Field | Tag::Newtype | Tag::Number => None,
@@ -101,11 +103,16 @@ impl<'a> Reader<'a> {
             Tag::Some | Tag::Variant | Tag::List | Tag::Map => {
                 let mut last = None;
                 for _ in 0..self.input.count()? {
-                    let (index, name) = if tag == Tag::Variant { (self.input.varint()?, self.name()?) } else { (0, "") };
+                    let (index, name) = if tag == Tag::Variant {
+                        (self.input.varint()?, self.name()?)
+                    } else {
+                        (0, "")
+                    };
                     let mut branch = Vec::new();
                     let mut has_bytes = self.value(&mut branch, depth + 1)?;
                     has_bytes |= tag == Tag::Map && self.value(&mut branch, depth + 1)?;
-                    let is_sound = last.replace(index) < Some(index) && (has_bytes || matches!(tag, Tag::Some | Tag::Variant));
+                    let is_sound = last.replace(index) < Some(index)
+                        && (has_bytes || matches!(tag, Tag::Some | Tag::Variant));
                     is_sound.then(|| self.layout.add(choice, index, name, branch))?;
                 }
                 Some(true)
@@ -124,7 +131,11 @@ pub(super) struct Unpacker<'l, 'a> {
 
 impl<'a> Unpacker<'_, 'a> {
     /// Appends the tokens of the value that starts at step `at`, and returns the step after it.
-    pub(super) fn value(&mut self, mut at: usize, tokens: &mut Vec<Token<'a>>) -> Result<usize, Fault> {
+    pub(super) fn value(
+        &mut self,
+        mut at: usize,
+        tokens: &mut Vec<Token<'a>>,
+    ) -> Result<usize, Fault> {
         self.allowance.spend()?;
         let (layout, Step { tag, choice, .. }) = (self.layout, &self.layout.steps[at]);
         let branch = |index| layout.branch(*choice, index).ok_or_else(broken);
@@ -133,7 +144,9 @@ impl<'a> Unpacker<'_, 'a> {
             Tag::Tuple | Tag::Struct => {
                 tokens.push(if *tag == Tag::Tuple { Token::Tuple } else { Token::Struct("") });
                 while layout.steps[at].tag != Tag::End {
-                    tokens.extend((*tag == Tag::Struct).then_some(Token::Field(layout.steps[at].field)));
+                    tokens.extend(
+                        (*tag == Tag::Struct).then_some(Token::Field(layout.steps[at].field)),
+                    );
                     at = self.value(at, tokens)?;
                 }
                 tokens.push(Token::End);

@@ -27,10 +27,14 @@ use crate::util::bits::Ones;
 type Result<T, E = LoadErrorKind> = std::result::Result<T, E>;
 type Slots = (Vec<ExportedBlock>, Option<ExportedAllocator>);
 
-pub(in crate::save) fn read<W: DataWorld>(bytes: &[u8], rules: &Rules) -> Result<Contents<W>, LoadError> {
+pub(in crate::save) fn read<W: DataWorld>(
+    bytes: &[u8],
+    rules: &Rules,
+) -> Result<Contents<W>, LoadError> {
     let (version, body) = open_envelope(bytes)?;
     let mut input = Input(body);
-    let (blocks, allocator) = if version == 1 { input.old_slots(rules)? } else { input.slots(rules)? };
+    let (blocks, allocator) =
+        if version == 1 { input.old_slots(rules)? } else { input.slots(rules)? };
     let external = input.list(Input::take::<(Entity, u128)>)?.into_iter().collect();
     let (components, resources) = (input.sections(version, true)?, input.sections(version, false)?);
     if !input.0.is_empty() {
@@ -105,7 +109,8 @@ impl<'a> Input<'a> {
             let head: u64 = self.take()?;
             match (head >> 2, (head & 3) as i8) {
                 (0, _) => return Ok(Numbers(spans)),
-                (count, 0) => (0..self.believe(count)?).try_for_each(|_| self.take().map(|first| spans.push(Span::single(first))))?,
+                (count, 0) => (0..self.believe(count)?)
+                    .try_for_each(|_| self.take().map(|first| spans.push(Span::single(first))))?,
                 (count, way) => spans.push(Span { first: self.take()?, count, step: way - 2 }),
             }
         }
@@ -124,12 +129,15 @@ impl<'a> Input<'a> {
         }
         let generations = self.numbers()?;
         if !self.take::<bool>()? {
-            return set_generations(&mut used, &generations, |block| block.alive).map(|()| (used, None));
+            return set_generations(&mut used, &generations, |block| block.alive)
+                .map(|()| (used, None));
         }
-        let mut lists = AllocatorLists { kinds: self.numbers()?, order: self.numbers()?, packing: None };
+        let mut lists =
+            AllocatorLists { kinds: self.numbers()?, order: self.numbers()?, packing: None };
         if self.take()? {
             let (slots, progress) = (self.numbers()?, self.numbers()?);
-            lists.packing = Some(PackingLists { slots, progress, waiting: self.list(Self::numbers)? });
+            lists.packing =
+                Some(PackingLists { slots, progress, waiting: self.list(Self::numbers)? });
         }
         let (blocks, allocator) = lists.expand(&used, Some(&generations), rules)?;
         Ok((blocks, Some(allocator)))
@@ -141,7 +149,9 @@ impl<'a> Input<'a> {
         let block = |_| {
             let (index, alive, disabled, aged) = self.take()?;
             let mut block = ExportedBlock { alive, disabled, ..ExportedBlock::unused(index) };
-            Ones(aged).try_for_each(|slot| self.take().map(|generation| block.generations[slot] = generation))?;
+            Ones(aged).try_for_each(|slot| {
+                self.take().map(|generation| block.generations[slot] = generation)
+            })?;
             Ok(block)
         };
         let blocks = (0..count).map(block).collect::<Result<_>>()?;
@@ -155,7 +165,9 @@ impl<'a> Input<'a> {
     fn sections(&mut self, format_version: u32, are_components: bool) -> Result<Unread<'a>> {
         self.list(|input| {
             let (label, shape) = match format_version {
-                1 => input.take().map(|(name, version, shape)| (Label { name, version, nested: None }, Some(shape)))?,
+                1 => input.take().map(|(name, version, shape)| {
+                    (Label { name, version, nested: None }, Some(shape))
+                })?,
                 _ => (Label::parse(input.take()?, format_version), None),
             };
             let run = |input: &mut Self| input.take().map(|(block, slots)| Run { block, slots });
@@ -191,7 +203,8 @@ impl Content for Section<'_> {
             return Ok(());
         }
         let (rest, length) = self.bytes.split_last_chunk().ok_or_else(broken)?;
-        let end = rest.len().checked_sub(u32::from_le_bytes(*length) as usize).ok_or_else(broken)?;
+        let end =
+            rest.len().checked_sub(u32::from_le_bytes(*length) as usize).ok_or_else(broken)?;
         let (input, mut tokens) = (codec::bytes::Input(&rest[..end]), Vec::new());
         let left = if end == rest.len() {
             let mut reader = TaggedReader { input, names: NameReader::default() };
@@ -209,7 +222,8 @@ impl Content for Section<'_> {
                 return Ok(());
             }
             values.truncate(0);
-            let mut unpacker = Unpacker { layout, input, allowance: Allowance::new(self.bytes.len() + count) };
+            let mut unpacker =
+                Unpacker { layout, input, allowance: Allowance::new(self.bytes.len() + count) };
             let mut reading = Reading::new(Dialect::Compact, upgrades);
             for _ in 0..count {
                 tokens.clear();

@@ -45,7 +45,7 @@ pub(super) struct TaggedReader<'a> {
 impl<'a> TaggedReader<'a> {
     /// Appends the tokens of the next value.
     pub(super) fn value(&mut self, tokens: &mut Vec<Token<'a>>, depth: usize) -> Result<(), Fault> {
-        // A handle and a unit are one level below the deepest that was written.
+        // A unit is one level below the deepest that is counted.
         if depth > MAX_DEPTH + 1 {
             return Err(Fault::too_deep());
         }

@@ -20,7 +20,9 @@ use crate::save::sink::Target;
 use crate::save::{FORMAT_VERSION, MAGIC};
 use crate::storage::Run;
 
-pub(in crate::save) fn write<W: DataWorld>(selection: &Selection<'_, W>) -> Result<Vec<u8>, SaveError> {
+pub(in crate::save) fn write<W: DataWorld>(
+    selection: &Selection<'_, W>,
+) -> Result<Vec<u8>, SaveError> {
     let Selection { roster, allocator, external, components, resources, .. } = selection;
     let mut out = Output(Vec::with_capacity(likely_length(selection)));
     out.0.extend(MAGIC);
@@ -31,7 +33,9 @@ pub(in crate::save) fn write<W: DataWorld>(selection: &Selection<'_, W>) -> Resu
         used.for_each(|block| out.varints([block.index.into(), !block.alive, block.disabled]));
         out.numbers(&Numbers::generations(roster.blocks(), allocator.is_some()));
         out.put(allocator.is_some());
-        if let Some(AllocatorLists { kinds, order, packing }) = allocator.as_ref().map(AllocatorLists::of) {
+        if let Some(AllocatorLists { kinds, order, packing }) =
+            allocator.as_ref().map(AllocatorLists::of)
+        {
             [kinds, order].iter().for_each(|list| out.numbers(list));
             out.put(packing.is_some());
             if let Some(packing) = packing {
@@ -80,7 +84,8 @@ struct Output(Vec<u8>);
 impl Output {
     /// Appends numbers and strings.
     fn put(&mut self, value: impl Serialize) {
-        self.0 = postcard::to_extend(&value, mem::take(&mut self.0)).expect("plain data can be written to memory");
+        self.0 = postcard::to_extend(&value, mem::take(&mut self.0))
+            .expect("plain data can be written to memory");
     }
 
     fn varints(&mut self, numbers: impl IntoIterator<Item = u64>) {
@@ -92,10 +97,14 @@ impl Output {
     fn numbers(&mut self, numbers: &Numbers) {
         for group in numbers.0.chunk_by(|a, b| !a.is_long() && !b.is_long()) {
             match group {
-                [span] if span.is_long() => self.varints([span.count << 2 | (span.step + 2) as u64, span.first]),
+                [span] if span.is_long() => {
+                    self.varints([span.count << 2 | (span.step + 2) as u64, span.first])
+                }
                 _ => {
                     let count: u64 = group.iter().map(|span| span.count).sum();
-                    self.varints(iter::once(count << 2).chain(group.iter().flat_map(|span| span.iter())));
+                    self.varints(
+                        iter::once(count << 2).chain(group.iter().flat_map(|span| span.iter())),
+                    );
                 }
             }
         }
@@ -104,14 +113,21 @@ impl Output {
 
     /// Appends bare bytes and their layout if the values allow it, or else tagged tokens. The length
     /// of the layout comes last.
-    fn values<W: DataWorld>(&mut self, selection: &Selection<'_, W>, section: &Section<W>) -> Result<(), SaveError> {
+    fn values<W: DataWorld>(
+        &mut self,
+        selection: &Selection<'_, W>,
+        section: &Section<W>,
+    ) -> Result<(), SaveError> {
         let start = self.0.len();
         let (mut sink, outcome) = selection.write(section, Target::Bytes, mem::take(&mut self.0));
         self.0 = mem::take(&mut sink.encoder.bytes);
         let mut end = self.0.len();
         if outcome.is_err() || layout::write(&sink.encoder.layout, &mut self.0).is_none() {
             self.0.truncate(start);
-            selection.spell(section, &mut TaggedWriter { out: &mut self.0, names: NameWriter::default() })?;
+            selection.spell(
+                section,
+                &mut TaggedWriter { out: &mut self.0, names: NameWriter::default() },
+            )?;
             end = self.0.len();
         }
         self.0.extend(((self.0.len() - end) as u32).to_le_bytes());

@@ -27,25 +27,38 @@ pub(super) struct Header {
 }
 
 impl Header {
-    pub(super) fn slots(&mut self, rules: &Rules) -> Result<(Roster, Option<ExportedAllocator>), LoadErrorKind> {
+    pub(super) fn slots(
+        &mut self,
+        rules: &Rules,
+    ) -> Result<(Roster, Option<ExportedAllocator>), LoadErrorKind> {
         self.check_distinct()?;
         self.entities.sort_unstable();
-        rules.check_blocks(self.entities.chunk_by(|a, b| a.home().block() == b.home().block()).count())?;
+        rules.check_blocks(
+            self.entities.chunk_by(|a, b| a.home().block() == b.home().block()).count(),
+        )?;
         let mut used = Roster::blocks_of(&self.entities);
         for &entity in &self.disabled {
-            let position = used.binary_search_by_key(&entity.home().block(), |block| block.index as usize);
+            let position =
+                used.binary_search_by_key(&entity.home().block(), |block| block.index as usize);
             let position = position.ok().filter(|_| self.entities.binary_search(&entity).is_ok());
-            used[position.ok_or_else(|| unlisted("disabled", entity))?].disabled |= entity.home().bit();
+            used[position.ok_or_else(|| unlisted("disabled", entity))?].disabled |=
+                entity.home().bit();
         }
         if !self.is_whole {
             return Ok((Roster::new(used), None));
         }
-        let (mut blocks, allocator) = self.allocator.expand(&used, self.generations.as_ref(), rules)?;
-        let handles = self.entities.iter().chain(&self.next).map(|entity| (entity.index(), entity.generation()));
+        let (mut blocks, allocator) =
+            self.allocator.expand(&used, self.generations.as_ref(), rules)?;
+        let handles = self
+            .entities
+            .iter()
+            .chain(&self.next)
+            .map(|entity| (entity.index(), entity.generation()));
         let count = blocks.len();
         for (index, generation) in handles.chain(self.retired.iter().map(|&index| (index, 0))) {
             let slot = Slot(index);
-            let block = blocks.get_mut(slot.block()).ok_or_else(|| beyond(index as usize, count))?;
+            let block =
+                blocks.get_mut(slot.block()).ok_or_else(|| beyond(index as usize, count))?;
             block.generations[slot.offset()] = generation;
         }
         Ok((Roster::new(blocks), Some(allocator)))

@@ -23,13 +23,32 @@ use crate::value::{ValueError, one_line};
 type Result<T, E = LoadErrorKind> = std::result::Result<T, E>;
 
 const FIELDS: [&str; 15] = [
-    "format", "version", "entities", "disabled", "kinds", "order", "generations", "next", "retired",
-    "slots", "progress", "waiting", "external", "components", "resources",
+    "format",
+    "version",
+    "entities",
+    "disabled",
+    "kinds",
+    "order",
+    "generations",
+    "next",
+    "retired",
+    "slots",
+    "progress",
+    "waiting",
+    "external",
+    "components",
+    "resources",
 ];
 
-pub(in crate::save) fn read<W: DataWorld>(bytes: &[u8], rules: &Rules) -> Result<Contents<W>, LoadError> {
+pub(in crate::save) fn read<W: DataWorld>(
+    bytes: &[u8],
+    rules: &Rules,
+) -> Result<Contents<W>, LoadError> {
     let text = text::decode(bytes).map_err(|error| {
-        let is_like_a_save = bytes.iter().find(|byte| byte.is_ascii_graphic()).is_some_and(|byte| b"{(/#".contains(byte));
+        let is_like_a_save = bytes
+            .iter()
+            .find(|byte| byte.is_ascii_graphic())
+            .is_some_and(|byte| b"{(/#".contains(byte));
         if is_like_a_save { malformed(error) } else { LoadErrorKind::NotASave.into() }
     })?;
     let notation = match Cursor::first_bracket(&text) {
@@ -61,10 +80,15 @@ struct File<'t> {
 impl<'t> File<'t> {
     /// Reads a scalar, and gives it to `parse` as text.
     fn word<T>(&mut self, what: &str, parse: impl FnOnce(&str) -> Option<T>) -> Result<T> {
-        self.cursor.value(&mut self.tokens).map_err(|error| LoadErrorKind::Malformed(error.message))?;
+        self.cursor
+            .value(&mut self.tokens)
+            .map_err(|error| LoadErrorKind::Malformed(error.message))?;
         match self.tokens[0].as_key() {
             Some(word) => parse(&word).ok_or_else(|| not_a(what, &word)),
-            None => Err(LoadErrorKind::malformed(format_args!("expected {what}, found {}", self.tokens[0].describe()))),
+            None => Err(LoadErrorKind::malformed(format_args!(
+                "expected {what}, found {}",
+                self.tokens[0].describe()
+            ))),
         }
     }
 
@@ -79,7 +103,10 @@ impl<'t> File<'t> {
     /// Calls `item` for each item of a list, or each entry of a map.
     fn each(&mut self, bracket: u8, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
         if self.cursor.open() != Some(bracket) {
-            return Err(LoadErrorKind::malformed(format_args!("expected `{}`", char::from(bracket))));
+            return Err(LoadErrorKind::malformed(format_args!(
+                "expected `{}`",
+                char::from(bracket)
+            )));
         }
         while self.cursor.has_item() {
             item(self)?;
@@ -94,7 +121,10 @@ impl<'t> File<'t> {
 
     fn numbers(&mut self, radix: u32) -> Result<Numbers> {
         let mut spans = Vec::new();
-        let mut add = |text: &str| text.split_whitespace().try_for_each(|word| span(word, radix).map(|span| spans.push(span)));
+        let mut add = |text: &str| {
+            text.split_whitespace()
+                .try_for_each(|word| span(word, radix).map(|span| spans.push(span)))
+        };
         self.each(b'[', |file| file.word("a list of numbers", &mut add))?;
         Ok(Numbers(spans))
     }
@@ -110,7 +140,8 @@ impl<'t> File<'t> {
                 _ => self.cursor.skip(),
             }
         }
-        let version = version.unwrap_or_else(|| Err(LoadErrorKind::malformed("missing field `version`")));
+        let version =
+            version.unwrap_or_else(|| Err(LoadErrorKind::malformed("missing field `version`")));
         let version = if is_a_save { version? } else { return Err(LoadErrorKind::NotASave) };
         check_version(version)?;
         self.cursor = start;
@@ -119,7 +150,8 @@ impl<'t> File<'t> {
 
     fn fields(&mut self) -> Result<(Header, [Unread<'t>; 2])> {
         let version = self.version()?;
-        let (mut header, mut sections, mut seen) = (Header::default(), [Vec::new(), Vec::new()], Vec::new());
+        let (mut header, mut sections, mut seen) =
+            (Header::default(), [Vec::new(), Vec::new()], Vec::new());
         self.cursor.open();
         while self.cursor.has_item() {
             let name = self.text()?;
@@ -136,11 +168,16 @@ impl<'t> File<'t> {
                 "generations" => header.generations = Some(self.numbers(10)?),
                 "next" => header.next = self.list(Self::entity)?,
                 "retired" => {
-                    header.retired = self.list(|file| narrow("retired", file.word("a slot", |word| word.parse().ok())?))?;
+                    header.retired = self.list(|file| {
+                        narrow("retired", file.word("a slot", |word| word.parse().ok())?)
+                    })?;
                 }
                 "slots" => lists.packing.get_or_insert_default().slots = self.numbers(10)?,
                 "progress" => lists.packing.get_or_insert_default().progress = self.numbers(10)?,
-                "waiting" => lists.packing.get_or_insert_default().waiting = self.list(|file| file.numbers(10))?,
+                "waiting" => {
+                    lists.packing.get_or_insert_default().waiting =
+                        self.list(|file| file.numbers(10))?
+                }
                 "external" => self.each(b'{', |file| {
                     let uuid = |text: &str| u128::from_str_radix(&text.replace('-', ""), 16).ok();
                     header.external.insert(file.entity()?, file.word("a UUID", uuid)?);
@@ -148,7 +185,11 @@ impl<'t> File<'t> {
                 })?,
                 "components" => sections[0] = self.sections(version, true)?,
                 "resources" => sections[1] = self.sections(version, false)?,
-                _ => return Err(LoadErrorKind::malformed(ValueError::unknown("field", &name, FIELDS))),
+                _ => {
+                    return Err(LoadErrorKind::malformed(ValueError::unknown(
+                        "field", &name, FIELDS,
+                    )));
+                }
             }
             seen.push(name);
         }
@@ -197,7 +238,8 @@ impl Content for Section<'_> {
         let mut reading = Reading::new(self.dialect, upgrades);
         let mut read_value = |file: &mut File<'_>| {
             let start = file.cursor;
-            value::read(&mut file.cursor, file.notation, &mut file.tokens).map_err(|error| Fault::new(error.message))?;
+            value::read(&mut file.cursor, file.notation, &mut file.tokens)
+                .map_err(|error| Fault::new(error.message))?;
             let read = reading.read(&file.tokens, values).inspect_err(|_| file.cursor = start);
             read.map(drop).map_err(Fault::from)
         };

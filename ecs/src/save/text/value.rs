@@ -4,7 +4,10 @@ use std::cell::Cell;
 use std::string::String;
 use std::vec::Vec;
 
-use serde::ser::{Error, Serialize, SerializeMap, SerializeSeq, SerializeStruct, SerializeStructVariant, SerializeTuple, SerializeTupleVariant, Serializer};
+use serde::ser::{
+    Error, Serialize, SerializeMap, SerializeSeq, SerializeStruct, SerializeStructVariant,
+    SerializeTuple, SerializeTupleVariant, Serializer,
+};
 
 use crate::codec::token::parts;
 use crate::codec::{Dialect, Token};
@@ -25,18 +28,35 @@ pub(super) fn dialect(notation: Notation, format_version: u32) -> Dialect {
 }
 
 /// Replaces `tokens` by those of the next value.
-pub(super) fn read<'t>(cursor: &mut Cursor<'t>, notation: Notation, tokens: &mut Vec<Token<'t>>) -> Result<(), SyntaxError> {
+pub(super) fn read<'t>(
+    cursor: &mut Cursor<'t>,
+    notation: Notation,
+    tokens: &mut Vec<Token<'t>>,
+) -> Result<(), SyntaxError> {
     cursor.value(tokens)?;
     for token in tokens.iter_mut().filter(|_| !notation.is_ron()) {
-        if let Token::Text(text) = token && let Some(number) = marked_number(text) {
-            *token = if text.starts_with("$$") { Token::Text(String::from(&text[1..]).into()) } else { Token::F64(number) };
+        if let Token::Text(text) = token
+            && let Some(number) = marked_number(text)
+        {
+            *token = if text.starts_with("$$") {
+                Token::Text(String::from(&text[1..]).into())
+            } else {
+                Token::F64(number)
+            };
         }
     }
     Ok(())
 }
 
-pub(super) fn write(out: &mut Vec<u8>, notation: Notation, tokens: &[Token<'static>]) -> Result<(), String> {
-    notation.write(out, &Next { tokens, at: &Cell::new(0), is_json: !notation.is_ron(), is_in_some: false })
+pub(super) fn write(
+    out: &mut Vec<u8>,
+    notation: Notation,
+    tokens: &[Token<'static>],
+) -> Result<(), String> {
+    notation.write(
+        out,
+        &Next { tokens, at: &Cell::new(0), is_json: !notation.is_ron(), is_in_some: false },
+    )
 }
 
 /// For a JSON string that is some `$` and then the name of a number that JSON lacks, that number.
@@ -73,7 +93,11 @@ impl<'a> Next<'a> {
     /// Calls `item` for each item or entry, with its name if it is a field.
     fn each<E>(self, mut item: impl FnMut(&'static str) -> Result<(), E>) -> Result<(), E> {
         while *self.peek() != Token::End {
-            item(if let Token::Field(name) = self.peek() { self.take().name().unwrap_or(name) } else { "" })?;
+            item(if let Token::Field(name) = self.peek() {
+                self.take().name().unwrap_or(name)
+            } else {
+                ""
+            })?;
         }
         self.take();
         Ok(())
@@ -109,7 +133,8 @@ impl<'a> Next<'a> {
 
 impl Serialize for Next<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (start, is_json, next) = (self.at.get(), self.is_json, Self { is_in_some: false, ..*self });
+        let (start, is_json, next) =
+            (self.at.get(), self.is_json, Self { is_in_some: false, ..*self });
         let double = |number: f64, serializer: S| match is_json && !number.is_finite() {
             true => serializer.collect_str(&format_args!("${number}")),
             false => serializer.serialize_f64(number),
@@ -118,7 +143,9 @@ impl Serialize for Next<'_> {
             Token::Bool(flag) => serializer.serialize_bool(flag),
             Token::Unsigned(_, number) => serializer.serialize_u128(number),
             Token::Signed(_, number) => serializer.serialize_i128(number),
-            Token::F32(n) if n.is_finite() && n.abs() != ROUNDS_TWICE => serializer.serialize_f32(n),
+            Token::F32(n) if n.is_finite() && n.abs() != ROUNDS_TWICE => {
+                serializer.serialize_f32(n)
+            }
             Token::F32(number) => double(number.into(), serializer),
             Token::F64(number) => double(number, serializer),
             Token::Char(letter) => serializer.serialize_char(letter),
@@ -128,7 +155,9 @@ impl Serialize for Next<'_> {
             Token::Text(ref text) => serializer.serialize_str(text),
             Token::Bytes(ref bytes) => serializer.serialize_bytes(bytes),
             Token::Handle(entity) => serializer.collect_str(&entity),
-            Token::None if is_json && self.is_in_some => Err(Error::custom("JSON cannot tell `Some(None)` from `None`")),
+            Token::None if is_json && self.is_in_some => {
+                Err(Error::custom("JSON cannot tell `Some(None)` from `None`"))
+            }
             Token::None => serializer.serialize_none(),
             Token::Some => serializer.serialize_some(&Self { is_in_some: true, ..next }),
             Token::Unit if is_json && self.is_in_some => serializer.serialize_map(Some(0))?.end(),
@@ -145,7 +174,8 @@ impl Serialize for Next<'_> {
             }
             // serde_json knows its own numbers by the name of their struct.
             Token::Struct(name) if *self.peek() != Token::End => {
-                let mut fields = serializer.serialize_struct(if is_json { name } else { TYPE }, 1)?;
+                let mut fields =
+                    serializer.serialize_struct(if is_json { name } else { TYPE }, 1)?;
                 next.each(|name| fields.serialize_field(name, &next)).and_then(|()| fields.end())
             }
             Token::Map | Token::Struct(_) => {

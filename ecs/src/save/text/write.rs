@@ -23,7 +23,10 @@ const MAP: [&str; 2] = ["{", "}"];
 const ITEMS_PER_LINE: usize = 8;
 const NUMBERS_PER_STRING: usize = 32;
 
-pub(in crate::save) fn write<W: DataWorld>(selection: &Selection<'_, W>, notation: Notation) -> Result<Vec<u8>, SaveError> {
+pub(in crate::save) fn write<W: DataWorld>(
+    selection: &Selection<'_, W>,
+    notation: Notation,
+) -> Result<Vec<u8>, SaveError> {
     let Selection { roster, allocator, external, components, resources, .. } = selection;
     let mut out = Output { bytes: Vec::new(), depth: 0, is_first: true, notation };
     let brackets = if notation.is_ron() { ["(", ")"] } else { MAP };
@@ -32,7 +35,9 @@ pub(in crate::save) fn write<W: DataWorld>(selection: &Selection<'_, W>, notatio
     out.field("version").put(FORMAT_VERSION);
     out.field("entities").list(roster.entities().map(Quoted), ITEMS_PER_LINE);
     out.field("disabled").list(roster.disabled().map(Quoted), ITEMS_PER_LINE);
-    if let Some(AllocatorLists { kinds, order, packing }) = allocator.as_ref().map(AllocatorLists::of) {
+    if let Some(AllocatorLists { kinds, order, packing }) =
+        allocator.as_ref().map(AllocatorLists::of)
+    {
         out.field("kinds").numbers(&kinds, |kind| format!("{kind:x}"));
         out.field("order").decimal(&order);
         out.field("generations").decimal(&Numbers::generations(roster.blocks(), true));
@@ -57,9 +62,12 @@ pub(in crate::save) fn write<W: DataWorld>(selection: &Selection<'_, W>, notatio
         out.field(field).open(MAP[0]);
         for section in sections {
             let label = Label::of(section.ty()).to_string();
-            notation.write(&mut out.next_item().bytes, &label).expect("a string can be written to memory");
+            notation
+                .write(&mut out.next_item().bytes, &label)
+                .expect("a string can be written to memory");
             out.put(": ");
-            let owners = &mut roster.members(section.runs().unwrap_or_default()).map(|(_, owner)| owner);
+            let owners =
+                &mut roster.members(section.runs().unwrap_or_default()).map(|(_, owner)| owner);
             section.runs().inspect(|_| out.open(MAP[0]));
             selection.spell(section, &mut Values { out: &mut out, owners, start: 0 })?;
             section.runs().inspect(|_| out.close(MAP[1]));
@@ -135,8 +143,7 @@ impl Output {
     fn list(&mut self, items: impl Iterator<Item = impl Display>, per_line: usize) {
         self.open("[");
         for (position, item) in items.enumerate() {
-            if position % per_line == 0 { self.next_item() } else { self.put(", ") }
-                .put(item);
+            if position % per_line == 0 { self.next_item() } else { self.put(", ") }.put(item);
         }
         self.close("]");
     }
@@ -180,7 +187,8 @@ impl Spelling for Values<'_> {
     }
 
     fn read_back(&self) -> Option<Result<Vec<Token<'_>>, String>> {
-        let text = str::from_utf8(&self.out.bytes[self.start..]).expect("both notations write UTF-8");
+        let text =
+            str::from_utf8(&self.out.bytes[self.start..]).expect("both notations write UTF-8");
         let (notation, mut tokens) = (self.out.notation, Vec::new());
         let read = value::read(&mut Cursor::new(text, notation), notation, &mut tokens);
         Some(read.map(|()| tokens).map_err(|error| error.message))

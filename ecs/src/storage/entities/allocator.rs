@@ -312,7 +312,11 @@ impl Allocator {
         let order: Vec<usize> =
             order.filter(|&block| unlisted.get_mut(block).is_some_and(mem::take)).collect();
         // A save's kinds are checked for collisions in a table of this size, and in no smaller one.
-        let mut kinds: Vec<u64> = order.iter().filter(|&&block| blocks[block].alive != 0).map(|&block| export.kinds[block]).collect();
+        let mut kinds: Vec<u64> = order
+            .iter()
+            .filter(|&&block| blocks[block].alive != 0)
+            .map(|&block| export.kinds[block])
+            .collect();
         kinds.sort_unstable();
         kinds.dedup();
         self.kinds.reserve(kinds.len());

@@ -28,16 +28,21 @@ impl Tree<'_> {
         let (token, offset) = self.tokens.next().unwrap_or((Token::Unit, 0));
         let placed = |kind| self.source.value(offset, Syntax::Typed, kind);
         let (syntax, kind) = match token {
-            Token::Some => return self.value().map(|value| Value { somes: value.somes + 1, ..value }),
-            Token::Variant(name, _) => (Syntax::Typed, Kind::Variant(name.into(), Box::new(self.value()?))),
+            Token::Some => {
+                return self.value().map(|value| Value { somes: value.somes + 1, ..value });
+            }
+            Token::Variant(name, _) => {
+                (Syntax::Typed, Kind::Variant(name.into(), Box::new(self.value()?)))
+            }
             Token::Newtype(_) => (Syntax::Parentheses, Kind::List(vec![self.value()?])),
             Token::Tuple => (Syntax::Parentheses, Kind::List(self.items()?)),
             Token::List => (Syntax::Typed, Kind::List(self.items()?)),
             Token::Struct(_) => (Syntax::Parentheses, self.map(offset)?),
             Token::Map => (Syntax::Typed, self.map(offset)?),
-            Token::Bytes(bytes) => {
-                (Syntax::Typed, Kind::List(bytes.iter().map(|&byte| placed(Kind::Int(byte.into()))).collect()))
-            }
+            Token::Bytes(bytes) => (
+                Syntax::Typed,
+                Kind::List(bytes.iter().map(|&byte| placed(Kind::Int(byte.into()))).collect()),
+            ),
             scalar => (Syntax::Typed, Value::of_scalar(scalar).kind),
         };
         Ok(self.source.value(offset, syntax, kind))
@@ -45,7 +50,9 @@ impl Tree<'_> {
 
     fn items(&mut self) -> Result<Vec<Value>, ValueError> {
         let mut items = Vec::new();
-        while self.tokens.peek().is_some() && self.tokens.next_if(|next| next.0 == Token::End).is_none() {
+        while self.tokens.peek().is_some()
+            && self.tokens.next_if(|next| next.0 == Token::End).is_none()
+        {
             items.push(self.value()?);
         }
         Ok(items)
@@ -54,7 +61,8 @@ impl Tree<'_> {
     /// Refuses a repeated key, of which a reader would silently keep one.
     fn map(&mut self, offset: usize) -> Result<Kind, ValueError> {
         let mut items = self.items()?.into_iter();
-        let mut kind = Value::from_pairs(std::iter::from_fn(|| items.next().zip(items.next())).collect()).kind;
+        let mut kind =
+            Value::from_pairs(std::iter::from_fn(|| items.next().zip(items.next())).collect()).kind;
         let mut seen = BTreeSet::new();
         match &mut kind {
             Kind::List(pairs) => {
@@ -63,7 +71,8 @@ impl Tree<'_> {
             }
             Kind::Map(entries) => {
                 if let Some((key, value)) = entries.iter().find(|(key, _)| !seen.insert(key)) {
-                    return Err(ValueError::new(format_args!("`{}` is given twice", Excerpt(key))).at(value));
+                    return Err(ValueError::new(format_args!("`{}` is given twice", Excerpt(key)))
+                        .at(value));
                 }
             }
             _ => {}

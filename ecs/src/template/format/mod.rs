@@ -22,8 +22,14 @@ type Parser = fn(&Source) -> Result<Value, ValueError>;
 /// Each format's extension, which is also its Cargo feature, and its parser if that is on.
 const FORMATS: [(&str, Option<Parser>); 3] = [
     ("xml", cfg_select! { feature = "xml" => Some(xml::parse), _ => None }),
-    ("json", cfg_select! { feature = "json" => Some(|source| brackets::parse(source, text::Notation::Json)), _ => None }),
-    ("ron", cfg_select! { feature = "ron" => Some(|source| brackets::parse(source, text::Notation::Ron)), _ => None }),
+    (
+        "json",
+        cfg_select! { feature = "json" => Some(|source| brackets::parse(source, text::Notation::Json)), _ => None },
+    ),
+    (
+        "ron",
+        cfg_select! { feature = "ron" => Some(|source| brackets::parse(source, text::Notation::Ron)), _ => None },
+    ),
 ];
 
 fn format_of(path: &Path) -> Option<(&'static str, Option<Parser>)> {
@@ -71,7 +77,8 @@ impl Source {
     }
 
     fn value(&self, offset: usize, syntax: Syntax, kind: Kind) -> Value {
-        let origin = Origin { file: self.file.clone(), line: self.line(offset), syntax, is_verbatim: false };
+        let origin =
+            Origin { file: self.file.clone(), line: self.line(offset), syntax, is_verbatim: false };
         Value { kind, origin: Some(origin), somes: 0 }
     }
 

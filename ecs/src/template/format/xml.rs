@@ -57,9 +57,9 @@ pub(super) fn parse(source: &Source) -> Result<Value, ValueError> {
             }
             Event::Text(text) => current.push_text(offset, &text),
             Event::CData(text) => {
- current.is_verbatim = true;
- current.push_exact(offset, &text);
- }
+                current.is_verbatim = true;
+                current.push_exact(offset, &text);
+            }
             Event::GeneralRef(name) => {
                 let text = resolve(&name).map_err(|message| source.error(offset, message))?;
                 current.is_verbatim |= text == ",";
@@ -109,15 +109,15 @@ impl Open {
         let name = tag.local_name().into_inner().to_owned();
         let mut child = Self { name, offset, keeps_space: self.keeps_space, ..Self::default() };
         for attribute in tag.attributes() {
-            let Attribute { key, value } = attribute.map_err(|error| source.error(offset, cause(&error)))?;
-            let (written, (namespace, name)) = (key.into_inner(), namespaces.resolve_attribute(key));
+            let Attribute { key, value } =
+                attribute.map_err(|error| source.error(offset, cause(&error)))?;
+            let (written, (namespace, name)) =
+                (key.into_inner(), namespaces.resolve_attribute(key));
             if written == "xml:space" {
                 child.keeps_space = value == "preserve";
             }
-            let is_for_tools = match namespace {
-                ResolveResult::Unknown(_) => written.starts_with("xsi:"),
-                namespace => namespace == ResolveResult::Bound(SCHEMA_INSTANCE),
-            };
+            let is_for_tools =
+                written.starts_with("xsi:") || namespace == ResolveResult::Bound(SCHEMA_INSTANCE);
             if is_for_tools || written.starts_with("xml:") || key.as_namespace_binding().is_some() {
                 continue;
             }

@@ -23,7 +23,9 @@ pub(super) fn check<'a>(
     let offers = || pass.offers.iter().filter(|offer| !offer.view.inherited);
     let fields = || offers().filter_map(|offer| Some((offer.key?, offer.view)));
     let read = match pass.failure {
-        None if offers().next().is_some() => Encoder::record(values.last(), true).unwrap_or_default(),
+        None if offers().next().is_some() => {
+            Encoder::record(values.last(), true).unwrap_or_default()
+        }
         None => return Ok(()),
         Some(_) => Vec::new(),
     };
@@ -44,9 +46,13 @@ pub(super) fn check<'a>(
 
     if let Some(failure) = &pass.failure {
         if let Problem::Missing(missing) = *failure.fault.0 {
-            let is_unchanged = |fault: Fault| matches!(*fault.0, Problem::Missing(field) if field == missing);
-            let mut near = fields().filter(|&(key, _)| key != missing && names::is_near(key, missing));
-            if let Some((key, view)) = near.find(|&(_, view)| reread(view, Reading::Poison).is_err_and(is_unchanged)) {
+            let is_unchanged =
+                |fault: Fault| matches!(*fault.0, Problem::Missing(field) if field == missing);
+            let mut near =
+                fields().filter(|&(key, _)| key != missing && names::is_near(key, missing));
+            if let Some((key, view)) =
+                near.find(|&(_, view)| reread(view, Reading::Poison).is_err_and(is_unchanged))
+            {
                 return unknown(key, view, &[missing]);
             }
         }
@@ -65,7 +71,8 @@ pub(super) fn check<'a>(
     for (view, reading) in offers().map(|offer| (offer.view, offer.reading)) {
         let shape = view.unwrapped().shape();
         if let Some(number) = scalar::float(shape).filter(|_| scalar::overflows_single(shape))
-            && reread(view, Reading::Float(number * f64::INFINITY)).is_ok_and(|other| are_same(&other, &read))
+            && reread(view, Reading::Float(number * f64::INFINITY))
+                .is_ok_and(|other| are_same(&other, &read))
         {
             return fail(mismatch(view, "f32"), view);
         }
@@ -81,9 +88,13 @@ pub(super) fn check<'a>(
 /// The names of the fields and variants, and any text that may be a key.
 fn keys<'t>(tokens: &'t [Token<'_>]) -> impl Iterator<Item = &'t str> {
     let maps = (0..tokens.len()).filter(|&at| matches!(tokens[at], Token::Map | Token::Struct(_)));
-    let keys = maps.flat_map(|at| crate::codec::token::entries(tokens, at)).map(|(key, _)| &tokens[key.start]);
-    keys.chain(tokens.iter().filter(|token| matches!(token, Token::Variant(..)))).filter_map(|key| match key {
-        Token::Text(text) => Some(&**text),
-        other => other.name(),
-    })
+    let keys = maps
+        .flat_map(|at| crate::codec::token::entries(tokens, at))
+        .map(|(key, _)| &tokens[key.start]);
+    keys.chain(tokens.iter().filter(|token| matches!(token, Token::Variant(..)))).filter_map(
+        |key| match key {
+            Token::Text(text) => Some(&**text),
+            other => other.name(),
+        },
+    )
 }

@@ -72,7 +72,8 @@ impl Reading {
         let (inner, shape) = (contents(view), contents(view).unparenthesised().unwrapped().shape());
         let is_verbatim = view.value.origin.as_ref().is_some_and(|origin| origin.is_verbatim);
         let count = inner.entries().map(|entries| entries.len());
-        let has_axes = count.is_some_and(|len| matches!(lists::by_axis(&[inner], len), Ok(Some(_))));
+        let has_axes =
+            count.is_some_and(|len| matches!(lists::by_axis(&[inner], len), Ok(Some(_))));
         let readings = [
             Some(Self::Plain),
             view.is_markup().then_some(Self::Text),
@@ -94,7 +95,9 @@ impl Reading {
 impl<'a> Reader<'_, 'a> {
     /// Answers a type that takes any value. `may_be_tagged` has the type that its visitor makes.
     pub(super) fn any(&mut self, may_be_tagged: Option<&'static str>) -> Answer<'a> {
-        let Some(made) = may_be_tagged.filter(|_| self.place.buffer.is_none()) else { return self.offer() };
+        let Some(made) = may_be_tagged.filter(|_| self.place.buffer.is_none()) else {
+            return self.offer();
+        };
         match self.lessons.tags.get(made) {
             Some(&Some(tag)) => self.internally_tagged(tag),
             Some(None) => self.offer(),
@@ -103,7 +106,8 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn internally_tagged(&mut self, tag: &'static str) -> Answer<'a> {
-        let (name, contents) = layers::same_variant(&self.place.layers, |view| layers::split_tag(view, tag));
+        let (name, contents) =
+            layers::same_variant(&self.place.layers, |view| layers::split_tag(view, tag));
         let entries = contents[0].entries().ok_or_else(|| mismatch(contents[0], "named fields"))?;
         let Some(name) = name else {
             return Err(match entries.iter().find(|(key, _)| names::is_near(key, tag)) {
@@ -120,7 +124,9 @@ impl<'a> Reader<'_, 'a> {
     fn offer(&mut self) -> Answer<'a> {
         let (view, number) = (self.top(), self.offers.len());
         if number == MAX_OFFERS {
-            let message = format_args!("more than {MAX_OFFERS} values inside tagged, untagged or flattened types");
+            let message = format_args!(
+                "more than {MAX_OFFERS} values inside tagged, untagged or flattened types"
+            );
             return Err(blame(ValueError::new(message), view));
         }
         let reading = self.lessons.readings.get(&view.id()).copied().or(match self.place.doubt {
@@ -133,24 +139,38 @@ impl<'a> Reader<'_, 'a> {
         let Some(reading) = reading else { return Ok(Token::Bytes(marker(number).into())) };
 
         let inner = contents(view);
-        let given = |tokens: &[Token<'a>]| tokens.iter().map(|token| Child::Key(Key::Given(token.clone()))).collect();
+        let given = |tokens: &[Token<'a>]| {
+            tokens.iter().map(|token| Child::Key(Key::Given(token.clone()))).collect()
+        };
         let (answer, children): (_, Vec<_>) = match reading {
-            Reading::Plain | Reading::Text => return Ok(self.as_it_looks(view.unparenthesised(), reading)),
+            Reading::Plain | Reading::Text => {
+                return Ok(self.as_it_looks(view.unparenthesised(), reading));
+            }
             Reading::Null => return Ok(Token::Unit),
             Reading::Bool(flag) => return Ok(Token::Bool(flag)),
             Reading::Int(number) => return Ok(integer(number)),
             Reading::Float(number) => return Ok(Token::F64(number)),
             Reading::Name(name) => return Ok(Token::text(name)),
-            Reading::Struct => return Ok(self.open_fields(Form::Plain, layers::open_fields(&[inner]))),
-            Reading::List => return Ok(self.open_items(Form::Plain, inner.items().unwrap_or_default())),
-            Reading::Sole => return Ok(self.open_items(Form::Plain, Vec::from_iter(inner.sole_item()))),
+            Reading::Struct => {
+                return Ok(self.open_fields(Form::Plain, layers::open_fields(&[inner])));
+            }
+            Reading::List => {
+                return Ok(self.open_items(Form::Plain, inner.items().unwrap_or_default()));
+            }
+            Reading::Sole => {
+                return Ok(self.open_items(Form::Plain, Vec::from_iter(inner.sole_item())));
+            }
             Reading::Map => {
                 let pairs = layers::map_pairs(inner)?.into_iter();
                 (Token::Map, pairs.flat_map(|(key, value)| [key, value].map(Child::of)).collect())
             }
             Reading::Axes => {
-                let items = lists::by_axis(&[inner], inner.entries().map_or(0, |entries| entries.len()))?;
-                (Token::List, items.into_iter().flatten().map(|item| Child::Value(item, None)).collect())
+                let items =
+                    lists::by_axis(&[inner], inner.entries().map_or(0, |entries| entries.len()))?;
+                (
+                    Token::List,
+                    items.into_iter().flatten().map(|item| Child::Value(item, None)).collect(),
+                )
             }
             // No struct, map or enum takes a unit for a key.
             Reading::Poison => (Token::Map, given(&[Token::Unit, Token::Unit])),
@@ -162,10 +182,13 @@ impl<'a> Reader<'_, 'a> {
 
     fn as_it_looks(&mut self, view: View<'a>, reading: Reading) -> Token<'a> {
         let shape = match view.shape() {
-            Shape::Text(text) if view.is_markup() && reading == Reading::Plain => scalar::guess(text),
+            Shape::Text(text) if view.is_markup() && reading == Reading::Plain => {
+                scalar::guess(text)
+            }
             shape => shape,
         };
-        self.place.inner_doubt = Some(if reading == Reading::Text { Doubt::Text } else { Doubt::None });
+        self.place.inner_doubt =
+            Some(if reading == Reading::Text { Doubt::Text } else { Doubt::None });
         match shape {
             Shape::Null if view.somes > 0 => {
                 self.place.layers = vec![view.inside_some()];
@@ -179,7 +202,9 @@ impl<'a> Reader<'_, 'a> {
             Shape::Entity(entity) => Token::Handle(entity),
             Shape::List => self.open_items(Form::Plain, view.items().unwrap_or_default()),
             Shape::Map => self.open_fields(Form::Plain, layers::open_fields(&[view])),
-            Shape::Variant(name, contents) => self.open_fields(Form::Plain, vec![(Token::text(name), vec![contents])]),
+            Shape::Variant(name, contents) => {
+                self.open_fields(Form::Plain, vec![(Token::text(name), vec![contents])])
+            }
         }
     }
 }

@@ -42,7 +42,10 @@ pub(super) fn blame(error: ValueError, view: View<'_>) -> Fault {
 
 pub(super) fn mismatch(view: View<'_>, expected: impl Display) -> Fault {
     let (expected, found) = (expected.to_string(), view.describe());
-    blame(ValueError::new(format_args!("expected {}, found {found}", in_plain_words(&expected))), view)
+    blame(
+        ValueError::new(format_args!("expected {}, found {found}", in_plain_words(&expected))),
+        view,
+    )
 }
 
 /// The values from the one at `address` up to `root`, each with its name in its parent.
@@ -64,4 +67,3 @@ fn trail(root: &Value, address: usize) -> Option<Vec<(Option<String>, &Value)>> 
     steps.push((None, root));
     Some(steps)
 }
-

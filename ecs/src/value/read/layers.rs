@@ -48,7 +48,10 @@ pub(super) fn struct_fields<'a>(
             };
             match position.map(|position| fields[position]) {
                 Some(field) if given.contains(&field) => {
-                    return Err(blame(Fault::from(Problem::Duplicate(field.to_owned())).to_error(), view));
+                    return Err(blame(
+                        Fault::from(Problem::Duplicate(field.to_owned())).to_error(),
+                        view,
+                    ));
                 }
                 Some(field) => {
                     given.push(field);
@@ -110,7 +113,9 @@ fn entries_for<'a>(
 pub(super) fn open_fields<'a>(layers: &[View<'a>]) -> Fields<'a> {
     let mut merged = Vec::new();
     let mut maps = layers.iter().map_while(|layer| layer.entries());
-    merged.extend(maps.next().into_iter().flatten().map(|(key, view)| (Token::text(key), vec![view])));
+    merged.extend(
+        maps.next().into_iter().flatten().map(|(key, view)| (Token::text(key), vec![view])),
+    );
     maps.flatten().for_each(|(key, view)| add(&mut merged, key, view));
     merged
 }
@@ -125,9 +130,9 @@ fn add<'a>(merged: &mut Fields<'a>, key: &'a str, view: View<'a>) {
 
 /// The key and the value of an XML element such as `<price key="rye">2</price>`.
 pub(super) fn keyed(item: View<'_>) -> Option<(View<'_>, View<'_>)> {
-        let (name, key) = item.entries()?.into_iter().find(|(name, _)| *name == "key")?;
-        (key.value.syntax() == Syntax::Attribute).then(|| (key, item.without(name)))
-    }
+    let (name, key) = item.entries()?.into_iter().find(|(name, _)| *name == "key")?;
+    (key.value.syntax() == Syntax::Attribute).then(|| (key, item.without(name)))
+}
 
 /// The keys and values of a map: its entries, a list of pairs, or XML elements with a `key`.
 pub(super) fn map_pairs(map: View<'_>) -> Result<Vec<(View<'_>, View<'_>)>, Fault> {

@@ -104,7 +104,9 @@ pub(crate) fn read(layers: &[&Value], values: &mut dyn Values) -> Result<Lessons
     for _ in 0..MAX_PASSES {
         values.truncate(len);
         let mut pass = Pass::run(layers, &lessons, values);
-        if pass.lesson.take().is_some_and(|lesson| lessons.learn(lesson)) || search.revise(&mut pass, &mut lessons) {
+        if pass.lesson.take().is_some_and(|lesson| lessons.learn(lesson))
+            || search.revise(&mut pass, &mut lessons)
+        {
             continue;
         }
         return match audit::check(pass, layers, &lessons, values) {
@@ -117,6 +119,12 @@ pub(crate) fn read(layers: &[&Value], values: &mut dyn Values) -> Result<Lessons
 
 /// Repeats a successful [`read`] of the same layers, in one pass.
 #[cfg(any(feature = "xml", feature = "json", feature = "ron"))]
-pub(crate) fn reread(layers: &[&Value], lessons: &Lessons, values: &mut dyn Values) -> Result<(), ValueError> {
-    Pass::run(layers, lessons, values).failure.map_or(Ok(()), |failure| Err(failure.into_error(layers)))
+pub(crate) fn reread(
+    layers: &[&Value],
+    lessons: &Lessons,
+    values: &mut dyn Values,
+) -> Result<(), ValueError> {
+    Pass::run(layers, lessons, values)
+        .failure
+        .map_or(Ok(()), |failure| Err(failure.into_error(layers)))
 }

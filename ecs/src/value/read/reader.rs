@@ -68,7 +68,9 @@ pub(super) enum Key<'a> {
 pub(super) enum Form<'a> {
     Plain,
     /// A list whose first item has yet to say what it is, and so whether the list is this one item.
-    List { sole: Option<View<'a>> },
+    List {
+        sole: Option<View<'a>>,
+    },
     /// A tuple whose items have names of their own.
     Labelled,
     Struct(Name, &'static [Name]),
@@ -89,8 +91,24 @@ impl<'l, 'a> Reader<'l, 'a> {
         let views = layers.iter().enumerate().map(|(depth, layer)| View::new(layer, depth > 0));
         let layers: Layers<'a> = views.collect();
         let id = layers[0].id();
-        let place = Place { layers, id, key: None, buffer: None, doubt: Doubt::None, inner_doubt: None, offers: 0, wraps: 0 };
-        let mut reader = Self { lessons, lesson: None, offers: Vec::new(), frames: Vec::new(), place, key: None };
+        let place = Place {
+            layers,
+            id,
+            key: None,
+            buffer: None,
+            doubt: Doubt::None,
+            inner_doubt: None,
+            offers: 0,
+            wraps: 0,
+        };
+        let mut reader = Self {
+            lessons,
+            lesson: None,
+            offers: Vec::new(),
+            frames: Vec::new(),
+            place,
+            key: None,
+        };
         reader.open(Form::Plain, vec![Child::Value(reader.place.layers.clone(), None)]);
         reader
     }
@@ -110,14 +128,20 @@ impl<'l, 'a> Reader<'l, 'a> {
             (_, Form::Probe(made), _) => Some(Lesson::Tag(made, None)),
             (Problem::Final(_, Some(_)), ..) => None,
             // serde names the field, but what has to go is the key that it has just seen.
-            (Problem::Duplicate(field), ..) => Some(Lesson::Shadowed(id, match &self.key {
-                Some(Key::Given(key)) => key.as_key()?.into(),
-                _ => field.clone(),
-            })),
-            (Problem::UnknownVariant { name, valid }, _, Shape::Text(text)) if name == text && self.offers.len() == offers => {
+            (Problem::Duplicate(field), ..) => Some(Lesson::Shadowed(
+                id,
+                match &self.key {
+                    Some(Key::Given(key)) => key.as_key()?.into(),
+                    _ => field.clone(),
+                },
+            )),
+            (Problem::UnknownVariant { name, valid }, _, Shape::Text(text))
+                if name == text && self.offers.len() == offers =>
+            {
                 Some(Lesson::Spelling(id, valid[names::position(name, valid)?]))
             }
-            _ => (doubt != Doubt::Marked && self.offers.len() > offers).then_some(Lesson::Doubted(id)),
+            _ => (doubt != Doubt::Marked && self.offers.len() > offers)
+                .then_some(Lesson::Doubted(id)),
         }
     }
 
@@ -148,9 +172,11 @@ impl<'l, 'a> Reader<'l, 'a> {
     fn children(&self, fields: Fields<'a>, is_open: bool) -> Vec<Child<'a>> {
         let shadowed = &self.lessons.shadowed;
         let is_shadowed = |key: &Token<'_>| {
-            !shadowed.is_empty() && key.as_key().is_some_and(|key| shadowed.contains(&(self.place.id, key.into())))
+            !shadowed.is_empty()
+                && key.as_key().is_some_and(|key| shadowed.contains(&(self.place.id, key.into())))
         };
-        let fields = fields.into_iter().filter(|(key, layers)| !(layers[0].inherited && is_shadowed(key)));
+        let fields =
+            fields.into_iter().filter(|(key, layers)| !(layers[0].inherited && is_shadowed(key)));
         let children = fields.flat_map(|(key, layers)| {
             let name = match key {
                 Token::Text(std::borrow::Cow::Borrowed(name)) if is_open => Some(name),
@@ -173,8 +199,15 @@ impl<'l, 'a> Reader<'l, 'a> {
         (self.place, self.key) = match next {
             Some(Child::Value(layers, key)) => {
                 let id = layers[0].id();
-                let doubt = if lessons.doubted.contains(&id) { Doubt::Marked } else { around.inner_doubt.unwrap_or(around.doubt) };
-                (Place { layers, id, key, doubt, inner_doubt: None, offers, wraps: 0, ..around }, None)
+                let doubt = if lessons.doubted.contains(&id) {
+                    Doubt::Marked
+                } else {
+                    around.inner_doubt.unwrap_or(around.doubt)
+                };
+                (
+                    Place { layers, id, key, doubt, inner_doubt: None, offers, wraps: 0, ..around },
+                    None,
+                )
             }
             Some(Child::Key(key)) => (around, Some(key)),
             None => (around, None),
@@ -218,10 +251,15 @@ impl<'l, 'a> Reader<'l, 'a> {
 
     fn scalar(&self, tag: Tag) -> Answer<'a> {
         let view = self.top().unwrapped();
-        let byte = |item: View<'_>| scalar::integer::<u8>(item.shape()).ok_or_else(|| mismatch(item, "u8"));
+        let byte = |item: View<'_>| {
+            scalar::integer::<u8>(item.shape()).ok_or_else(|| mismatch(item, "u8"))
+        };
         match (tag, scalar::convert(view.shape(), tag)) {
-            (Tag::Handle, _) if view.value.origin.is_some() && !matches!(view.shape(), Shape::Entity(_)) => {
-                let message = "an entity handle cannot be written in a template; set it when spawning";
+            (Tag::Handle, _)
+                if view.value.origin.is_some() && !matches!(view.shape(), Shape::Entity(_)) =>
+            {
+                let message =
+                    "an entity handle cannot be written in a template; set it when spawning";
                 Err(blame(ValueError::new(message), self.top()))
             }
             (Tag::Bytes, _) if let Some(items) = self.top().collection().list() => {
@@ -245,17 +283,22 @@ impl<'l, 'a> Reader<'l, 'a> {
         self.change_layers(|view| layers::unnamed(view, name));
         self.skip_blank_layers(false);
         if let Some(items) = lists::by_axis(&self.place.layers, len)? {
-            self.open(Form::Plain, items.into_iter().map(|layers| Child::Value(layers, None)).collect());
+            self.open(
+                Form::Plain,
+                items.into_iter().map(|layers| Child::Value(layers, None)).collect(),
+            );
             return Ok(Token::List);
         }
         let top = self.top();
         match top.items() {
             Some(items) if items.len() == len => {
-                let form = if lists::has_mixed_labels(&items) { Form::Labelled } else { Form::Plain };
+                let form =
+                    if lists::has_mixed_labels(&items) { Form::Labelled } else { Form::Plain };
                 Ok(self.open_items(form, items))
             }
             Some(items) => {
-                let message = format_args!("expected a list of {len}, found a list of {}", items.len());
+                let message =
+                    format_args!("expected a list of {len}, found a list of {}", items.len());
                 Err(blame(ValueError::new(message), top))
             }
             None => Err(mismatch(top, format_args!("a list of {len}"))),
@@ -266,14 +309,18 @@ impl<'l, 'a> Reader<'l, 'a> {
         if self.lessons.adjacent.contains(&(name, fields)) {
             // The contents depend on the tag. With the tag first, serde needs no buffer.
             let split = |view| (layers::split_tag(view, fields[0]).0, view);
-            let mut merged = layers::struct_fields(&layers::same_variant(&self.place.layers, split).1, fields)?;
+            let mut merged =
+                layers::struct_fields(&layers::same_variant(&self.place.layers, split).1, fields)?;
             merged.sort_by_key(|(key, _)| *key != Token::text(fields[0]));
             return Ok(self.open_fields(Form::Struct(name, &[]), merged));
         }
         self.change_layers(|view| layers::unnamed(view, name));
         Ok(match layers::short_list(self.top(), fields) {
             Some(items) => self.open_items(Form::InOrder(fields), items),
-            None => self.open_fields(Form::Struct(name, fields), layers::struct_fields(&self.place.layers, fields)?),
+            None => self.open_fields(
+                Form::Struct(name, fields),
+                layers::struct_fields(&self.place.layers, fields)?,
+            ),
         })
     }
 
@@ -281,7 +328,10 @@ impl<'l, 'a> Reader<'l, 'a> {
     fn entries(&self, flattened: Option<Name>) -> Result<Vec<Child<'a>>, Fault> {
         let Some(made) = flattened else {
             let pairs = layers::map_pairs(self.top().collection())?;
-            return Ok(pairs.into_iter().flat_map(|(key, value)| [key, value].map(Child::of)).collect());
+            return Ok(pairs
+                .into_iter()
+                .flat_map(|(key, value)| [key, value].map(Child::of))
+                .collect());
         };
         let unnamed = self.place.layers.iter().map(|&view| layers::unnamed(view, short_name(made)));
         let layers: Layers<'a> = unnamed.collect();
@@ -291,16 +341,21 @@ impl<'l, 'a> Reader<'l, 'a> {
 
     fn variant(&mut self, enum_name: Name, variants: &'static [Name]) -> Answer<'a> {
         let (top, id) = (self.top(), self.place.id);
-        if let Frame { form: Form::Struct(name, fields), place, .. } = &self.frames[self.frames.len() - 1]
+        if let Frame { form: Form::Struct(name, fields), place, .. } =
+            &self.frames[self.frames.len() - 1]
             && is_adjacently_tagged(name, fields, enum_name)
             && let Ok(given) = layers::struct_fields(&place.layers, fields)
-            && given.iter().any(|(key, layers)| *key == Token::text(fields[0]) && layers[0].id() == id)
+            && given
+                .iter()
+                .any(|(key, layers)| *key == Token::text(fields[0]) && layers[0].id() == id)
         {
             return Err(self.start_over(Lesson::Adjacent(name, fields)));
         }
         let split = |view| layers::split_variant(view, variants);
         let (name, contents) = layers::same_variant(&self.place.layers, split);
-        let unknown = |name, view| blame(ValueError::unknown("variant", name, variants.iter().copied()), view);
+        let unknown = |name, view| {
+            blame(ValueError::unknown("variant", name, variants.iter().copied()), view)
+        };
         let expected = || Want::Enum("", variants).describe();
         let Some(name) = name else {
             return Err(match (top.label, top.entries().as_deref()) {
@@ -333,7 +388,9 @@ impl<'l, 'a> Reader<'l, 'a> {
                 frame.form = Form::Plain;
                 lists::check(frame.place.layers[0].collection(), want)
             }
-            Form::Labelled if !matches!(want, Want::Enum(..) | Want::Any { .. }) => Err(lists::ignored_label(top)),
+            Form::Labelled if !matches!(want, Want::Enum(..) | Want::Any { .. }) => {
+                Err(lists::ignored_label(top))
+            }
             _ => Ok(()),
         }
     }
@@ -342,7 +399,9 @@ impl<'l, 'a> Reader<'l, 'a> {
 impl<'a> Source<'a> for Reader<'_, 'a> {
     fn read(&mut self, want: Want, made: Name) -> Answer<'a> {
         match (&self.key, want) {
-            (Some(Key::Given(key)), Want::Identifier | Want::Scalar(_) | Want::Any { .. }) => return Ok(key.clone()),
+            (Some(Key::Given(key)), Want::Identifier | Want::Scalar(_) | Want::Any { .. }) => {
+                return Ok(key.clone());
+            }
             (Some(Key::Given(key)), _) => return Err(want.mismatch(key)),
             (&Some(Key::Undecided(map)), _) => {
                 let children = self.entries(matches!(want, Want::Identifier).then_some(map))?;
@@ -401,18 +460,24 @@ impl<'a> Source<'a> for Reader<'_, 'a> {
     fn next(&mut self, depth: usize, _: Name) -> Result<bool, Fault> {
         self.frames.truncate(depth);
         match (self.step(), self.frame().form) {
-            (false, Form::InOrder(fields)) => Err(mismatch(self.top(), Want::Struct("", fields).describe())),
+            (false, Form::InOrder(fields)) => {
+                Err(mismatch(self.top(), Want::Struct("", fields).describe()))
+            }
             (has_next, _) => Ok(has_next),
         }
     }
 
     fn close(&mut self, depth: usize) -> Result<(), Fault> {
         self.frames.truncate(depth);
-        let Some(Frame { place, children, form }) = self.frames.pop_if(|_| depth > 1) else { return Ok(()) };
+        let Some(Frame { place, children, form }) = self.frames.pop_if(|_| depth > 1) else {
+            return Ok(());
+        };
         (self.place, self.key) = (place, None);
         match form {
             Form::Probe(made) => Err(self.start_over(Lesson::Tag(made, None))),
-            Form::InOrder(fields) if children.len() > 0 => Err(mismatch(self.top(), Want::Struct("", fields).describe())),
+            Form::InOrder(fields) if children.len() > 0 => {
+                Err(mismatch(self.top(), Want::Struct("", fields).describe()))
+            }
             _ => Ok(()),
         }
     }

@@ -47,7 +47,9 @@ impl<'a> Search<'a> {
         {
             let untried = Reading::all(offer.view).into_iter().rev().collect();
             self.trials.push(Trial { offer, expected, untried, setback: None });
-        } else if let Some(failure) = pass.failure.take_if(|f| f.is_doubted && !self.trials.is_empty()) {
+        } else if let Some(failure) =
+            pass.failure.take_if(|f| f.is_doubted && !self.trials.is_empty())
+        {
             self.note(failure, lessons);
         } else {
             // The type took these markers without a word, or never came to them.
@@ -72,19 +74,27 @@ impl<'a> Search<'a> {
             (Problem::Mismatch { .. }, _) => return,
             (Problem::UnknownVariant { name, valid }, Shape::Text(text)) if name == text => {
                 let spelling = names::position(name, valid).map(|position| valid[position]);
-                trial.untried.extend(spelling.filter(|&spelling| spelling != text).map(Reading::Name));
+                trial
+                    .untried
+                    .extend(spelling.filter(|&spelling| spelling != text).map(Reading::Name));
                 failure.fault = blame(failure.fault.to_error(), view);
             }
             _ => {}
         }
-        trial.setback.get_or_insert_with(|| Setback { trials, failure, readings: lessons.readings.clone() });
+        trial.setback.get_or_insert_with(|| Setback {
+            trials,
+            failure,
+            readings: lessons.readings.clone(),
+        });
     }
 
     /// Gives the last trial its next reading. If it has none left, the value around it was misread.
     fn try_next(&mut self, lessons: &mut Lessons) -> bool {
         loop {
             let trials = self.trials.len();
-            let Some(Trial { offer, expected, untried, setback }) = self.trials.last_mut() else { return false };
+            let Some(Trial { offer, expected, untried, setback }) = self.trials.last_mut() else {
+                return false;
+            };
             let Offer { view, parent, .. } = *offer;
             if let Some(reading) = untried.pop() {
                 lessons.readings.insert(view.id(), reading);
@@ -95,7 +105,9 @@ impl<'a> Search<'a> {
                 let refusal = || Setback { trials, failure, readings: BTreeMap::new() };
                 self.furthest = Some(setback.take().unwrap_or_else(refusal));
             }
-            while let Some(trial) = self.trials.pop_if(|trial| Some(trial.offer.view.id()) != parent) {
+            while let Some(trial) =
+                self.trials.pop_if(|trial| Some(trial.offer.view.id()) != parent)
+            {
                 lessons.readings.remove(&trial.offer.view.id());
             }
         }

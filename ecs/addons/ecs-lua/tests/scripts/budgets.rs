@@ -111,3 +111,18 @@ fn the_time_budget_ends_what_instructions_do_not() {
         "over the time budget of 20ms"
     );
 }
+
+#[test]
+fn a_query_costs_by_its_matches() {
+    let mut stage = Stage::new(&update("assert(#world.query{'health'} == 1)"));
+    stage.game.spawn_batch((0..200_000).map(|_| Frozen));
+    stage.succeed();
+}
+
+#[test]
+fn errors_that_a_script_keeps_count_against_its_memory() {
+    let keep = "kept[#kept + 1] = select(2, pcall(world.send, 'no' .. #kept))";
+    let mut stage =
+        Stage::new(&update(&format!("kept = {{}}; {keep}; assert(type(kept[1]) == 'string')")));
+    stage.succeed();
+}

@@ -2,6 +2,9 @@
 
 mod budgets;
 mod errors;
+mod generated;
+#[path = "../../../../../tests/tests/save/samples.rs"]
+mod samples;
 mod sandbox;
 mod state;
 mod world;

@@ -75,3 +75,16 @@ fn links_are_followed_only_inside_the_folder() {
     stage.succeed();
     assert_eq!(stage.health(stage.guard), 6);
 }
+
+#[test]
+fn sorting_keeps_ties_in_order() {
+    let body = "local ids = {}
+        for i = 1, 400 do ids[i] = i end
+        table.sort(ids, function(a, b) return math.abs(a - 200) < math.abs(b - 200) end)
+        world.set(me, 'target', { path = ids })";
+    let mut stage = Stage::with_budget(&update(body), Budget::default().time(None));
+    stage.succeed();
+    let mut expected = Vec::from_iter(1..=400_u64);
+    expected.sort_by_key(|id| id.abs_diff(200));
+    assert_eq!(stage.game.get::<Target>(stage.guard).unwrap().path, expected);
+}

@@ -98,3 +98,27 @@ fn events_reach_the_game() {
         [Action::Wait, Action::Go(1, -1)].map(|action| Intent { actor: stage.guard, action });
     assert_eq!(Vec::from_iter(stage.game.events::<Intent>()), Vec::from_iter(&sent));
 }
+
+#[test]
+fn an_empty_table_empties_a_list() {
+    let mut stage = Stage::new(&update("world.set(me, 'target', { path = {} })"));
+    stage.game.insert(stage.guard, Target { entity: None, path: vec![7] }).unwrap();
+    stage.succeed();
+    assert_eq!(stage.game.get(stage.guard), Some(&Target { entity: None, path: vec![] }));
+}
+
+#[test]
+fn each_entity_reads_each_event_once() {
+    let mut stage = Stage::new(&update(
+        "for _, intent in ipairs(world.events('intent')) do
+           world.set_resource('note', world.resource('note') .. intent.action.Go[1])
+         end",
+    ));
+    stage.templates.spawn("Guard", &mut stage.game).unwrap();
+    for (step, note) in [(1, "11"), (2, "1122")] {
+        stage.game.send(Intent { actor: stage.guard, action: Action::Go(step, 0) });
+        stage.succeed();
+        stage.succeed();
+        assert_eq!(stage.note(), note);
+    }
+}
