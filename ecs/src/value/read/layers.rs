@@ -30,6 +30,7 @@ pub(super) fn unnamed<'a>(view: View<'a>, type_name: &str) -> View<'a> {
 /// The layers of each field of a struct, those that the top layer gives first.
 pub(super) fn struct_fields<'a>(
     layers: &[View<'a>],
+    name: &str,
     fields: &'static [&'static str],
 ) -> Result<Fields<'a>, Fault> {
     let mut merged = Vec::with_capacity(fields.len());
@@ -57,7 +58,7 @@ pub(super) fn struct_fields<'a>(
                     given.push(field);
                     add(&mut merged, field, view);
                 }
-                None if layer.inherited => {}
+                None if layer.inherited || is_struct_tag(key, view, name) => {}
                 None if key == TEXT_KEY => return Err(mismatch(view, "only fields")),
                 None => {
                     let error = ValueError::unknown("field", key, fields.iter().copied());
@@ -67,6 +68,13 @@ pub(super) fn struct_fields<'a>(
         }
     }
     Ok(merged)
+}
+
+/// Whether an entry is what `#[serde(tag)]` on the struct `name` writes, and never reads. In a file
+/// it could be a misspelt field, unless it has the usual key.
+fn is_struct_tag(key: &str, view: View<'_>, name: &str) -> bool {
+    matches!(view.shape(), Shape::Text(text) if text == name && !name.is_empty())
+        && (key == VARIANT_KEY || view.value.origin.is_none())
 }
 
 /// The items of what may be all fields in order. serde lists aliases among the fields, so only the

@@ -40,7 +40,7 @@ pub(super) fn by_axis<'a>(
     len: usize,
 ) -> Result<Option<Vec<Layers<'a>>>, Fault> {
     let Some(axes) = axes(layers[0], len) else { return Ok(None) };
-    let mut fields = layers::struct_fields(layers, axes)?;
+    let mut fields = layers::struct_fields(layers, "", axes)?;
     let item = |&axis: &&'static str| match fields
         .iter()
         .position(|(key, _)| key.as_key().as_deref() == Some(axis))
@@ -84,7 +84,7 @@ pub(super) fn is_one_item(element: View<'_>, item: Want) -> bool {
             .any(|child| child.label.is_some_and(|label| names::position(label, names).is_some()))
     };
     match item {
-        Want::Struct(_, fields) => {
+        Want::Struct(name, fields) => {
             let is_item = |&child: &View<'_>| match is_text(&child) {
                 true => {
                     !is_mixed
@@ -93,7 +93,7 @@ pub(super) fn is_one_item(element: View<'_>, item: Want) -> bool {
                                 items.len() == fields.len() && items.len() > 1
                             }))
                 }
-                false => layers::struct_fields(&[child], fields).is_ok(),
+                false => layers::struct_fields(&[child], name, fields).is_ok(),
             };
             is_labelled(fields) && !children.iter().all(is_item)
         }

@@ -309,8 +309,11 @@ impl<'l, 'a> Reader<'l, 'a> {
         if self.lessons.adjacent.contains(&(name, fields)) {
             // The contents depend on the tag. With the tag first, serde needs no buffer.
             let split = |view| (layers::split_tag(view, fields[0]).0, view);
-            let mut merged =
-                layers::struct_fields(&layers::same_variant(&self.place.layers, split).1, fields)?;
+            let mut merged = layers::struct_fields(
+                &layers::same_variant(&self.place.layers, split).1,
+                name,
+                fields,
+            )?;
             merged.sort_by_key(|(key, _)| *key != Token::text(fields[0]));
             return Ok(self.open_fields(Form::Struct(name, &[]), merged));
         }
@@ -319,7 +322,7 @@ impl<'l, 'a> Reader<'l, 'a> {
             Some(items) => self.open_items(Form::InOrder(fields), items),
             None => self.open_fields(
                 Form::Struct(name, fields),
-                layers::struct_fields(&self.place.layers, fields)?,
+                layers::struct_fields(&self.place.layers, name, fields)?,
             ),
         })
     }
@@ -344,7 +347,7 @@ impl<'l, 'a> Reader<'l, 'a> {
         if let Frame { form: Form::Struct(name, fields), place, .. } =
             &self.frames[self.frames.len() - 1]
             && is_adjacently_tagged(name, fields, enum_name)
-            && let Ok(given) = layers::struct_fields(&place.layers, fields)
+            && let Ok(given) = layers::struct_fields(&place.layers, name, fields)
             && given
                 .iter()
                 .any(|(key, layers)| *key == Token::text(fields[0]) && layers[0].id() == id)

@@ -1,19 +1,21 @@
 //! Times the compiler on the same generated program, written for `ecs` and for bevy_ecs.
 
+mod data;
 mod program;
 mod project;
 
 use anyhow::{Result, ensure};
 use ecs_bench_harness::{Table, figure, median};
 
-use crate::program::Dialect;
+use crate::program::{Dialect, Systems};
 use crate::project::Project;
 
 const USAGE: &str = "\
-Usage: cargo run -p ecs-bench-report --bin build-time -- [--no-clean] [SYSTEMS]...
+Usage: cargo run -p ecs-bench-report --bin build-time -- [--no-clean] [--data] [SYSTEMS]...
 
   SYSTEMS      sizes of program, with two components for each system [default: 32 128 512]
-  --no-clean   skip the clean builds";
+  --no-clean   skip the clean builds
+  --data       time what saves and templates add to a build instead";
 
 const EDITS: usize = 3;
 const SUBCOMMANDS: [&str; 2] = ["check", "build"];
@@ -22,8 +24,10 @@ const SMALL: usize = 4;
 
 /// Returns our seconds and bevy_ecs's for each of [`SUBCOMMANDS`], after an edit.
 fn time_edits(systems: usize) -> Result<Vec<[f64; 2]>> {
-    let mut projects =
-        [Project::create(Dialect::Ecs, systems)?, Project::create(Dialect::Bevy, systems)?];
+    let mut projects = [
+        Project::create(Systems(Dialect::Ecs, systems))?,
+        Project::create(Systems(Dialect::Bevy, systems))?,
+    ];
     let mut medians = Vec::new();
     for subcommand in SUBCOMMANDS {
         eprintln!("timing cargo {subcommand} with {systems} systems");
@@ -61,6 +65,10 @@ fn main() -> Result<()> {
         println!("{USAGE}");
         return Ok(());
     }
+    if arguments.contains("--data") {
+        print!("{}", data::table()?);
+        return Ok(());
+    }
     let skip_clean = arguments.contains("--no-clean");
     let mut sizes = Vec::new();
     while let Some(systems) = arguments.opt_free_from_str::<usize>()? {
@@ -87,7 +95,7 @@ fn main() -> Result<()> {
     if !skip_clean {
         eprintln!("timing clean builds");
         let [ours, theirs] =
-            Dialect::BOTH.map(|each| Project::create(each, SMALL)?.time_clean_build());
+            Dialect::BOTH.map(|each| Project::create(Systems(each, SMALL))?.time_clean_build());
         let seconds = [ours?.as_secs_f64(), theirs?.as_secs_f64()];
         let mut row = cells("Clean `cargo build`".into(), SMALL, seconds);
         row[5] = "-".into();

@@ -2,6 +2,8 @@
 
 use ecs_bench_report::workspace;
 
+use crate::project::Program;
+
 #[derive(Clone, Copy)]
 pub enum Dialect {
     Ecs,
@@ -17,23 +19,25 @@ impl Dialect {
             Self::Bevy => "bevy_ecs",
         }
     }
+}
 
-    /// A manifest that depends on the library, with its default features.
-    pub fn manifest(self, package: &str) -> String {
-        let dependency = match self {
-            Self::Ecs => format!("ecs = {{ path = {:?} }}", workspace().join("ecs")),
-            Self::Bevy => r#"bevy_ecs = "0.20""#.into(),
-        };
-        format!(
-            "[package]\nname = \"{package}\"\nedition = \"2024\"\n\n\
-             [dependencies]\n{dependency}\n\n[workspace]\n"
-        )
+/// A program with two components for each system, which prints a total of what they computed.
+pub struct Systems(pub Dialect, pub usize);
+
+impl Program for Systems {
+    fn names(&self) -> (String, &'static str) {
+        (format!("{}_{}", self.0.library(), self.1), self.0.library())
     }
 
-    /// A program with two components for each system, which prints a total of what they computed.
-    ///
-    /// `revision` is a constant in the first system, and so stands for an edit to it.
-    pub fn source(self, systems: usize, revision: usize) -> String {
+    fn dependencies(&self) -> String {
+        match self.0 {
+            Dialect::Ecs => format!("ecs = {{ path = {:?} }}", workspace().join("ecs")),
+            Dialect::Bevy => r#"bevy_ecs = "0.20""#.into(),
+        }
+    }
+
+    fn source(&self, revision: usize) -> String {
+        let Self(dialect, systems) = *self;
         let components = 2 * systems;
         let each = |count, item: &dyn Fn(usize) -> String| (0..count).map(item).collect::<String>();
 
@@ -48,14 +52,14 @@ impl Dialect {
         total.0 += a.0;
     }}
 }}\n",
-                binding = if matches!(self, Self::Bevy) { "mut a" } else { "a" },
+                binding = if matches!(dialect, Dialect::Bevy) { "mut a" } else { "a" },
             )
         });
         let spawns =
             each(systems, &|n| format!("    world.spawn((C{}(1), C{}(2)));\n", 2 * n, 2 * n + 1));
 
-        let (declarations, set_up) = match self {
-            Self::Ecs => (
+        let (declarations, set_up) = match dialect {
+            Dialect::Ecs => (
                 format!(
                     "#[derive(Default)]\nstruct Total(u32);\n\
                      world! {{ struct Game {{ components: [{}], resources: [Total] }} }}\n\
@@ -65,7 +69,7 @@ impl Dialect {
                 ),
                 "    let mut world = Game::new();\n    let mut frame = Frame::new();\n".to_owned(),
             ),
-            Self::Bevy => (
+            Dialect::Bevy => (
                 "#[derive(Default, Resource)]\nstruct Total(u32);".to_owned(),
                 format!(
                     "    let mut world = World::new();\n    world.init_resource::<Total>();\n    \
@@ -81,7 +85,7 @@ fn main() {{
 {set_up}{spawns}    frame.run(&mut world);
     println!(\"{{}}\", world.resource::<Total>().0);
 }}\n",
-            library = self.library(),
+            library = dialect.library(),
         )
     }
 }

@@ -29,10 +29,11 @@ pub enum Section {
     Inspector,
     Debug,
     BuildTime,
+    DataBuildTime,
 }
 
 impl Section {
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 17] = [
         Self::Peers,
         Self::PeersNative,
         Self::Features,
@@ -49,6 +50,7 @@ impl Section {
         Self::Inspector,
         Self::Debug,
         Self::BuildTime,
+        Self::DataBuildTime,
     ];
 
     pub fn name(self) -> &'static str {
@@ -69,13 +71,14 @@ impl Section {
             Self::Inspector => "inspector",
             Self::Debug => "debug",
             Self::BuildTime => "build-time",
+            Self::DataBuildTime => "data-build-time",
         }
     }
 
     pub fn build(self) -> Result<()> {
         match self {
             // Building is what it measures.
-            Self::BuildTime => Ok(()),
+            Self::BuildTime | Self::DataBuildTime => Ok(()),
             Self::Inspector => {
                 let mut command = cargo(workspace(), &target_dir()?);
                 output_of(command.arg("build").args(INSPECTOR.split(' '))).map(drop)
@@ -104,7 +107,8 @@ impl Section {
             | Self::Rollback
             | Self::Save
             | Self::Inspector
-            | Self::BuildTime => output_of(&mut command),
+            | Self::BuildTime
+            | Self::DataBuildTime => output_of(&mut command),
         }
     }
 
@@ -136,16 +140,21 @@ impl Section {
             }
             Self::Debug => "bench --bench peers --features peers --profile dev",
             Self::BuildTime => "run --bin build-time",
+            Self::DataBuildTime => "run --bin build-time -- --data",
         };
-        let package =
-            if matches!(self, Self::BuildTime) { "ecs-bench-report" } else { "ecs-benches" };
+        let package = if matches!(self, Self::BuildTime | Self::DataBuildTime) {
+            "ecs-bench-report"
+        } else {
+            "ecs-benches"
+        };
 
         let mut command = match self {
             Self::PeersNative => cargo_for("native")?,
             Self::DispatchV3 => cargo_for("x86-64-v3")?,
             _ => cargo(workspace(), &target_dir()?),
         };
-        command.args(arguments.split(' ')).args(["--package", package]);
+        let mut arguments = arguments.split(' ');
+        command.args(arguments.next()).args(["--package", package]).args(arguments);
         Ok(command)
     }
 }
