@@ -80,11 +80,11 @@ pub fn blow_at(point: usize, action: impl FnOnce()) -> Option<&'static str> {
     site
 }
 
-/// Runs `action` without counting its calls of [`burn`].
+/// Runs `action` without lies, and without counting its calls of [`burn`].
 pub fn spared<R>(action: impl FnOnce() -> R) -> R {
-    let fuse = with_state(|state| state.fuse.take());
+    let (fuse, noise) = with_state(|state| (state.fuse.take(), state.noise.take()));
     let result = action();
-    with_state(|state| state.fuse = fuse);
+    with_state(|state| (state.fuse, state.noise) = (fuse, noise));
     result
 }
 

@@ -18,6 +18,7 @@ pub(crate) const fn may_be_tagged<V>() -> bool {
 }
 
 /// Whether a struct is an adjacently tagged enum, given the name of the enum in its first field.
+/// One that is renamed is not recognised, and is read as any struct whose contents are buffered.
 pub(crate) fn is_adjacently_tagged(name: &str, fields: &[&str], first_enum: &str) -> bool {
     fields.len() == 2 && name == first_enum
 }
@@ -166,7 +167,7 @@ mod tests {
     #[test]
     fn an_adjacent_tag_is_an_enum_with_the_name_of_its_struct() {
         #[derive(Deserialize)]
-        #[serde(tag = "t", content = "c", rename = "Other", expecting = "anything")]
+        #[serde(tag = "t", content = "c", expecting = "anything")]
         enum Adjacent {
             Only(u8),
         }

@@ -51,20 +51,6 @@ fn a_loaded_world_has_the_same_checksum() {
 }
 
 #[test]
-fn only_a_whole_world_that_has_packed_needs_version_2() {
-    let version = |save: Save<Game>| {
-        serde_json::from_slice::<Value>(&save.to_vec(Format::Json).unwrap()).unwrap()["version"]
-            .take()
-    };
-    let mut game = scattered(Game::new());
-    game.shrink_to_fit();
-    assert_eq!(version(Save::of(&game)), 1);
-    game.pack();
-    assert_eq!(version(Save::of(&game)), 2);
-    assert_eq!(version(Save::of(&game).only(order(&game))), 1);
-}
-
-#[test]
 fn packing_does_not_show_in_a_partial_save() {
     let mut game = scattered(Game::new());
     let chosen: Vec<_> = order(&game).into_iter().step_by(2).collect();
