@@ -29,14 +29,18 @@ impl<T: Data> Buffer for Vec<T> {
     }
 
     fn pop(&mut self) -> Box<dyn Any> {
-        let Some(value) = Vec::pop(self) else { unreachable!("a value was added") };
-        Box::new(value)
+        Box::new(take_last(self))
     }
 
     fn pop_prototype(&mut self) -> Option<Box<dyn Prototype>> {
-        let (Some(share), Some(value)) = (T::PROTOTYPE, Vec::pop(self)) else { return None };
-        Some(share(value))
+        Some(T::PROTOTYPE?(take_last(self)))
     }
+}
+
+#[inline(never)]
+fn take_last<T>(values: &mut Vec<T>) -> T {
+    let Some(value) = values.pop() else { unreachable!("a value was added") };
+    value
 }
 
 pub(super) struct NewBuffer;

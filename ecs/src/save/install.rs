@@ -179,8 +179,8 @@ impl<W: DataWorld> Sections<W> {
     /// caller takes back the ids that hooks reserve.
     fn install(&mut self, world: &mut W) {
         let (mut filled, mut is_saved) = (Vec::new(), vec![false; W::COMPONENT_COUNT]);
-        while let Some((index, Column { component, runs, mut values })) = self.columns.pop_first() {
-            (component.install)(&mut *values, core(world), &runs);
+        while let Some((index, Column { runs, mut values, .. })) = self.columns.pop_first() {
+            core(world).fill(index, &runs, values.drain());
             filled.push((index, runs));
             is_saved[index] = true;
         }

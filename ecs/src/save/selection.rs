@@ -124,9 +124,8 @@ impl<'w, W: DataWorld> Selection<'w, W> {
             }
             Section::Component(index, component, runs) => {
                 core.slots_of(runs).iter().try_for_each(|&run| {
-                    let owner = |(offset, ())| {
-                        Some(core.entities.handle(Slot::new(run.block as usize, offset)))
-                    };
+                    let owner =
+                        |offset| Some(core.entities.handle(Slot::new(run.block as usize, offset)));
                     (component.write)(&core.columns[*index], run, &mut sink).map_err(owner)
                 })
             }

@@ -14,7 +14,6 @@ use super::types::{Saved, SavedType, Staged};
 use crate::Entity;
 use crate::codec::token::are_same;
 use crate::codec::{Decoder, Dialect, Encoder, Fault, MAX_DEPTH, Reading, Token, Values};
-use crate::data::Data;
 
 /// A larger value is not taken apart to see what its type does: reading each one back costs less.
 const MAX_PROBED_BYTES: usize = 1 << 16;
@@ -88,11 +87,11 @@ impl<'a> Sink<'a> {
     }
 
     /// After an error, [`refusal`](Self::refusal) says why.
-    #[inline]
-    pub(super) fn put<T: Data>(&mut self, value: &T) -> Result<(), ()> {
+    #[inline(never)]
+    pub(super) fn put(&mut self, value: &dyn Saved) -> Result<(), ()> {
         let start = self.encoder.bytes.len();
         self.encoder.begin();
-        match value.serialize(&mut self.encoder) {
+        match value.encode(&mut self.encoder) {
             Ok(()) if !(self.is_watchful | self.encoder.is_novel) => Ok(()),
             written => self.review(written, value, start),
         }

@@ -12,7 +12,7 @@ use crate::data::{
     ComponentData, ComponentVisitor, Data, DataWorld, EntityFields, ResourceData, ResourceVisitor,
     with_component,
 };
-use crate::storage::{Column, Core, Run};
+use crate::storage::{Column, Drain, Run};
 use crate::{Entity, In, ResourceIn, World};
 
 /// One value.
@@ -35,6 +35,8 @@ pub(super) trait Staged: Values + Any {
     fn get(&mut self, position: usize) -> &mut dyn Saved;
 
     fn swap(&mut self, a: usize, b: usize);
+
+    fn drain(&mut self) -> Drain<'_>;
 }
 
 impl<T: Data> Staged for Vec<T> {
@@ -44,6 +46,10 @@ impl<T: Data> Staged for Vec<T> {
 
     fn swap(&mut self, a: usize, b: usize) {
         <[T]>::swap(self, a, b);
+    }
+
+    fn drain(&mut self) -> Drain<'_> {
+        Drain::of(self)
     }
 }
 
@@ -113,8 +119,7 @@ impl SavedType {
 pub(super) struct SavedComponent<W> {
     pub(super) ty: SavedType,
     /// Writes the values in a run of slots. The error has the offset of the one at fault.
-    pub(super) write: fn(&Column, Run, &mut Sink<'_>) -> Result<(), (usize, ())>,
-    pub(super) install: fn(&mut dyn Staged, &mut Core, &[Run]),
+    pub(super) write: fn(&Column, Run, &mut Sink<'_>) -> Result<(), usize>,
     /// Only the component that holds UUIDs has it.
     pub(super) identity: Option<Identity<W>>,
 }
@@ -170,9 +175,10 @@ impl<W: World> ComponentVisitor<W> for Describe {
             SavedComponent {
                 ty: SavedType::of::<T>(),
                 write: |column, run, sink| {
-                    column.read_each(run.block as usize, run.slots, |value: &T| sink.put(value))
+                    column.read_each(run.block as usize, run.slots, |value: &T| {
+                        sink.put(value).is_ok()
+                    })
                 },
-                install: |values, core, runs| core.fill(T::INDEX, runs, typed::<T>(values)),
                 identity: if T::UUID.is_some() { Some(identity) } else { None },
             }
         }

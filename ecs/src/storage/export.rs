@@ -10,10 +10,10 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::num::NonZeroU32;
 
+use super::column::Drain;
 use super::core::Core;
 use super::entities::{Progress, Wait};
 use super::reactions::RelatedIter;
-use crate::component::Component;
 use crate::entity::{BLOCK, Entity, Slot};
 use crate::util::bits::Ones;
 
@@ -259,17 +259,11 @@ impl Core {
     ///
     /// # Panics
     ///
-    /// If the column is not `T`'s, a slot is not alive or has a value, the values are too few, or a
+    /// If the values are not the column's, a slot is not alive or has a value, the values are too few, or a
     /// link's target is dead.
-    pub(crate) fn fill<T: Component>(
-        &mut self,
-        component: usize,
-        runs: &[Run],
-        values: &mut Vec<T>,
-    ) {
-        let wiring = self.columns[component].info().wiring;
-        let (runs, mut values) = (&*self.slots_of(runs), core::mem::take(values).into_iter());
-        if T::PLAIN || wiring.is_none_or(|wiring| wiring.as_any.is_none()) {
+    pub(crate) fn fill(&mut self, component: usize, runs: &[Run], mut values: Drain<'_>) {
+        let (info, runs) = (self.columns[component].info(), &*self.slots_of(runs));
+        if info.wiring.is_none_or(|wiring| wiring.as_any.is_none()) {
             let (column, edit) = self.edit(component);
             if !runs.is_empty() {
                 column.expect(runs.len().min(edit.entities.block_count()));
@@ -286,7 +280,8 @@ impl Core {
                 slots & !(self.entities.alive(block) & !self.columns[component].mask(block)) == 0
             );
             for slot in Slot::each(block, slots) {
-                let (at, value) = (self.entities.occupant(slot), &values.as_slice()[0]);
+                let at = self.entities.occupant(slot);
+                let value = values.peek(info).expect("the wiring needs values");
                 let target = self.check_link(component, None, value).expect("links were validated");
                 let (column, edit) = self.edit(component);
                 column.rewire(at, Some(value), target);

@@ -26,6 +26,8 @@ pub(crate) use buffers::{Buffer, Outbox, Queue};
 pub use capacity::Capacity;
 pub(crate) use clock::Clock;
 pub use clock::Tick;
+#[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
+pub(crate) use column::Drain;
 pub use column::{Block, Column, Copier};
 pub(crate) use column::{ChangeTicks, ColumnLayout, Edit};
 pub(crate) use entities::{BlockHandles, Entities, HandleView};

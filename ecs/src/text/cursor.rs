@@ -81,10 +81,11 @@ impl<'t> Cursor<'t> {
     fn word(&mut self) -> &'t str {
         let rest = self.rest();
         let bytes = rest.as_bytes();
-        let prefix = [&b"br"[..], b"r", b"b", b""]
-            .into_iter()
-            .find(|p| bytes.starts_with(p))
-            .map_or(0, <[u8]>::len);
+        let prefix = match bytes {
+            [b'b', b'r', ..] => 2,
+            [b'b' | b'r', ..] => 1,
+            _ => 0,
+        };
         let hashes = bytes[prefix..].iter().take_while(|&&byte| byte == b'#').count();
         let start = prefix + hashes;
         let length = match bytes.get(start) {
@@ -103,6 +104,9 @@ impl<'t> Cursor<'t> {
                 let is_end = |c| {
                     matches!(c, ',' | ':' | '(' | ')' | '[' | ']' | '{' | '}' | '/') || is_space(c)
                 };
+                // Most words are digits or letters alone, which need no decoding.
+                let is_plain = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'.';
+                let start = start + bytes[start..].iter().take_while(is_plain).count();
                 rest[start..].find(is_end).map_or(rest.len(), |end| start + end)
             }
         };
@@ -243,7 +247,9 @@ impl<'t> Cursor<'t> {
                 name if self.is_at_contents() => Token::Variant(name, 0),
                 name => Token::text(name),
             },
-            _ if is_digits() && !word.contains("..") => Token::Number(word),
+            _ if is_digits() && !word.as_bytes().array_windows().any(|pair| pair == b"..") => {
+                Token::Number(word)
+            }
             _ => return self.notation.literal(word, tokens).map_err(|message| self.error(message)),
         });
         Ok(())

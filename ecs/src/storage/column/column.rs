@@ -204,36 +204,6 @@ impl Column {
         }
     }
 
-    /// Moves the next `values` into `slots` of a block, whose entities are alive and lack a `T`.
-    #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
-    #[inline]
-    pub(crate) fn insert_run<T: Component>(
-        &mut self,
-        block: usize,
-        slots: u64,
-        values: &mut alloc::vec::IntoIter<T>,
-        edit: Edit<'_>,
-    ) {
-        let vacant = edit.entities.alive(block) & !self.mask(block);
-        assert!(self.is_of::<T>() && slots != 0 && slots & !vacant == 0);
-        assert!(slots.count_ones() as usize <= values.len());
-        let layout = &const { ColumnLayout::of::<T>() };
-        // SAFETY: the slots are alive and vacant, and there is a value for each of them.
-        unsafe {
-            let entry = self.open(layout, block, edit.entities);
-            if slots == !0 && matches!(layout.form, Form::Dense) {
-                entry.data.cast::<T>().copy_from_nonoverlapping(values.as_slice().as_ptr(), BLOCK);
-                values.take(BLOCK).for_each(mem::forget);
-            } else {
-                for (slot, value) in Ones(slots).zip(values) {
-                    let value = ManuallyDrop::new(value);
-                    self.fill(layout, entry, slot, (&raw const value).cast());
-                }
-            }
-            self.commit(layout, block, slots, edit.clock.tick);
-        }
-    }
-
     /// Moves the slot's value out.
     ///
     /// # Safety
@@ -609,31 +579,36 @@ impl Column {
         slot: Slot,
         read: impl FnOnce(&T) -> R,
     ) -> Option<R> {
-        let entry = self.readable::<T>(slot.block());
+        let entry = self.readable(TypeId::of::<T>(), slot.block());
         // SAFETY: the slot holds a `T` that is readable, and `self` stays borrowed.
         self.has(slot).then(|| unsafe { entry.with_value(slot.offset(), read) })
     }
 
-    /// Shows `read` each value in some slots of a block, until it fails. The error comes with its
-    /// slot. The values must be readable `T`s.
+    /// Shows `read` each value in some slots of a block, until it fails. The error is that slot.
+    /// The values must be readable `T`s.
     #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
     #[inline]
-    pub(crate) fn read_each<T: Component, E>(
+    pub(crate) fn read_each<T: Component>(
         &self,
         block: usize,
         slots: u64,
-        mut read: impl FnMut(&T) -> Result<(), E>,
-    ) -> Result<(), (usize, E)> {
-        let entry = self.readable::<T>(block);
-        for slot in Ones(slots & entry.mask) {
+        mut read: impl FnMut(&T) -> bool,
+    ) -> Result<(), usize> {
+        let entry = self.readable(const { TypeId::of::<T>() }, block);
+        let mut left = slots & entry.mask;
+        while left != 0 {
+            let slot = left.trailing_zeros() as usize;
             // SAFETY: the slot holds a `T` that is readable, and `self` stays borrowed.
-            unsafe { entry.with_value(slot, &mut read) }.map_err(|error| (slot, error))?;
+            if !unsafe { entry.with_value(slot, &mut read) } {
+                return Err(slot);
+            }
+            left &= left - 1;
         }
         Ok(())
     }
 
-    fn readable<T: Component>(&self, block: usize) -> Block {
-        assert!(self.is_of::<T>() && self.info.is_readable());
+    fn readable(&self, type_id: TypeId, block: usize) -> Block {
+        assert!(self.info.layout.type_id == type_id && self.info.is_readable());
         self.entry(block)
     }
 

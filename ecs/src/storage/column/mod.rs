@@ -12,6 +12,9 @@ mod change_ticks;
 mod column;
 mod directory;
 mod dirty_blocks;
+#[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
+#[expect(unsafe_code)]
+mod drain;
 mod layout;
 #[expect(unsafe_code)]
 mod moves;
@@ -25,5 +28,7 @@ pub(crate) use change_ticks::ChangeTicks;
 pub use column::Column;
 pub(crate) use column::Edit;
 pub(super) use dirty_blocks::{Differences, DirtyBlocks};
+#[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
+pub(crate) use drain::Drain;
 pub(crate) use layout::ColumnLayout;
 pub use snapshot::Copier;
