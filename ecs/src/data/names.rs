@@ -16,6 +16,10 @@ pub struct Names {
     /// The group that has the type, as `world!` lists it. Empty for the world's own.
     pub(crate) group: &'static str,
     /// A better way to its handles than its `EntityFields`, if it is generic and has one.
+    #[cfg_attr(
+        not(any(feature = "json", feature = "postcard", feature = "ron")),
+        allow(dead_code)
+    )]
     pub(crate) fields: Option<ErasedFields>,
 }
 

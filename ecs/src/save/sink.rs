@@ -32,6 +32,7 @@ pub(super) trait Spelling {
 
 pub(super) enum Target<'a> {
     /// The encoder's own bytes.
+    #[cfg_attr(not(feature = "postcard"), expect(dead_code))]
     Bytes,
     Tokens(&'a mut dyn Spelling),
     /// Nothing is written, but each handle is shown.

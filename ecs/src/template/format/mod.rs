@@ -82,10 +82,12 @@ impl Source {
         Value { kind, origin: Some(origin), somes: 0 }
     }
 
+    #[cfg(feature = "xml")]
     fn error(&self, offset: usize, message: impl Display) -> ValueError {
         ValueError::new(message).in_file(&self.file, Some(self.line(offset)))
     }
 
+    #[cfg(feature = "xml")]
     fn check_depth(&self, offset: usize, depth: usize) -> Result<(), ValueError> {
         if depth > MAX_DEPTH {
             return Err(self.error(offset, format_args!("nested more than {MAX_DEPTH} deep")));
