@@ -104,3 +104,15 @@ fn a_crash_or_a_full_disk_keeps_the_old_file() {
         assert_eq!(fs::read_dir(&folder).unwrap().count(), files_left);
     }
 }
+
+#[test]
+fn sorting_the_keys_changes_nothing() {
+    let mut game = Game::new();
+    let [parent, first, second] = [(); 3].map(|()| game.spawn(()));
+    [second, first].into_iter().for_each(|child| game.insert(child, ChildOf(parent)).unwrap());
+    let bytes = Save::of(&game).to_vec(Format::Json).unwrap();
+    let mut value: serde_json::Value = serde_json::from_slice(&bytes).unwrap();
+    value.sort_all_objects();
+    Load::bytes(value.to_string().as_bytes()).replace(&mut game).unwrap();
+    assert!(game.related::<ChildOf>(parent).eq([second, first]));
+}

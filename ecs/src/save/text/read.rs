@@ -204,7 +204,7 @@ impl<'t> File<'t> {
         let mut sections: Unread<'t> = Vec::new();
         self.each(b'{', |file| {
             let label = Label::parse(&file.text()?, version);
-            if file.cursor.peek() != Some(b'{') && are_components {
+            if !matches!(file.cursor.peek(), Some(b'{' | b'[')) && are_components {
                 return Err(LoadErrorKind::malformed("expected values by entity"));
             }
             let (cursor, notation) = (file.cursor, file.notation);
@@ -244,10 +244,22 @@ impl Content for Section<'_> {
             read.map(drop).map_err(Fault::from)
         };
         let Some(owners) = &mut self.owners else { return read_value(&mut self.file) };
+        let mut read_map = |file: &mut File<'_>| {
+            if file.cursor.open() != Some(b'{') {
+                return Err(Fault::new("expected values by entity"));
+            }
+            while file.cursor.has_item() {
+                owners.push(file.entity().map_err(Fault::new)?);
+                read_value(file)?;
+            }
+            Ok(())
+        };
+        if self.file.cursor.peek() != Some(b'[') {
+            return read_map(&mut self.file);
+        }
         self.file.cursor.open();
         while self.file.cursor.has_item() {
-            owners.push(self.file.entity().map_err(Fault::new)?);
-            read_value(&mut self.file)?;
+            read_map(&mut self.file)?;
         }
         Ok(())
     }

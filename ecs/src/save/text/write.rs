@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::format;
 use std::io::Write;
+use std::ops::Range;
 use std::string::{String, ToString};
 use std::vec::Vec;
 
@@ -15,7 +16,7 @@ use crate::save::allocator::AllocatorLists;
 use crate::save::error::SaveError;
 use crate::save::numbers::{Numbers, Span};
 use crate::save::sections::Label;
-use crate::save::selection::Selection;
+use crate::save::selection::{Section, Selection};
 use crate::save::sink::Spelling;
 use crate::text::{Cursor, Notation};
 
@@ -68,9 +69,13 @@ pub(in crate::save) fn write<W: DataWorld>(
             out.put(": ");
             let owners =
                 &mut roster.members(section.runs().unwrap_or_default()).map(|(_, owner)| owner);
-            section.runs().inspect(|_| out.open(MAP[0]));
-            selection.spell(section, &mut Values { out: &mut out, owners, start: 0 })?;
-            section.runs().inspect(|_| out.close(MAP[1]));
+            // The order of a relation counts, and tools reorder the keys of a map.
+            let is_list = matches!(section, Section::Component(index, ..) if W::INFO.components[*index].relation().is_some());
+            let [opening, closing] = if is_list { ["[", "]"] } else { MAP };
+            section.runs().inspect(|_| out.open(opening));
+            selection
+                .spell(section, &mut Values { out: &mut out, owners, is_list, value: 0..0 })?;
+            section.runs().inspect(|_| out.close(closing));
         }
         out.close(MAP[1]);
     }
@@ -169,8 +174,10 @@ impl Output {
 struct Values<'a> {
     out: &'a mut Output,
     owners: &'a mut dyn Iterator<Item = Entity>,
-    /// Where the last one starts.
-    start: usize,
+    /// Whether each is in a map of its own.
+    is_list: bool,
+    /// Where the last one lies.
+    value: Range<usize>,
 }
 
 impl Spelling for Values<'_> {
@@ -179,16 +186,23 @@ impl Spelling for Values<'_> {
     }
 
     fn write(&mut self, tokens: &[Token<'static>]) -> Result<(), String> {
-        if let Some(owner) = self.owners.next() {
-            self.out.key(owner);
+        match self.owners.next() {
+            Some(owner) if self.is_list => {
+                _ = self.out.next_item().put(format_args!("{{\"{owner}\": "))
+            }
+            Some(owner) => _ = self.out.key(owner),
+            None => {}
         }
-        self.start = self.out.bytes.len();
-        value::write(&mut self.out.bytes, self.out.notation, tokens)
+        let start = self.out.bytes.len();
+        value::write(&mut self.out.bytes, self.out.notation, tokens)?;
+        self.value = start..self.out.bytes.len();
+        self.out.bytes.extend(self.is_list.then_some(b'}'));
+        Ok(())
     }
 
     fn read_back(&self) -> Option<Result<Vec<Token<'_>>, String>> {
-        let text =
-            str::from_utf8(&self.out.bytes[self.start..]).expect("both notations write UTF-8");
+        let text = str::from_utf8(&self.out.bytes[self.value.clone()])
+            .expect("both notations write UTF-8");
         let (notation, mut tokens) = (self.out.notation, Vec::new());
         let read = value::read(&mut Cursor::new(text, notation), notation, &mut tokens);
         Some(read.map(|()| tokens).map_err(|error| error.message))
