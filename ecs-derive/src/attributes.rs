@@ -74,6 +74,9 @@ pub fn crate_path(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
                 path = text.parse_with(Path::parse_mod_style).ok();
                 return Err(syn::Error::new(text.span(), "write the path without quotes"));
             }
+            if value.peek(Token![Self]) {
+                return Err(value.error("expected the path of a crate"));
+            }
             set_once(&mut path, value.call(Path::parse_mod_style)?, &meta)
         }));
     }

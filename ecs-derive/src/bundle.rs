@@ -42,13 +42,16 @@ pub fn derive(input: &DeriveInput) -> Expansion {
             }
 
             #[inline]
-            fn check(
+            fn show_wired(
                 &self,
-                __world: &#ecs::__private::Core,
-                __source: ::core::option::Option<#ecs::Entity>,
-            ) -> ::core::result::Result<(), #ecs::Error> {
-                #(<#types as #bundle>::check(&self.#members, __world, __source)?;)*
-                ::core::result::Result::Ok(())
+                __visit: &mut impl ::core::ops::FnMut(::core::primitive::usize, &dyn ::core::any::Any),
+            ) {
+                #(<#types as #bundle>::show_wired(&self.#members, __visit);)*
+            }
+
+            #[inline]
+            fn descendant_count(&self) -> ::core::primitive::usize {
+                0 #(+ <#types as #bundle>::descendant_count(&self.#members))*
             }
 
             #[inline]

@@ -41,6 +41,8 @@ use proc_macro::TokenStream;
 /// | `relation` | Makes it a link to the `Entity` in its only field. Implies `immutable`. |
 /// | `target`, on a field | With `relation`: marks the link among several fields. |
 /// | `cascade` | With `relation`: despawning the target despawns the entity too. |
+/// | `cycles` | With `relation`: links may form a cycle. |
+/// | `one_to_one` | With `relation`: a new link to a target removes the one that it had. |
 ///
 /// | On any derive of this crate | What it does |
 /// |---|---|

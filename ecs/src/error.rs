@@ -47,6 +47,12 @@ pub enum Error {
         /// The component's name.
         component: &'static str,
     },
+    /// The entity has a component whose handles cannot be replaced: derive `Data` for it, or
+    /// implement [`EntityFields`](crate::data::EntityFields).
+    UnreachableHandles {
+        /// The component's name.
+        component: &'static str,
+    },
     /// The world has no free slot left.
     EntitiesFull,
     /// The system has used up the command buffer of a fixed-capacity world.
@@ -67,6 +73,10 @@ impl fmt::Display for Error {
                 write!(f, "linking entity {entity} to {target} would form a cycle")
             }
             Self::NotClone { component } => write!(f, "component `{component}` cannot be cloned"),
+            Self::UnreachableHandles { component } => write!(
+                f,
+                "the handles in `{component}` cannot be replaced: derive `Data` for it, or implement `EntityFields`"
+            ),
             Self::EntitiesFull => f.write_str("the world has no room for another entity"),
             Self::CommandsFull => f.write_str("the command buffer is full"),
             Self::EventsFull => f.write_str("the event buffer is full"),
@@ -124,5 +134,40 @@ impl<T> core::error::Error for Rejected<T> {}
 impl<T> From<Rejected<T>> for Error {
     fn from(rejected: Rejected<T>) -> Self {
         rejected.error
+    }
+}
+
+/// The event that a command was skipped, or a link left out, where no error could be returned.
+/// It is sent only in a world that lists it under `events`.
+///
+/// ```
+/// use ecs::event::SkippedCommand;
+/// use ecs::prelude::*;
+///
+/// world! { struct Game { components: [Name], events: [SkippedCommand] } }
+///
+/// let mut game = Game::new();
+/// let rat = game.spawn(());
+/// game.run(|mut commands: Commands<Game>| {
+///     commands.despawn(rat);
+///     commands.insert(rat, Name::new("too late"));
+/// });
+/// let skipped = game.events::<SkippedCommand>().next().unwrap();
+/// assert_eq!(skipped.to_string(), "`insert` for entity 0v1 was skipped: entity 0v1 is not alive");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SkippedCommand {
+    /// The name of the method, or of the relation that was left out.
+    pub name: &'static str,
+    /// The entity that it was for.
+    pub entity: Entity,
+    /// Why.
+    pub error: Error,
+}
+
+impl fmt::Display for SkippedCommand {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}` for entity {} was skipped: {}", self.name, self.entity, self.error)
     }
 }

@@ -47,11 +47,14 @@ mod component;
 pub mod data;
 mod entity;
 mod error;
+pub mod event;
 pub mod inspect;
 mod macros;
+pub mod observer;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod query;
+pub mod relation;
 pub mod rollback;
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
 pub mod save;
@@ -67,6 +70,12 @@ mod util;
 #[cfg(feature = "serde")]
 pub mod value;
 mod world;
+
+/// What there is of components as data without the feature `serde`.
+#[cfg(not(feature = "serde"))]
+pub mod data {
+    pub use crate::component::EntityFields;
+}
 
 #[doc(hidden)]
 #[path = "private/mod.rs"]
@@ -100,6 +109,7 @@ pub mod prelude {
     pub use crate::Data;
     #[cfg(feature = "parallel")]
     pub use crate::ParallelSchedule;
+    pub use crate::world::{Linking as _, Trees as _, Triggers as _};
     pub use crate::{
         Added, Bundle, Changed, ChildOf, Commands, Component, Entity, EntityBuilder, EventReader,
         EventWriter, Exclusive, Hooks, In, IncludeDisabled, Includes, Local, Lookup, Mut, Name, Or,

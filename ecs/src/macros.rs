@@ -44,6 +44,8 @@
 /// | `components: [..]` | Types that derive `Component`. |
 /// | `resources: [..]` | One value of each type, listed as `Type`, `Type = value` or `name: Type`. |
 /// | `events: [..]` | Types that systems send and read. |
+/// | `links: [..]` | The data of each [many-to-many relation](crate::relation::Linking). |
+/// | `observers: [..]` | [Observers](crate::observer), which run in this order. Those of groups come first if `groups` is written first. |
 /// | `groups: [..]` | What libraries have put in a [`group!`](crate::group!). |
 ///
 /// | Attribute | Where | What it does |
@@ -53,6 +55,7 @@
 /// | `#[cfg(..)]` | Any entry | Lists it only under that condition. |
 /// | `#[data]` | A resource | Opts it in to saves and access by name. It must derive `Data`. |
 /// | `#[keep(count)]` | An event | Sets how many old events are kept for a reader that lags. |
+/// | `#[bubble(Relation)]` | An event | Passes it up that relation when it is triggered at an entity. |
 ///
 /// The struct also takes doc comments, lint levels and `#[derive(Debug)]`. A type that is written
 /// by a macro call is listed through a `type` alias.
@@ -64,7 +67,7 @@
 /// | `new(..)` | An empty world. There is a `Default` too if it takes no arguments. |
 /// | `with_fixed_capacity(capacity, ..)` | One that allocates a [`Capacity`](crate::Capacity) up front. |
 /// | `COMPONENT_COUNT` | The number of components. |
-/// | `index_of::<T>()` | A component's position: in listed order, then group by group. |
+/// | `index_of::<T>()` | A component's position: in listed order, then links, then group by group. |
 /// | `signature_of::<B>()` | The components of a bundle, as a constant. |
 /// | `GameSignature`, beside `Game` | The world's [`Signature`](crate::Signature) type. |
 #[macro_export]
@@ -78,6 +81,10 @@ macro_rules! world {
 ///
 /// The lists and attributes are those of [`world!`](crate::world!), but for `groups` and
 /// `name: Type`. The types must be the crate's own, may be private, and each belongs to one group.
+///
+/// | After the name | What it does |
+/// |---|---|
+/// | `for W where Name: In<W>` | Names the world for observers, as in `explode::<W>`, and says what else they need of it. |
 ///
 /// ```
 /// mod physics {

@@ -11,8 +11,8 @@ const LAYERS: [&[&str]; 4] = [
     &["storage"],
     &["schema", "rollback/value", "query", "world", "system", "schedule"],
     &[
-        "rollback", "inspect", "macros", "private", "parallel", "codec", "text", "value", "data",
-        "template", "save",
+        "rollback", "inspect", "macros", "private", "event", "observer", "relation", "parallel",
+        "codec", "text", "value", "data", "template", "save",
     ],
 ];
 

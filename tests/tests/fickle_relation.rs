@@ -24,7 +24,8 @@ unsafe impl Component for Fickle {
 
 // SAFETY: as above.
 unsafe impl<W> Wired<W> for Fickle {
-    const WIRING: Option<&'static Wiring> = Some(&Wiring::NONE.relation::<Self>(true));
+    const WIRING: Option<&'static Wiring> =
+        Some(&Wiring::NONE.relation::<Self>(true, false, false));
 }
 
 // SAFETY: memory safety does not rest on the answers, as this suite shows.

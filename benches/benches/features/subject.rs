@@ -1,9 +1,10 @@
 //! The workloads on `ecs`. They share one world type, as a game's features would.
 
+use ecs::observer::On;
 use ecs::prelude::*;
 use ecs_bench_harness::Workload;
 use ecs_bench_harness::features::{
-    FAMILY, FUSE, Features, IGNITE, PARENTS, Pick, QUENCH, Unit, first_fuse,
+    FAMILY, FUSE, Features, IGNITE, PARENTS, Pick, QUENCH, Unit, first_fuse, parent_in_tree,
 };
 
 #[derive(Component)]
@@ -26,6 +27,14 @@ struct Tile(u32);
 
 struct Hit(u32);
 
+struct Heal(u32);
+
+struct Likes;
+
+fn heal(event: On<Heal>, health: &mut Health) {
+    health.0 += event.0;
+}
+
 #[derive(Default)]
 struct Total(u64);
 
@@ -45,7 +54,9 @@ world! {
     struct Game {
         components: [Health, Fuse, Burning, Weight, Tile, ChildOf],
         resources: [Total],
-        events: [Hit],
+        events: [Hit, Heal],
+        links: [Likes],
+        observers: [heal],
     }
 }
 
@@ -112,6 +123,11 @@ impl Features for Subject {
                 Workload::Reparent if index >= PARENTS => {
                     game.spawn((health, ChildOf(ids[index % PARENTS])))
                 }
+                Workload::Propagate => game.spawn((
+                    health,
+                    Fuse(0),
+                    parent_in_tree(index).map(|parent| ChildOf(ids[parent])),
+                )),
                 Workload::Lookups => game.spawn((health, Tile(number))),
                 _ => game.spawn(health),
             });
@@ -191,6 +207,42 @@ impl Features for Subject {
                 }
             }
         });
+    }
+
+    fn trigger(&mut self, picks: &[Pick]) {
+        for pick in picks {
+            self.game.trigger_at(self.units[pick.unit], Heal(pick.value)).unwrap();
+        }
+    }
+
+    fn propagate(&mut self) {
+        let roots = self.units[..PARENTS].iter().copied();
+        self.game.run(|tree: Related<ChildOf>, mut units: Query<(&Health, &mut Fuse)>| {
+            tree.propagate(roots.clone(), 0, |unit, above| {
+                let (health, fuse) = units.get_mut(unit)?;
+                fuse.0 = above + health.0;
+                Some(fuse.0)
+            });
+        });
+    }
+
+    fn link(&mut self, links: &[(usize, usize)], is_on: bool) {
+        for &(source, target) in links {
+            let (source, target) = (self.units[source], self.units[target]);
+            match is_on {
+                true => _ = self.game.link(source, target, Likes),
+                false => _ = self.game.unlink::<Likes>(source, target),
+            }
+        }
+    }
+
+    fn walk(&mut self) {
+        let (likes, mut count) = (self.game.linked::<Likes>(), 0);
+        for &unit in &self.units {
+            count += likes.targets(unit).filter(|&(target, _)| target > unit).count();
+            count += likes.sources(unit).filter(|&source| source < unit).count();
+        }
+        self.game.resource_mut::<Total>().0 += count as u64;
     }
 
     fn outcome(&mut self) -> (u64, Vec<Unit>) {

@@ -20,6 +20,22 @@ pub const FAMILY: usize = 10;
 /// How many tiles there are. Each unit starts on the one of its number.
 pub const TILES: u32 = 10_000;
 
+/// The number of a unit's parent in the trees that values are passed down. Each has four children.
+pub fn parent_in_tree(number: usize) -> Option<usize> {
+    Some(number.checked_sub(PARENTS)? / 4)
+}
+
+/// Ten links from each unit, to units of other numbers, in a random order.
+fn links(units: usize, rng: &mut Rng) -> Vec<(usize, usize)> {
+    let mut links = Vec::new();
+    for source in 0..units {
+        let (first, stride) = (rng.usize(1..units / 2), rng.usize(1..units / 20));
+        links.extend((0..10).map(|n| (source, (source + first + n * stride) % units)));
+    }
+    rng.shuffle(&mut links);
+    links
+}
+
 /// A fuse starts at this, and counts down by one in each step.
 pub const FUSE: u32 = 10;
 /// The fuse at which a unit starts to burn.
@@ -85,6 +101,18 @@ pub trait Features: Sized + 'static {
     /// Moves each unit to the tile of its value, and then totals the health in each neighbourhood.
     fn relocate(&mut self, picks: &[Pick]);
 
+    /// Triggers an event at each unit. An observer adds its value to the unit's health.
+    fn trigger(&mut self, picks: &[Pick]);
+
+    /// Sets every unit's fuse to its health plus its parent's fuse, parents first.
+    fn propagate(&mut self);
+
+    /// Links the first unit of each pair to the second, or else removes those links.
+    fn link(&mut self, links: &[(usize, usize)], is_on: bool);
+
+    /// Follows all links of every unit both ways, and counts those to a unit of a higher number.
+    fn walk(&mut self);
+
     /// The total, and every entity that has health, in any order. Not timed.
     fn outcome(&mut self) -> (u64, Vec<Unit>);
 }
@@ -106,14 +134,24 @@ pub(crate) fn set_up<L: Features>(workload: Workload) -> Option<Box<dyn Trial>> 
             world.spawn_families(picks);
         },
         Workload::Lookups => L::relocate,
+        Workload::Trigger => L::trigger,
+        Workload::Propagate => |world, _| world.propagate(),
+        Workload::Links(_) => |_, _| {},
         _ => return None,
     };
     let units = workload.spec().entities;
     let world = L::new(workload, units as u32)?;
-    Some(Box::new(Scene { world, step, units: (PARENTS..units).collect(), rng: Rng::with_seed(1) }))
+    Some(Box::new(Scene {
+        workload,
+        world,
+        step,
+        units: (PARENTS..units).collect(),
+        rng: Rng::with_seed(1),
+    }))
 }
 
 struct Scene<L> {
+    workload: Workload,
     world: L,
     step: fn(&mut L, &[Pick]),
     /// Those that can be picked.
@@ -132,6 +170,15 @@ impl<L: Features> Scene<L> {
 impl<L: Features> Trial for Scene<L> {
     fn run(&mut self, steps: u32) -> Duration {
         let step = |_| {
+            if let Workload::Links(phase) = self.workload {
+                let links = links(self.workload.spec().entities, &mut self.rng);
+                let times = [
+                    time(|| self.world.link(&links, true)),
+                    time(|| self.world.walk()),
+                    time(|| self.world.link(&links, false)),
+                ];
+                return times[phase as usize];
+            }
             let picks = self.picks();
             time(|| (self.step)(&mut self.world, &picks))
         };

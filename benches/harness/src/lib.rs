@@ -25,4 +25,4 @@ pub use rounds::{interleaved_medians, median, time, time_warm};
 pub use seq_macro::seq;
 pub use standings::Row;
 pub use table::{Table, figure};
-pub use workload::Workload;
+pub use workload::{LinkPhase, Workload};

@@ -35,6 +35,17 @@ pub enum Workload {
     Reparent,
     Cascade,
     Lookups,
+    Trigger,
+    Propagate,
+    Links(LinkPhase),
+}
+
+/// Which part of a step on many-to-many links is timed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LinkPhase {
+    Build,
+    Walk,
+    Unlink,
 }
 
 pub(crate) struct Spec {
@@ -85,6 +96,11 @@ impl Workload {
         Self::Reparent,
         Self::Cascade,
         Self::Lookups,
+        Self::Trigger,
+        Self::Propagate,
+        Self::Links(LinkPhase::Build),
+        Self::Links(LinkPhase::Walk),
+        Self::Links(LinkPhase::Unlink),
     ];
 
     pub(crate) fn spec(self) -> Spec {
@@ -124,6 +140,11 @@ impl Workload {
             Self::Reparent => ("relations: reparent", 10_000, PICKS, 5),
             Self::Cascade => ("relations: cascade", 10_000, PICKS + PICKS / FAMILY, 10),
             Self::Lookups => ("lookups", 10_000, 6 * PICKS, 10),
+            Self::Trigger => ("trigger", 10_000, PICKS, 20),
+            Self::Propagate => ("propagate", 100_000, 100_000, 5),
+            Self::Links(LinkPhase::Build) => ("links: build", 100_000, 1_000_000, 1),
+            Self::Links(LinkPhase::Walk) => ("links: walk", 100_000, 2_000_000, 1),
+            Self::Links(LinkPhase::Unlink) => ("links: unlink", 100_000, 1_000_000, 1),
         };
         Spec { name, entities, handled, steps }
     }

@@ -5,7 +5,7 @@ use quote::{quote, quote_spanned};
 use syn::parse_quote;
 
 use super::model::{Component, Requirement};
-use super::soa;
+use super::{handles, soa};
 use crate::generics::extended;
 use crate::tokens::{at, located};
 
@@ -31,6 +31,7 @@ pub fn expand(component: &Component<'_>) -> TokenStream {
     } else {
         quote!(type Wiring = Self; const PLAIN: #bool = false;)
     };
+    let handles = handles::items(component);
     let wiring = (!options.is_plain()).then(|| wiring(component));
     let terms = options.soa.as_ref().map(|_| soa::terms(component));
     quote! {
@@ -41,6 +42,7 @@ pub fn expand(component: &Component<'_>) -> TokenStream {
             #form
             #mutable
             #tracked
+            #handles
         }
 
         #wiring
@@ -63,19 +65,28 @@ fn wiring(component: &Component<'_>) -> TokenStream {
             options.requires.iter().map(|Requirement { ty, .. }| quote!(#ty: #ecs::In<__W>)),
         );
         let (parameters, where_clause) = extended(generics, world(), needs.clone());
-        let offers = options.requires.iter().map(|Requirement { ty, value }| match value {
-            Some(value) => quote!(__entity.require::<#ty>(|| #value);),
+        let list = options.requires.iter().map(|Requirement { ty, value }| {
+            let has_value = value.is_some();
+            quote!(#ecs::__private::Requirement { component: <#ty as #ecs::In<__W>>::INDEX, has_value: #has_value })
+        });
+        let offers = options.requires.iter().enumerate().map(|(position, Requirement { ty, value })| match value {
+            Some(value) => quote!(#position => __entity.put::<#ty>(|| #value),),
             None => {
                 let ecs = located(ecs, at(ty));
-                quote_spanned!(at(ty)=> __entity.require(|| <#ty as #ecs::__private::DefaultRequirement>::value());)
+                quote_spanned!(at(ty)=> #position => __entity.put(|| <#ty as #ecs::__private::DefaultRequirement>::value()),)
             }
         });
         steps.extend(quote!(.requirements::<__W, Self>()));
         traits.extend(quote! {
             #[automatically_derived]
             impl #parameters #ecs::__private::Requires<__W> for #name #arguments #where_clause {
-                fn insert_requirements(__entity: &mut #ecs::__private::Requirer<'_, __W>) {
-                    #(#offers)*
+                const LIST: &'static [#ecs::__private::Requirement] = &[#(#list),*];
+
+                fn supply(__position: ::core::primitive::usize, __entity: &mut #ecs::__private::Requirer<'_, __W>) {
+                    match __position {
+                        #(#offers)*
+                        _ => {}
+                    }
                 }
             }
         });
@@ -104,9 +115,9 @@ fn wiring(component: &Component<'_>) -> TokenStream {
         });
     }
     if let (Some(_), Some((member, field))) = (&options.relation, component.target()) {
-        let cascades = options.cascade.is_some();
+        let flags = [&options.cascade, &options.cycles, &options.one_to_one].map(Option::is_some);
         let target = quote_spanned!(at(&field.ty)=> self.#member);
-        steps.extend(quote!(.relation::<Self>(#cascades)));
+        steps.extend(quote!(.relation::<Self>(#(#flags),*)));
         traits.extend(quote! {
             #[automatically_derived]
             unsafe impl #parameters #ecs::Relation for #name #arguments #where_clause {

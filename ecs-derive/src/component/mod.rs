@@ -1,6 +1,7 @@
 //! `#[derive(Component)]`.
 
 mod expand;
+mod handles;
 mod model;
 mod soa;
 mod validate;
@@ -11,6 +12,7 @@ use syn::DeriveInput;
 use crate::Expansion;
 use crate::errors::Errors;
 use model::{Component, Options};
+pub use validate::packed;
 
 pub fn derive(input: &DeriveInput) -> Expansion {
     if let Some(lifetime) = input.generics.lifetimes().next() {

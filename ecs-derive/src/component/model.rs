@@ -35,6 +35,8 @@ pub struct Options {
     pub hash: Option<Path>,
     pub relation: Option<Path>,
     pub cascade: Option<Path>,
+    pub cycles: Option<Path>,
+    pub one_to_one: Option<Path>,
     pub requires: Vec<Requirement>,
 }
 
@@ -111,6 +113,8 @@ impl Options {
             "index" => &mut self.index,
             "relation" => &mut self.relation,
             "cascade" => &mut self.cascade,
+            "cycles" => &mut self.cycles,
+            "one_to_one" => &mut self.one_to_one,
             "requires" => {
                 if !meta.input.peek(token::Paren) {
                     return Err(meta.error("expected `requires(Component, ..)`"));
@@ -123,7 +127,7 @@ impl Options {
             _ => {
                 return Err(meta.error(format_args!(
                     "unknown component attribute `{word}`: expected `sparse`, `soa`, `track`, \
-                     `immutable`, `hooks`, `requires(..)`, `index`, `relation` or `cascade`"
+                     `immutable`, `hooks`, `requires(..)`, `index`, `relation`, `cascade`, `cycles` or `one_to_one`"
                 )));
             }
         };

@@ -1,6 +1,6 @@
 //! Which attributes of a component go together.
 
-use syn::{Data, Fields, Meta};
+use syn::{Attribute, Data, DeriveInput, Fields, Meta};
 
 use super::model::{Component, fields};
 use crate::errors::Errors;
@@ -24,14 +24,16 @@ fn soa_has_named_fields(component: &Component<'_>, errors: &mut Errors) {
     if !has_named_fields {
         errors.add(soa, "`soa` needs a struct with named fields");
     }
-    for attribute in &component.input.attrs {
-        if let Meta::List(list) = &attribute.meta
-            && list.path.is_ident("repr")
-            && list.tokens.to_string().contains("packed")
-        {
-            errors.add(attribute, "`soa` needs aligned fields: remove `packed`");
-        }
+    if let Some(attribute) = packed(component.input) {
+        errors.add(attribute, "`soa` needs aligned fields: remove `packed`");
     }
+}
+
+/// The attribute that makes the type packed.
+pub fn packed(input: &DeriveInput) -> Option<&Attribute> {
+    input.attrs.iter().find(|attribute| {
+        matches!(&attribute.meta, Meta::List(list) if list.path.is_ident("repr") && list.tokens.to_string().contains("packed"))
+    })
 }
 
 fn soa_fields_can_be_repeated(component: &Component<'_>, errors: &mut Errors) {
@@ -70,10 +72,12 @@ fn relation_words_need_a_relation(component: &Component<'_>, errors: &mut Errors
     if component.options.relation.is_some() {
         return;
     }
-    if let Some(cascade) = &component.options.cascade {
+    let options = &component.options;
+    for flag in [&options.cascade, &options.cycles, &options.one_to_one].into_iter().flatten() {
+        let word = display(flag);
         errors.add(
-            cascade,
-            "`cascade` applies to a relation: write `#[component(relation, cascade)]`",
+            flag,
+            format!("`{word}` applies to a relation: write `#[component(relation, {word})]`"),
         );
     }
     for (_, field) in &component.marked_targets {

@@ -39,6 +39,14 @@ pub fn expand(data @ Data { ecs, input, options, .. }: &Data<'_>) -> TokenStream
     let eq = fields::all(data).all(|field| !field.serde.is_skipped).then(|| {
         quote!(const EQ: ::core::option::Option<#private::Equal<Self>> = #private::Probe::<Self>::EQ;)
     });
+    let skipped =
+        fields::all(data).filter(|field| field.serde.is_skipped).map(|field| &field.member);
+    let swap_skipped = (eq.is_none() && crate::component::packed(input).is_none() && matches!(input.data, syn::Data::Struct(_))).then(|| {
+        quote! {
+            const SWAP_SKIPPED: ::core::option::Option<fn(&mut Self, &mut Self)> =
+                ::core::option::Option::Some(|__a, __b| { #(::core::mem::swap(&mut __a.#skipped, &mut __b.#skipped);)* });
+        }
+    });
     let (nested, entity_fields) = (fields::nested(data), fields::entity_fields(data));
 
     let arguments = input.generics.split_for_impl().1;
@@ -57,6 +65,7 @@ pub fn expand(data @ Data { ecs, input, options, .. }: &Data<'_>) -> TokenStream
                     #private::Probe::<Self>::PROTOTYPE;
                 const VERSION: ::core::primitive::u32 = { #generic_check #version };
                 #eq
+                #swap_skipped
                 #migration
                 #nested
             }

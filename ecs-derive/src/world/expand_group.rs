@@ -5,6 +5,7 @@ use quote::{format_ident, quote, quote_spanned};
 
 use super::members::{Members, Owner};
 use super::model::Declaration;
+use super::observers;
 use crate::tokens::{at, located};
 
 pub fn expand(declaration: &Declaration) -> TokenStream {
@@ -12,7 +13,12 @@ pub fn expand(declaration: &Declaration) -> TokenStream {
     let private = quote!(#ecs::__private);
     let members = Members { declaration, owner: Owner::Group };
     let (items, shared_value) = (members.items(), members.shared_value());
-    let (component_rows, shared_rows) = (members.component_rows(), members.shared_rows());
+    let world = declaration.world.as_ref().map_or_else(|| quote!(__W), |world| quote!(#world));
+    let (component_rows, shared_rows) = (members.component_rows(&world), members.shared_rows());
+    let (observers, routes) =
+        (observers::rows(declaration, &world), observers::routes(declaration, &world));
+    let relations = observers::bubbling(declaration).map(|(_, relation)| relation);
+    let predicates = declaration.where_clause.as_ref().map(|clause| &clause.predicates);
     let ability_rows = members.ability_rows();
     let data = super::data::tables(declaration, Owner::Group);
     let rollback = super::rollback::tables(declaration, Owner::Group);
@@ -51,11 +57,15 @@ pub fn expand(declaration: &Declaration) -> TokenStream {
                 }
             }
 
-            unsafe impl<__W> #private::GroupIn<__W> for #name
+            unsafe impl<#world: #ecs::Includes<Self>> #private::GroupIn<#world> for #name
             where
-                #(#aliases: #private::Wired<__W>,)*
+                #(#aliases: #private::Wired<#world>,)*
+                #(#relations: #ecs::In<#world>,)*
+                #predicates
             {
                 const COMPONENTS: &'static [#private::ComponentInfo] = #component_rows;
+                const OBSERVERS: &'static [#private::Observer] = #observers;
+                const ROUTES: &'static [#private::Route] = #routes;
             }
         };
     }

@@ -19,7 +19,7 @@ pub fn expand(declaration: &Declaration) -> TokenStream {
     let signature_doc = format!("A set of the components of [`{name}`].");
     let check = {
         let ecs = located(ecs, at(name));
-        quote_spanned!(at(name)=> const _: () = #ecs::__private::check_hooks(__INFO);)
+        quote_spanned!(at(name)=> const _: () = #ecs::__private::check_reactions(__INFO);)
     };
     quote! {
         #(#attributes)*
@@ -98,19 +98,32 @@ fn schema(members: &Members<'_>) -> TokenStream {
         quote!(#private::Joined::<_, #count>::new(&[#own, #(#tables),*]).rows())
     };
     let (group, group_in) = (quote!(#private::Group), quote!(#private::GroupIn<#name>));
-    let components =
-        table(members.component_rows(), quote!(__COMPONENT_COUNT), group_in, quote!(COMPONENTS));
+    let components = table(
+        members.component_rows(&quote!(#name)),
+        quote!(__COMPONENT_COUNT),
+        group_in,
+        quote!(COMPONENTS),
+    );
     let shared =
         table(members.shared_rows(), quote!(__SHARED_COUNT), group.clone(), quote!(SHARED));
     let abilities =
         table(members.ability_rows(), quote!(__COMPONENT_COUNT), group, quote!(ABILITIES));
+    let observers = super::observers::tables(members.declaration);
     let copiers = rollback.then(|| {
         let copier = quote!(::core::option::Option<#ecs::rollback::__private::Copier>);
         quote!(const ROLLBACK_COPIERS: &'static [#copier] = __COPIERS;)
     });
     quote! {
-        const __INFO: &#private::WorldInfo =
-            &#private::WorldInfo { name: #name_text, components: #components, shared: #shared, rollback: #rollback };
+        #observers
+        const __INFO: &#private::WorldInfo = &#private::WorldInfo {
+            name: #name_text,
+            components: &#private::observed::<__COMPONENT_COUNT>(#components, __OBSERVERS),
+            shared: #shared,
+            observers: __OBSERVERS,
+            routes: __ROUTES,
+            skipped_commands: #private::Probe::<#name>::SKIPPED_COMMANDS,
+            rollback: #rollback,
+        };
 
         impl #ecs::World for #name {}
 

@@ -71,9 +71,13 @@ impl Members<'_> {
 
     /// A group's members are named through it, since two groups may use the same name.
     pub fn listed_name(&self, entry: &Entry) -> String {
+        let name = entry
+            .link
+            .as_ref()
+            .map_or_else(|| display(&entry.ty), |link| format!("Links<{}>", display(link)));
         match self.owner {
-            Owner::World => display(&entry.ty),
-            Owner::Group => format!("{}::{}", self.declaration.name, display(&entry.ty)),
+            Owner::World => name,
+            Owner::Group => format!("{}::{name}", self.declaration.name),
         }
     }
 
@@ -131,9 +135,13 @@ impl Members<'_> {
             }
         };
         let components = each(components, "Component", |entry, variant, _| {
-            let (ecs, ty) = (self.ecs_at(entry), &entry.ty);
+            let (ecs, ty) = (self.ecs_at(entry), entry.link.as_ref().unwrap_or(&entry.ty));
+            let place = located(
+                if entry.link.is_some() { quote!(relation::LinkIn) } else { quote!(In) },
+                at(ty),
+            );
             quote_spanned! {at(ty)=>
-                unsafe impl #generics #ecs::In<#world> for #ty {
+                unsafe impl #generics #ecs::#place<#world> for #ty {
                     const INDEX: #usize = #first_component __ComponentIndex::#variant as #usize;
                 }
             }
@@ -172,8 +180,7 @@ impl Members<'_> {
     }
 
     /// The `ComponentInfo` of each component.
-    pub fn component_rows(&self) -> TokenStream {
-        let world = self.world();
+    pub fn component_rows(&self, world: &TokenStream) -> TokenStream {
         let rows = each(&self.declaration.components, "Component", |entry, _, _| {
             let (ecs, ty, name) = (self.ecs_at(entry), &entry.ty, self.listed_name(entry));
             quote_spanned! {at(ty)=>
@@ -188,7 +195,7 @@ impl Members<'_> {
         let ecs = &self.declaration.ecs;
         let rows = each(&self.declaration.components, "Component", |Entry { ty, .. }, _, _| {
             let probe = quote!(#ecs::__private::Probe::<#ty>);
-            quote!(#ecs::__private::Abilities { clone: #probe::CLONE, debug: #probe::DEBUG })
+            quote!(#ecs::__private::Listed::<#ty>::COMPONENT.abilities(#probe::CLONE, #probe::DEBUG, #probe::ENTITY_FIELDS, #probe::IS_DATA))
         });
         quote!(&[#(#rows),*])
     }

@@ -5,6 +5,7 @@ mod expand_group;
 mod expand_world;
 mod members;
 mod model;
+mod observers;
 mod rollback;
 mod validate;
 
@@ -18,6 +19,7 @@ use model::Declaration;
 pub fn world(input: TokenStream) -> Expansion {
     let (mut declaration, mut errors): (Declaration, _) = (syn::parse2(input)?, Errors::default());
     validate::validate(&mut declaration, &mut errors);
+    validate::mend_world(&mut declaration, &mut errors);
     let world = expand_world::expand(&declaration);
     Ok(quote!(#errors #world))
 }

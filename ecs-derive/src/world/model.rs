@@ -3,7 +3,10 @@
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, Expr, Ident, Token, Type, Visibility, braced, bracketed, token};
+use syn::{
+    Attribute, Expr, ExprPath, Ident, Token, Type, Visibility, WhereClause, braced, bracketed,
+    token,
+};
 
 use crate::attributes::named;
 use crate::errors::expect_end;
@@ -18,6 +21,14 @@ pub struct Declaration {
     pub resources: Vec<Entry>,
     pub events: Vec<Entry>,
     pub groups: Vec<Entry>,
+    /// Validation moves them to the end of `components`.
+    pub links: Vec<Entry>,
+    pub observers: Vec<Observer>,
+    /// Whether `observers` is written before `groups`.
+    pub own_observers_lead: bool,
+    /// What `for W where ..` says: a group's name for the world, and its needs.
+    pub world: Option<Ident>,
+    pub where_clause: Option<WhereClause>,
     /// Whether it was marked `#[rollback]`.
     pub rollback: bool,
 }
@@ -28,6 +39,13 @@ pub struct Entry {
     pub argument: Option<Ident>,
     pub ty: Type,
     pub value: Option<Expr>,
+    /// For the component of a type under `links`: that type.
+    pub link: Option<Type>,
+}
+
+pub struct Observer {
+    pub attributes: Vec<Attribute>,
+    pub path: ExprPath,
 }
 
 impl Parse for Declaration {
@@ -39,6 +57,8 @@ impl Parse for Declaration {
             return Err(input.error("expected `struct Name { components: [..], .. }`"));
         }
         let name = input.parse()?;
+        let world = input.parse::<Option<Token![for]>>()?.map(|_| input.parse()).transpose()?;
+        let where_clause = if world.is_some() { input.parse()? } else { None };
         if !input.peek(token::Brace) {
             return Err(
                 input.error("expected `{ components: [..], .. }`: there can be no generics here")
@@ -46,34 +66,35 @@ impl Parse for Declaration {
         }
         let body;
         braced!(body in input);
-        let [mut components, mut resources, mut events, mut groups] = [None, None, None, None];
+        let [mut components, mut resources, mut events, mut groups, mut links] =
+            [const { None }; 5];
+        let (mut observers, mut own_observers_lead) = (None, false);
         while !body.is_empty() {
             let key: Ident = body.parse()?;
-            let list = match key.to_string().as_str() {
-                "components" => &mut components,
-                "resources" => &mut resources,
-                "events" => &mut events,
-                "groups" => &mut groups,
+            match key.to_string().as_str() {
+                "components" => parse_list(&key, &body, &mut components)?,
+                "resources" => parse_list(&key, &body, &mut resources)?,
+                "events" => parse_list(&key, &body, &mut events)?,
+                "groups" => parse_list(&key, &body, &mut groups)?,
+                "links" => parse_list(&key, &body, &mut links)?,
+                "observers" => {
+                    own_observers_lead = groups.is_none();
+                    parse_list(&key, &body, &mut observers)?;
+                }
                 _ => {
                     let message = format!(
-                        "unknown list `{key}`: expected `components`, `resources`, `events` or `groups`"
+                        "unknown list `{key}`: expected `components`, `resources`, `events`, `links`, `observers` or `groups`"
                     );
                     return Err(syn::Error::new(key.span(), message));
                 }
-            };
-            if list.replace(parse_list(&key, &body)?).is_some() {
-                return Err(syn::Error::new(
-                    key.span(),
-                    format!("`{key}` is given twice: merge the two lists"),
-                ));
             }
             if !body.is_empty() {
                 body.parse::<Token![,]>()?;
             }
         }
         expect_end(input)?;
-        let [components, resources, events, groups] =
-            [components, resources, events, groups].map(Option::unwrap_or_default);
+        let [components, resources, events, groups, links] =
+            [components, resources, events, groups, links].map(Option::unwrap_or_default);
         Ok(Self {
             ecs,
             attributes,
@@ -83,18 +104,42 @@ impl Parse for Declaration {
             resources,
             events,
             groups,
+            links,
+            observers: observers.unwrap_or_default(),
+            own_observers_lead,
+            world,
+            where_clause,
             rollback: false,
         })
     }
 }
 
-fn parse_list(key: &Ident, input: ParseStream<'_>) -> syn::Result<Vec<Entry>> {
+fn parse_list<T: Parse>(
+    key: &Ident,
+    input: ParseStream<'_>,
+    list: &mut Option<Vec<T>>,
+) -> syn::Result<()> {
     if input.parse::<Option<Token![:]>>()?.is_none() || !input.peek(token::Bracket) {
         return Err(input.error(format_args!("expected `{key}: [..]`")));
     }
     let entries;
     bracketed!(entries in input);
-    Ok(entries.parse_terminated(Entry::parse, Token![,])?.into_iter().collect())
+    match list.replace(entries.parse_terminated(T::parse, Token![,])?.into_iter().collect()) {
+        Some(_) => {
+            Err(syn::Error::new(key.span(), format!("`{key}` is given twice: merge the two lists")))
+        }
+        None => Ok(()),
+    }
+}
+
+impl Parse for Observer {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let attributes = input.call(Attribute::parse_outer)?;
+        let start = input.span();
+        let path =
+            input.parse().map_err(|_| syn::Error::new(start, "expected the name of a function"))?;
+        Ok(Self { attributes, path })
+    }
 }
 
 impl Parse for Entry {
@@ -108,7 +153,7 @@ impl Parse for Entry {
         let start = input.span();
         let ty = input.parse().map_err(|_| syn::Error::new(start, "expected a type"))?;
         let value = input.parse::<Option<Token![=]>>()?.map(|_| input.parse()).transpose()?;
-        Ok(Self { attributes, argument, ty, value })
+        Ok(Self { attributes, argument, ty, value, link: None })
     }
 }
 
@@ -128,6 +173,11 @@ impl Entry {
             self.attributes_named("cfg").filter_map(|attribute| attribute.meta.require_list().ok());
         let predicates = lists.map(|list| &list.tokens);
         quote!(#[cfg(not(all(#(#predicates),*)))])
+    }
+
+    /// The `R` of `#[bubble(R)]`.
+    pub fn bubble(&self) -> Option<syn::Result<Type>> {
+        self.attributes_named("bubble").next().map(Attribute::parse_args)
     }
 
     /// The `n` of `#[keep(n)]`.

@@ -4,26 +4,40 @@
 
 use std::collections::HashSet;
 
-use super::model::{Declaration, Entry};
+use quote::{quote, quote_spanned};
+use syn::Type;
+
+use super::model::{Declaration, Entry, Observer};
 use crate::attributes::keep_harmless;
 use crate::errors::{Errors, given_twice};
 use crate::repeated;
-use crate::tokens::display;
+use crate::tokens::{at, display, located};
 
 pub fn validate(declaration: &mut Declaration, errors: &mut Errors) {
     super::rollback::validate(declaration, errors);
-    let Declaration { attributes, components, resources, events, groups, .. } = declaration;
+    let Declaration {
+        ecs,
+        attributes,
+        components,
+        resources,
+        events,
+        groups,
+        links,
+        observers,
+        ..
+    } = declaration;
     keep_harmless(attributes, errors);
-    for list in [&mut *components, events, groups] {
+    for list in [&mut *components, events, groups, links] {
         only_resources_have_values(list, errors);
     }
     one_source_for_each_resource(resources, errors);
     data_takes_no_arguments(resources, errors);
-    keep_is_a_number(events, errors);
+    event_attributes_parse(events, errors);
     for (list, noun, allowed) in [
-        (components, "component", &["rollback"][..]),
+        (&mut *components, "component", &["rollback"][..]),
         (resources, "resource", &["data", "rollback"]),
-        (events, "event", &["keep", "rollback"]),
+        (events, "event", &["keep", "bubble", "rollback"]),
+        (links, "link", &["rollback"]),
         (groups, "group", &["rollback"]),
     ] {
         attributes_are_known(list, noun, allowed, errors);
@@ -31,6 +45,38 @@ pub fn validate(declaration: &mut Declaration, errors: &mut Errors) {
         for entry in list {
             attributes_are_given_once(entry, allowed, errors);
             repeated::check(&entry.ty, errors);
+        }
+    }
+    observers_are_listed_once(observers, errors);
+    components.extend(links.drain(..).map(|entry| {
+        let (ecs, link) = (located(&*ecs, at(&entry.ty)), entry.ty);
+        Entry {
+            ty: Type::Verbatim(quote_spanned!(at(&link)=> #ecs::relation::Links<#link>)),
+            link: Some(link),
+            ..entry
+        }
+    }));
+}
+
+pub fn mend_world(world: &mut Declaration, errors: &mut Errors) {
+    if let Some(name) = world.world.take() {
+        errors.add(name, "only a group needs a name for its world: remove `for`");
+    }
+}
+
+fn observers_are_listed_once(observers: &mut [Observer], errors: &mut Errors) {
+    let mut seen = HashSet::new();
+    for Observer { attributes, path } in observers {
+        for attribute in attributes.extract_if(.., |attribute| !attribute.path().is_ident("cfg")) {
+            if !attribute.path().is_ident("doc") {
+                errors.add(attribute, "an observer takes only `cfg` or a doc comment");
+            }
+        }
+        if !seen.insert((display(path), quote!(#(#attributes)*).to_string())) {
+            errors.add(
+                &*path,
+                format!("the observer `{}` is listed twice: remove one", display(path)),
+            );
         }
     }
 }
@@ -76,9 +122,12 @@ fn data_takes_no_arguments(resources: &[Entry], errors: &mut Errors) {
     }
 }
 
-fn keep_is_a_number(events: &[Entry], errors: &mut Errors) {
+fn event_attributes_parse(events: &[Entry], errors: &mut Errors) {
     for keep in events.iter().filter_map(Entry::keep) {
         errors.take(keep);
+    }
+    for relation in events.iter().filter_map(Entry::bubble) {
+        errors.take(relation);
     }
 }
 

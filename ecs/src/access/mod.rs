@@ -26,6 +26,36 @@ pub(crate) enum Use {
     Ids,
     Context,
     World,
+    /// What an observer is called for.
+    Trigger(Subject),
+}
+
+/// What an observer watches.
+#[derive(Clone, Copy)]
+pub(crate) enum Subject {
+    /// The event with this index.
+    Event(usize),
+    Component(usize, Phases),
+}
+
+/// Some of the things that can happen to an entity's value.
+#[derive(Clone, Copy)]
+pub(crate) struct Phases(u8);
+
+impl Phases {
+    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const ADD: Self = Self(1);
+    pub(crate) const INSERT: Self = Self(2);
+    pub(crate) const REPLACE: Self = Self(4);
+    pub(crate) const REMOVE: Self = Self(8);
+    /// A value has come where there was none.
+    pub(crate) const GAIN: Self = Self(Self::ADD.0 | Self::INSERT.0);
+    /// A value is about to go, and none takes its place.
+    pub(crate) const LOSS: Self = Self(Self::REPLACE.0 | Self::REMOVE.0);
+
+    pub(crate) const fn has(self, any: Self) -> bool {
+        self.0 & any.0 != 0
+    }
 }
 
 /// How a component is used.
@@ -85,9 +115,13 @@ impl Traits {
     pub(crate) const QUEUES: Self = Self(2);
     pub(crate) const EXCLUSIVE: Self = Self(4);
     pub(crate) const READS_MARKS: Self = Self(8);
+    /// Needs to know what it has seen.
+    pub(crate) const LOOKS_BACK: Self = Self(Self::EXCLUSIVE.0 | Self::READS_MARKS.0);
     pub(crate) const STATEFUL: Self = Self(16);
     /// Two of its uses may conflict. Without this, none do.
     const SUSPECT: Self = Self(32);
+    pub(crate) const TRIGGERED: Self = Self(64);
+    pub(crate) const VIEWS: Self = Self(128);
 }
 
 /// The uses of a parameter, a query term or a bundle.
@@ -123,7 +157,7 @@ impl Access {
         }
         let touches = match (what, what.effects()[0]) {
             (Use::World, _) => !CONTEXT,
-            (Use::Local, _) => 0,
+            (Use::Local | Use::Trigger(_), _) => 0,
             (_, Some(Effect { target, .. })) => match target {
                 Target::Values(index) | Target::Masks(index) => bit(index),
                 Target::Shared(index) => bit(index + 32),
@@ -140,11 +174,13 @@ impl Access {
         };
         let traits = match what {
             Use::Component(_, Mode::Marks) => Traits(Traits::PER_ENTITY.0 | Traits::READS_MARKS.0),
-            Use::Component(_, Mode::Structure | Mode::Restructure) => Traits::NONE,
+            Use::Component(_, Mode::Structure) => Traits::NONE,
+            Use::Component(_, Mode::Restructure) => Traits::VIEWS,
             Use::Component(..) | Use::Entity => Traits::PER_ENTITY,
             Use::Local => Traits::STATEFUL,
             Use::Queue | Use::Ids => Traits::QUEUES,
             Use::World => Traits::EXCLUSIVE,
+            Use::Trigger(_) => Traits::TRIGGERED,
             Use::ReadShared(_) | Use::WriteResource(_) | Use::Send(_) | Use::Context => {
                 Traits::NONE
             }
@@ -245,15 +281,27 @@ impl Access {
         }
     }
 
+    /// What its first trigger watches, and how many triggers it has.
+    pub(crate) const fn triggers(&self) -> (Option<Subject>, usize) {
+        let (mut first, mut count, mut position) = (None, 0, self.len);
+        while self.has(Traits::TRIGGERED) && position > 0 {
+            position -= 1;
+            if let Use::Trigger(subject) = self.get(position).what {
+                (first, count) = (Some(subject), count + 1);
+            }
+        }
+        (first, count)
+    }
+
     /// Every use, in written order.
     #[inline]
-    pub(crate) fn uses(&self) -> impl Iterator<Item = Use> {
+    pub(crate) fn uses(&self) -> impl Iterator<Item = Use> + Clone {
         (0..self.len).map(|position| self.get(position).what)
     }
 
     /// The components that it names, in written order.
     #[inline]
-    pub(crate) fn components(&self) -> impl Iterator<Item = usize> {
+    pub(crate) fn components(&self) -> impl Iterator<Item = usize> + Clone {
         self.uses()
             .filter_map(|what| if let Use::Component(index, _) = what { Some(index) } else { None })
     }
@@ -306,7 +354,9 @@ impl Use {
             Self::WriteResource(index) | Self::Send(index) => [writes(Target::Shared(index)), None],
             Self::Ids => [writes(Target::Ids), None],
             Self::Context => [writes(Target::Context), None],
-            Self::Entity | Self::Local | Self::Queue | Self::World => [None, None],
+            Self::Entity | Self::Local | Self::Queue | Self::World | Self::Trigger(_) => {
+                [None, None]
+            }
         }
     }
 

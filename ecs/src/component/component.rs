@@ -2,6 +2,7 @@
 
 use core::hash::{Hash, Hasher};
 
+use super::links::Links;
 use super::name::Name;
 use crate::entity::Entity;
 
@@ -40,6 +41,38 @@ pub unsafe trait Component: Sized + 'static {
     /// Whether this is the built-in `Name`.
     #[doc(hidden)]
     const NAMES_ENTITY: bool = false;
+
+    #[doc(hidden)]
+    const HANDLES: Handles = Handles::Unnamed;
+
+    /// Replaces the handles in those of its fields that implement `EntityFields`.
+    #[doc(hidden)]
+    fn __map_handles(&mut self, _map: &mut dyn FnMut(Entity) -> Entity) {}
+}
+
+/// What the types of a component's fields say of entity handles.
+#[derive(Clone, Copy)]
+pub enum Handles {
+    /// None names `Entity`.
+    Unnamed,
+    /// Some do, and all of those implement `EntityFields`.
+    Reachable,
+    /// One that does lacks it.
+    Unreachable,
+}
+
+// SAFETY: a dense component that changes only through its wiring.
+unsafe impl<T: 'static> Component for Links<T> {
+    type Wiring = Self;
+    const NAME: &'static str = "Links";
+    const MUTABLE: bool = false;
+    const TRACKED: bool = true;
+    const PLAIN: bool = false;
+    const HANDLES: Handles = Handles::Reachable;
+
+    fn __map_handles(&mut self, map: &mut dyn FnMut(Entity) -> Entity) {
+        self.map_targets(map);
+    }
 }
 
 // SAFETY: a dense, plain component, and the one that names entities.

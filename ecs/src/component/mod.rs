@@ -3,9 +3,17 @@
 mod child_of;
 #[expect(unsafe_code)]
 mod component;
+mod entity_fields;
+mod links;
 mod name;
 
 pub use child_of::ChildOf;
 pub(crate) use component::Need;
-pub use component::{Component, Field, Form, Indexed, Misuse, Relation, hash_key};
+pub use component::{Component, Field, Form, Handles, Indexed, Misuse, Relation, hash_key};
+#[cfg(feature = "serde")]
+pub(crate) use entity_fields::DeadHandles;
+pub use entity_fields::EntityFields;
+pub(crate) use links::AnyLinks;
+pub(crate) use links::Link;
+pub use links::Links;
 pub use name::Name;

@@ -12,10 +12,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::EntityFields;
-use super::entity_fields::DeadHandles;
 use crate::Entity;
 use crate::codec::token::entries;
 use crate::codec::{Decoder, Encoder, Fault, Token, decode_one};
+use crate::component::DeadHandles;
 
 type Visit<'a> = &'a mut dyn FnMut(Entity);
 type Map<'a> = &'a mut dyn FnMut(Entity) -> Entity;

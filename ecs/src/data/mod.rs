@@ -36,9 +36,9 @@ mod buffer;
 mod builtin;
 mod check;
 mod component;
-mod entity_fields;
 mod events;
 mod handles;
+mod links;
 mod names;
 mod nested;
 mod probe;
@@ -58,9 +58,9 @@ use self::nested::NestedTypes;
 use crate::codec::Fault;
 use crate::{Entity, In, World};
 
+pub use crate::component::EntityFields;
 pub(crate) use buffer::Buffer;
 pub use component::{ComponentData, with_component};
-pub use entity_fields::EntityFields;
 pub use events::events_since;
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
 pub(crate) use names::find_saved;
@@ -115,6 +115,10 @@ pub trait Data: Serialize + DeserializeOwned + EntityFields + 'static {
     #[doc(hidden)]
     const EQ: Option<probe::Equal<Self>> = None;
 
+    /// Exchanges the fields that serde skips, if it is a struct that has some.
+    #[doc(hidden)]
+    const SWAP_SKIPPED: Option<fn(&mut Self, &mut Self)> = None;
+
     /// Set only for the component that identifies entities across files.
     #[doc(hidden)]
     const UUID: Option<fn(&Self) -> u128> = None;
@@ -157,6 +161,14 @@ impl<T: Data> Data for Option<T> {
         (Some(a), Some(b), Some(eq)) => eq(a, b),
         _ => a.as_ref().map(mem::discriminant) == b.as_ref().map(mem::discriminant),
     });
+    const SWAP_SKIPPED: Option<fn(&mut Self, &mut Self)> = match T::SWAP_SKIPPED {
+        Some(_) => Some(|a, b| {
+            if let (Some(a), Some(b), Some(swap)) = (a, b, T::SWAP_SKIPPED) {
+                swap(a, b);
+            }
+        }),
+        None => None,
+    };
 
     fn has_version(version: u32) -> bool {
         T::has_version(version)

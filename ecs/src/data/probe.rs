@@ -67,6 +67,9 @@ impl<T: TypedFields + 'static> Probe<T> {
 }
 
 impl<T: Component + Data> Probe<T> {
+    /// See [`Lacks`](crate::schema::Lacks).
+    pub const IS_DATA: bool = true;
+
     /// See [`LacksData`].
     pub const NAMES: Option<Names> = Some(Names::of::<T>());
 }

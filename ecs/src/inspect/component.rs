@@ -79,7 +79,7 @@ impl<W: World> AnyComponent<W> {
 
     /// Like [`World::related`]. There are none unless this is a relation.
     pub fn related(self, world: &W, target: Entity) -> RelatedIter<'_> {
-        RelatedIter::new(self.column(world).relations(), &Store::of(world).core().entities, target)
+        Store::of(world).core().forest(self.index).sources(target)
     }
 
     /// The value for printing with `{:?}`, if `entity` has one and the type is `Debug`.
@@ -90,9 +90,7 @@ impl<W: World> AnyComponent<W> {
     /// Drops the component of `entity` as [`World::remove`] would, and says whether it had one.
     pub fn remove(self, world: &mut W, entity: Entity) -> bool {
         let Some(at) = self.locate(world, entity) else { return false };
-        let mut raw = Store::of_mut(world).raw();
-        raw.discard(self.index, at);
-        raw.run_reactions();
+        Store::of_mut(world).raw().remove_all(at, [self.index].into_iter());
         true
     }
 

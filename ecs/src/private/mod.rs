@@ -15,7 +15,7 @@ pub use tables::{Joined, sum_of_first};
 
 pub use crate::__if_serde as if_serde;
 pub use crate::access::Access;
-pub use crate::component::{Field, Form, hash_key};
+pub use crate::component::{Field, Form, Handles, hash_key};
 pub use crate::query::{BlockOf, Constant, Env, State, fetch_once};
 pub use crate::query::{Read, Write, assert_read_only, field, read_access, write_access};
 pub use crate::schedule::{
@@ -23,12 +23,16 @@ pub use crate::schedule::{
     check_step, edge_bound, flatten, key_count, may_fail, node_count, system, system_count,
     system_infos,
 };
-pub use crate::schema::check_hooks;
-pub use crate::schema::{Abilities, Lacks, Probe};
+pub use crate::schema::check_reactions;
+pub use crate::schema::{Abilities, Lacks, LacksHandles, Probe, ProbeHandles};
 pub use crate::schema::{Group, GroupIn, OptionIn};
 pub use crate::schema::{Hooked, Place, Wired};
 pub use crate::schema::{Narrowest, Width, signature_bytes};
 pub use crate::storage::{
     Batching, Block, Channel, Column, ComponentInfo, Core, SharedInfo, Wiring, WorldInfo,
 };
+pub use crate::storage::{
+    Observer, Requirement, Route, observed, observer_count, sorted_observers,
+};
+pub use crate::system::{observer, route};
 pub use crate::world::{Requirer, Requires, Sink, Store, signature_of};

@@ -1,10 +1,11 @@
 //! Stand-ins that output names in place of a user's type or a standard trait, so that a mistake
 //! gives one message, and a helpful one.
 
+use core::any::Any;
 use core::marker::PhantomData;
 
 use crate::component::{Component, Name};
-use crate::schema::Wired;
+use crate::schema::{Abilities, CloneFn, DebugFn, MapFn, Wired};
 use crate::storage::ComponentInfo;
 
 /// A type under `components`. If it lacks the derive, its `In` implementation says so, and a
@@ -22,6 +23,17 @@ impl<T> NotComponent for Listed<T> {}
 impl<T: Component> Listed<T> {
     /// The type itself.
     pub const COMPONENT: Self = Self(PhantomData);
+
+    /// The abilities of `T`, given what probes have found.
+    pub const fn abilities(
+        self,
+        clone: Option<CloneFn>,
+        debug: Option<DebugFn>,
+        entity_fields: Option<MapFn<dyn Any>>,
+        is_data: bool,
+    ) -> Abilities {
+        Abilities::of::<T>(clone, debug, entity_fields, is_data)
+    }
 
     /// The row of `T` in the table of `W`.
     pub const fn row<W>(self, name: &'static str, thread_safe: bool, is_copy: bool) -> ComponentInfo

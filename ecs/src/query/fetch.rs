@@ -1,6 +1,5 @@
 //! What each query term holds of a world, and how it finds its values.
 
-use core::cell::Cell;
 use core::marker::PhantomData;
 use core::num::NonZeroU32;
 use core::ptr::{self, NonNull};
@@ -11,7 +10,7 @@ use super::select::{AlsoDisabled, AnyOf, Except, Masks, Optional, Select, Since,
 use crate::component::Component;
 use crate::entity::{BLOCK, Entity};
 use crate::schema::In;
-use crate::storage::{Block, ChangeTicks, Column, ColumnLayout, Entities, HandleView};
+use crate::storage::{Block, ChangeTicks, Column, ColumnLayout, Entities, HandleView, Returned};
 use crate::util::tuples::for_tuples;
 
 /// A column or the entities, which stay as they are while a fetch is in use.
@@ -315,15 +314,25 @@ pub struct Presence<const PRESENT: bool>(pub(super) Held<Column>);
 /// Selects by a column's change ticks: those of insertion if `ADDED`, else those of any change.
 #[derive(Clone, Copy)]
 pub struct Recent<const ADDED: bool> {
-    pub(super) column: Held<Column>,
-    pub(super) since: u64,
-    /// Not `Sync`: a disjoint query of the same system may be writing these ticks.
-    pub(super) shared_ticks: PhantomData<Cell<()>>,
+    column: Held<Column>,
+    since: u64,
+    returned: *const Returned,
+}
+
+// SAFETY: the list is plain data, which nothing writes meanwhile. It is not `Sync`, since a disjoint
+// query of the same system may be writing the column's ticks.
+unsafe impl<const ADDED: bool> Send for Recent<ADDED> {}
+
+impl<const ADDED: bool> Recent<ADDED> {
+    #[inline(always)]
+    pub(super) fn new(column: Held<Column>, env: &Env) -> Self {
+        Self { column, since: env.since, returned: env.returned }
+    }
 }
 
 /// Implements `Fetch` for a filter, which has no items.
 macro_rules! filter {
-    ([$($parameters:tt)*] $fetch:ty, $select:ty, |$this:ident| $new:expr) => {
+    ([$($parameters:tt)*] $fetch:ty, $select:ty, |$this:ident| $new:expr $(, $look_back:item)?) => {
         // SAFETY: its items hold nothing.
         unsafe impl<$($parameters)*> Fetch for $fetch {
             type Block = ();
@@ -338,12 +347,21 @@ macro_rules! filter {
 
             #[inline(always)]
             unsafe fn block(&self, _block: usize, _: bool) {}
+
+            $(#[inline(always)] $look_back)?
         }
     };
 }
 
 filter!([const PRESENT: bool] Presence<PRESENT>, Masks<'a, PRESENT>, |self| Masks(self.0.get()));
-filter!([const ADDED: bool] Recent<ADDED>, Since<'a, ADDED>, |self| Since(self.column.get(), self.since));
+filter!(
+    [const ADDED: bool] Recent<ADDED>,
+    Since<'a, ADDED>,
+    |self| Since(self.column.get(), self.since, &*self.returned),
+    fn look_back(&mut self, since: Option<u64>) {
+        (self.since, self.returned) = (since.unwrap_or(self.since), Returned::NONE);
+    }
+);
 filter!([] IncludeDisabled, AlsoDisabled, |self| AlsoDisabled);
 filter!([] Except, Self, |self| *self);
 
@@ -352,7 +370,10 @@ macro_rules! tuple {
         filter!(
             [$($name: Fetch),*] AnyOf<($($name,)*)>,
             AnyOf<($($name::Select<'a>,)*)>,
-            |self| AnyOf(($(self.0.$field.select(),)*))
+            |self| AnyOf(($(self.0.$field.select(),)*)),
+            fn look_back(&mut self, since: Option<u64>) {
+                self.0.look_back(since);
+            }
         );
     };
 }

@@ -31,7 +31,11 @@ impl<F: Fetch> Matcher<F> {
     ///
     /// Both are of one world, and the matcher is used only while the fetch's access is granted.
     #[inline(always)]
-    pub(crate) unsafe fn new(fetch: F, entities: &Entities) -> Self {
+    pub(crate) unsafe fn new(mut fetch: F, entities: &Entities) -> Self {
+        // It has missed nothing while they were disabled.
+        if const { F::Select::SEES_DISABLED } {
+            fetch.look_back(None);
+        }
         Self { fetch, entities: Held::new(entities) }
     }
 

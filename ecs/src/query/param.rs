@@ -6,7 +6,7 @@ use super::select::Select;
 use crate::access::Access;
 use crate::rollback::value::{Contents, Restored, Rollback, Skipped, Undeclared};
 use crate::storage::Batching;
-use crate::storage::{Clock, Column, Core, Entities, Queue};
+use crate::storage::{Clock, Column, Core, Entities, Queue, Returned};
 use crate::util::tuples::for_tuples;
 
 /// Something that a system can take. [`#[derive(SystemParam)]`](macro@crate::SystemParam) bundles
@@ -148,6 +148,10 @@ pub unsafe trait Fetch: Copy {
     /// `slots` is a non-empty part of the block's mask, and no other thread visits the block.
     #[inline(always)]
     unsafe fn visit(_block: &Self::Block, _slots: u64) {}
+
+    /// Makes change filters look back to `since` if it is given, and equally far for all entities.
+    #[inline(always)]
+    fn look_back(&mut self, _since: Option<u64>) {}
 }
 
 /// The fetch of a parameter that is the same for every entity.
@@ -223,6 +227,8 @@ pub struct Env {
     pub(crate) tick: u64,
     /// Changes up to this tick are old news to it.
     pub(crate) since: u64,
+    /// The entities for which it looks further back.
+    pub(crate) returned: *const Returned,
     /// Which batch of a parallel system this is.
     pub(crate) batch: Option<usize>,
 }
@@ -233,7 +239,7 @@ impl Env {
     #[inline(always)]
     pub(crate) fn new(core: NonNull<Core>, shared: NonNull<u8>, tick: u64) -> Self {
         let (queue, context) = (core::ptr::null_mut(), core::ptr::null_mut());
-        Self { core, shared, queue, context, tick, since: 0, batch: None }
+        Self { core, shared, queue, context, tick, since: 0, returned: Returned::NONE, batch: None }
     }
 
     /// # Safety
@@ -310,6 +316,11 @@ macro_rules! tuple {
                 unsafe fn visit(block: &Self::Block, slots: u64) {
                     // SAFETY: as above.
                     unsafe { $($name::visit(&block.$field, slots);)* }
+                }
+
+                #[inline(always)]
+                fn look_back(&mut self, since: Option<u64>) {
+                    $(self.$field.look_back(since);)*
                 }
             }
 

@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use core::ptr::NonNull;
 
 use super::iter::{Matcher, QueryIter, Sliceable, fold_matches, visit};
-use super::param::{BlockOf, Constant, Env, SystemParam, SystemParamIn};
+use super::param::{BlockOf, Constant, Env, Fetch, SystemParam, SystemParamIn};
 use super::select::Except;
 use super::spans::{ALL_BLOCKS, BlockCursor};
 use super::terms::{QueryData, QueryFilter, SliceData};
@@ -264,7 +264,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// world's creation.
     #[must_use]
     pub fn since(mut self, tick: Tick) -> Self {
-        F::set_since(&mut self.matcher.fetch.1, tick.0);
+        self.matcher.fetch.look_back(Some(tick.0));
         self
     }
 

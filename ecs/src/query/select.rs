@@ -2,7 +2,7 @@
 //! the code that walks their blocks.
 
 use crate::entity::{BLOCK, Slot};
-use crate::storage::Column;
+use crate::storage::{Column, Returned};
 use crate::util::tuples::for_tuples;
 
 /// The masks of a term, a filter or a tuple of these. The loops trust them.
@@ -126,7 +126,11 @@ impl<const PRESENT: bool> Select for Masks<'_, PRESENT> {
 
 /// The slots whose values were added after a tick if `ADDED`, else changed in any way.
 #[derive(Clone, Copy)]
-pub struct Since<'c, const ADDED: bool>(pub(super) &'c Column, pub(super) u64);
+pub struct Since<'c, const ADDED: bool>(
+    pub(super) &'c Column,
+    pub(super) u64,
+    pub(super) &'c Returned,
+);
 
 impl<const ADDED: bool> Select for Since<'_, ADDED> {
     const NARROWS: bool = true;
@@ -143,7 +147,7 @@ impl<const ADDED: bool> Select for Since<'_, ADDED> {
             .0
             .change_ticks(block)
             .map(|ticks| if ADDED { &ticks.added } else { &ticks.changed });
-        stamps.map_or(0, |stamps| stamps.since(self.1) & self.0.mask(block))
+        stamps.map_or(0, |stamps| self.2.news(stamps, block, self.1) & self.0.mask(block))
     }
 
     #[inline(always)]

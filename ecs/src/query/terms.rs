@@ -1,7 +1,5 @@
 //! What each query term declares as its access, and what it makes of a matching slot.
 
-use core::marker::PhantomData;
-
 use super::fetch::{HandleBlock, Handles, Held, Presence, Read, Recent, Write, WriteBlock, field};
 use super::filter::{Added, Changed, IncludeDisabled, Or, With, Without};
 use super::param::{BlockOf, Env, Fetch, SystemParam, SystemParamIn};
@@ -87,11 +85,7 @@ pub unsafe trait SliceData: QueryData {
     label = "a query's second parameter is its filter",
     note = "write `With<T>` or `Without<T>`; several data terms go in a tuple, as in `Query<(&A, &B)>`"
 )]
-pub unsafe trait QueryFilter: SystemParam {
-    /// Makes change filters look for what happened after `tick`.
-    #[doc(hidden)]
-    fn set_since(_fetch: &mut Self::Fetch, _tick: u64) {}
-}
+pub unsafe trait QueryFilter: SystemParam {}
 
 /// Compiles only if `D` writes nothing.
 #[inline(always)]
@@ -304,7 +298,7 @@ unsafe impl<T: Component> SliceData for &mut T {
 }
 
 macro_rules! component_filter {
-    ($filter:ident, $mode:ident, [$($need:ident)?], $fetch:ty, |$env:ident, $column:ident| $new:expr, {$($rest:tt)*}) => {
+    ($filter:ident, $mode:ident, [$($need:ident)?], $fetch:ty, |$env:ident, $column:ident| $new:expr) => {
         // SAFETY: the item holds nothing.
         unsafe impl<T: Component> SystemParam for $filter<T> {
             type Item<'w> = Self;
@@ -330,33 +324,14 @@ macro_rules! component_filter {
         }
 
         // SAFETY: it writes nothing.
-        unsafe impl<T: Component> QueryFilter for $filter<T> {
-            $($rest)*
-        }
+        unsafe impl<T: Component> QueryFilter for $filter<T> {}
     };
 }
 
-macro_rules! change_filter {
-    ($filter:ident, $added:literal) => {
-        component_filter!(
-            $filter,
-            Marks,
-            [Marks],
-            Recent<$added>,
-            |env, column| Recent { column, since: env.since, shared_ticks: PhantomData },
-            {
-                fn set_since(fetch: &mut Self::Fetch, tick: u64) {
-                    fetch.since = tick;
-                }
-            }
-        );
-    };
-}
-
-component_filter!(With, With, [], Presence<true>, |env, column| Presence(column), {});
-component_filter!(Without, Without, [], Presence<false>, |env, column| Presence(column), {});
-change_filter!(Added, true);
-change_filter!(Changed, false);
+component_filter!(With, With, [], Presence<true>, |env, column| Presence(column));
+component_filter!(Without, Without, [], Presence<false>, |env, column| Presence(column));
+component_filter!(Added, Marks, [Marks], Recent<true>, |env, column| Recent::new(column, env));
+component_filter!(Changed, Marks, [Marks], Recent<false>, |env, column| Recent::new(column, env));
 
 // SAFETY: the item holds nothing.
 unsafe impl SystemParam for IncludeDisabled {
@@ -413,14 +388,7 @@ where
 }
 
 // SAFETY: no member writes.
-unsafe impl<F: QueryFilter> QueryFilter for Or<F>
-where
-    AnyOf<F::Fetch>: Fetch,
-{
-    fn set_since(fetch: &mut Self::Fetch, tick: u64) {
-        F::set_since(&mut fetch.0, tick);
-    }
-}
+unsafe impl<F: QueryFilter> QueryFilter for Or<F> where AnyOf<F::Fetch>: Fetch {}
 
 // SAFETY: the item holds nothing.
 unsafe impl SystemParam for Except {
@@ -464,12 +432,7 @@ macro_rules! tuple {
         }
 
         // SAFETY: no member writes.
-        unsafe impl<$($name: QueryFilter),*> QueryFilter for ($($name,)*) {
-            #[allow(unused_variables, reason = "the empty tuple")]
-            fn set_since(fetch: &mut Self::Fetch, tick: u64) {
-                $($name::set_since(&mut fetch.$field, tick);)*
-            }
-        }
+        unsafe impl<$($name: QueryFilter),*> QueryFilter for ($($name,)*) {}
     };
 }
 

@@ -171,7 +171,7 @@ pub const fn copiers<const N: usize>(
     while component < N {
         let info = &world.components[component];
         if let Some(wiring) = info.wiring
-            && wiring.relation.is_some()
+            && (wiring.relation.is_some() || wiring.links.is_some())
             && copiers[component].is_none()
         {
             let advice = "` cannot be skipped, since a restore could remove its targets: derive \
@@ -222,7 +222,7 @@ unsafe fn assign_progress(target: &mut Progress, source: &Progress) {
     target.next = source.next;
     for ((node, target), source) in source.nodes.iter().zip(&mut target.states).zip(&source.states)
     {
-        target.last_run = source.last_run;
+        target.lookback.copy_from(&source.lookback);
         if let (Some(routine), Some(target), Some(source)) =
             (node.step.routine(), target.params.as_deref_mut(), source.params.as_deref())
         {
@@ -248,7 +248,7 @@ fn add_progress(progress: &Progress, digest: &mut Digest<'_>) {
         if node.has(Traits::READS_MARKS) {
             for position in 0..routine.access.len() {
                 if let Use::Component(component, Mode::Marks) = routine.access.get(position).what {
-                    add_news(component, state.last_run, digest);
+                    add_news(component, state.lookback.since(digest.world.tick), digest);
                 }
             }
         }
@@ -257,14 +257,13 @@ fn add_progress(progress: &Progress, digest: &mut Digest<'_>) {
 
 /// Adds which values are new or changed to a system. That is all it can observe of the marks, and
 /// unlike their ticks it does not depend on how often other schedules have run.
-fn add_news(component: usize, last_run: u64, digest: &mut Digest<'_>) {
+fn add_news(component: usize, since: u64, digest: &mut Digest<'_>) {
     let world = digest.world;
     let (Some(column), Some(Some(_))) =
         (world.columns.get(component), world.copiers.get(component))
     else {
         return;
     };
-    let since = if last_run < world.tick { last_run } else { 0 };
     for news in column.occupied_blocks().filter_map(|block| column.news(block, since)) {
         news.digest(digest);
     }

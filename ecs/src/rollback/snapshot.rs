@@ -79,8 +79,6 @@ impl<W: WorldMembers, S: Rollback> Snapshot<W, S> {
         if store.core().has_commands() {
             return Err(RollbackError::CommandsQueued);
         }
-        // A hook that panicked may have left cascades and requirements undone.
-        store.raw().run_reactions();
 
         self.is_complete = false;
         let new = || CoreSnapshot::new(W::Columns::boxed_core(W::INFO), W::COPIERS);

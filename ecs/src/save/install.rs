@@ -1,20 +1,19 @@
 //! Moves a validated save into a world. Whatever can fail comes before the first change.
 
 use std::collections::BTreeMap;
-use std::vec;
 use std::vec::Vec;
+use std::{iter, vec};
 
 use super::contents::Contents;
-use super::error::LoadErrorKind;
+use super::error::{LoadError, LoadErrorKind};
 use super::loaded::Loaded;
 use super::roster::Roster;
-use super::sections::{Column, Sections};
+use super::sections::{Column, Resource, Sections};
 use super::types::Identity;
-use crate::access::{Access, Target, Use};
+use crate::access::Target;
 use crate::data::DataWorld;
 use crate::entity::BLOCK;
-use crate::storage::{Core, ExportedAllocator, Run};
-use crate::util::guard::Guard;
+use crate::storage::{Arrival, Core, EntitySet, ExportedAllocator, Run};
 use crate::world::Store;
 use crate::{Entity, World};
 
@@ -34,17 +33,14 @@ impl<W: DataWorld> Contents<W> {
             return Err(LoadErrorKind::WorldFull);
         }
 
-        Store::of_mut(world).raw().clear_for_load(Store::<W>::WIRED);
+        let mut raw = Store::of_mut(world).raw();
+        // Its handles are about to name other entities.
+        raw.abandon_pending_work();
+        let covered = vec![false; W::COMPONENT_COUNT];
+        raw.arrive(Arrival { covered, ..Arrival::default() }, |raw| raw.clear(Store::<W>::WIRED));
         let handles = if let Some(allocator) = &self.allocator {
             core(world).rebuild(self.roster.blocks(), allocator);
-            let before = reservations(world);
-            let mut unfinished = Guard::new(&mut *world, |world| cancel(*world, before.as_deref()));
-            self.sections.install(&mut unfinished);
-            unfinished.dismiss();
-            // Unlike cancelling, this leaves the generations of future spawns as they were saved.
-            if Store::<W>::WIRED {
-                core(world).rebuild_allocator(self.roster.blocks(), allocator);
-            }
+            self.sections.install(world, None);
             if let Some(packing) = &allocator.packing {
                 core(world).resume_packing(packing);
             }
@@ -52,7 +48,7 @@ impl<W: DataWorld> Contents<W> {
         } else {
             core(world).rebuild(&[], &ExportedAllocator::default());
             let handles = self.relocate(world, &vec![None; self.roster.len()], &BTreeMap::new());
-            self.sections.install_relocated(world);
+            self.sections.install(world, None);
             Some(handles)
         };
         W::discard_events(world);
@@ -91,7 +87,10 @@ impl<W: DataWorld> Contents<W> {
         }
 
         let handles = self.relocate(world, &known, &external);
-        self.sections.install_relocated(world);
+        let (entities, mut new) = (&core(world).entities, EntitySet::default());
+        let made = handles.iter().zip(known).filter(|(_, known)| known.is_none());
+        made.filter_map(|(&handle, _)| entities.locate(handle)).for_each(|at| new.insert(at));
+        self.sections.install(world, Some(new));
         Ok(Loaded { roster: self.roster, handles: Some(handles), skipped: self.sections.skipped })
     }
 
@@ -129,8 +128,10 @@ impl<W: DataWorld> Contents<W> {
             column
                 .relocate(index, roster, map, |rank| known[rank].is_none().then(|| handles[rank]));
         }
-        for (resource, value) in self.sections.resources.values_mut() {
-            resource.ty.map_entities(&mut **value, map);
+        for Resource { resource, value, spare } in self.sections.resources.values_mut() {
+            iter::once(value)
+                .chain(spare)
+                .for_each(|value| resource.ty.map_entities(&mut **value, map));
         }
         handles
     }
@@ -146,7 +147,9 @@ impl<W: DataWorld> Column<W> {
         owner: impl Fn(usize) -> Option<Entity>,
     ) {
         let before = self.targets(index);
-        self.component.ty.map_entities(&mut *self.values, map);
+        for values in iter::once(&mut self.values).chain(&mut self.spare) {
+            self.component.ty.map_entities(&mut **values, map);
+        }
         let links = before.zip(self.targets(index));
         // Only a link that moved with its target is sure to be alive and to close no cycle.
         let mut is_sound = |position: usize| {
@@ -156,73 +159,118 @@ impl<W: DataWorld> Column<W> {
         };
         let (mut runs, mut kept) = (Vec::new(), 0);
         for (position, (rank, _)) in roster.members(&self.runs).enumerate() {
-            if let Some(owner) = owner(rank).filter(|_| is_sound(position)) {
+            let has_links = W::INFO.components[index]
+                .links()
+                .is_none_or(|links| (links.view)(self.values.get(position)).len() != 0);
+            if let Some(owner) = owner(rank).filter(|_| has_links && is_sound(position)) {
                 Run::push(&mut runs, owner.index());
                 if kept < position {
-                    self.values.swap(kept, position);
+                    iter::once(&mut self.values)
+                        .chain(&mut self.spare)
+                        .for_each(|values| values.swap(kept, position));
                 }
                 kept += 1;
             }
         }
-        self.values.truncate(kept);
+        iter::once(&mut self.values)
+            .chain(&mut self.spare)
+            .for_each(|values| values.truncate(kept));
         self.runs = runs;
     }
 }
 
+/// The file has what hooks once did to the values in it. So they write to a copy of those, which the
+/// saved values then replace.
 impl<W: DataWorld> Sections<W> {
-    fn install_relocated(&mut self, world: &mut W) {
-        let before = reservations(world);
-        self.install(&mut Guard::new(world, |world| cancel(*world, before.as_deref())));
+    fn arrival(&self, replaces: bool) -> Arrival {
+        let covered =
+            (0..W::COMPONENT_COUNT).map(|index| self.columns.contains_key(&index)).collect();
+        let columns =
+            self.columns.iter().map(|(&index, it)| (Target::Values(index), &it.component.ty));
+        let resources =
+            self.resources.iter().map(|(&index, it)| (Target::Shared(index), &it.resource.ty));
+        let complete =
+            columns.chain(resources).filter(|(_, ty)| replaces && !ty.has_skipped_fields);
+        Arrival { entities: None, covered, complete: complete.map(|(target, _)| target).collect() }
     }
 
-    /// Moves the values into their entities, which exist, and the resources into the world. The
-    /// caller takes back the ids that hooks reserve.
-    fn install(&mut self, world: &mut W) {
-        let (mut filled, mut is_saved) = (Vec::new(), vec![false; W::COMPONENT_COUNT]);
-        while let Some((index, Column { runs, mut values, .. })) = self.columns.pop_first() {
-            core(world).fill(index, &runs, values.drain());
-            filled.push((index, runs));
-            is_saved[index] = true;
+    /// Gets the copies that hooks will need, by reading the save `again`.
+    pub(super) fn take_spares(
+        &mut self,
+        replaces: bool,
+        again: impl FnOnce() -> Result<Self, LoadError>,
+    ) -> Result<(), LoadError> {
+        let arrival = self.arrival(replaces);
+        let written = W::INFO.written_by_reactions(|access| arrival.wants(access));
+        let columns = Vec::from_iter(self.columns.iter_mut().filter(|&(&index, _)| {
+            written.contains(&Target::Values(index)) && W::INFO.components[index].links().is_none()
+        }));
+        let resources = Vec::from_iter(self.resources.iter_mut().filter(|(index, it)| {
+            replaces
+                && it.resource.ty.has_skipped_fields
+                && written.contains(&Target::Shared(**index))
+        }));
+        if columns.is_empty() && resources.is_empty() {
+            return Ok(());
         }
-
-        // Hooks read saved resources, but what they write to one is in the save already.
-        let hooks = W::INFO.components.iter().filter_map(|component| component.wiring?.hook);
-        let hook_writes = hooks.flat_map(|hook| hook.access.uses()).filter_map(Use::written);
-        let hook_writes: Vec<Target> = hook_writes.collect();
-        let saved_resources: Vec<usize> = self.resources.keys().copied().collect();
-        let is_untouched =
-            |&index: &usize, _: &mut _| !hook_writes.contains(&Target::Shared(index));
-        self.resources
-            .extract_if(.., is_untouched)
-            .for_each(|(_, (resource, mut value))| (resource.install)(&mut *value, world));
-
-        // A hook that writes only what the save has brought would do its work a second time.
-        let is_wanted = |access: &Access| {
-            let writes_saved = access.uses().filter_map(|what| match (what, what.written()?) {
-                // Events are not saved, but sending them is no reason to run.
-                (Use::Send(_), _) => None,
-                (_, Target::Shared(index)) => Some(saved_resources.contains(&index)),
-                (_, Target::Values(index)) => Some(is_saved[index]),
-                _ => None,
-            });
-            writes_saved.min() != Some(true)
-        };
-        Store::of_mut(world).raw().after_load(&filled, &is_saved, &is_wanted);
-        while let Some((_, (resource, mut value))) = self.resources.pop_first() {
-            (resource.install)(&mut *value, world);
-        }
+        let mut copy = again()?;
+        columns
+            .into_iter()
+            .for_each(|(index, it)| it.spare = copy.columns.remove(index).map(|it| it.values));
+        resources
+            .into_iter()
+            .for_each(|(index, it)| it.spare = copy.resources.remove(index).map(|it| it.value));
+        Ok(())
     }
-}
 
-/// The ids that are reserved, in a world whose hooks could reserve more.
-fn reservations<W: World>(world: &mut W) -> Option<Vec<u64>> {
-    Store::<W>::WIRED.then(|| core(world).reservations())
-}
+    /// Moves the values into their entities, which exist, and the resources into the world. A merge
+    /// says which `entities` it has made.
+    fn install(&mut self, world: &mut W, entities: Option<EntitySet>) {
+        let arrival = self.arrival(entities.is_none());
+        let written = W::INFO.written_by_reactions(|access| arrival.wants(access));
+        self.resources.retain(|&index, Resource { resource, value, spare }| {
+            let is_written = written.contains(&Target::Shared(index));
+            if let Some(first) = if is_written { spare.as_mut() } else { Some(value) } {
+                (resource.install)(&mut **first, world, false);
+            }
+            is_written
+        });
 
-/// Takes back the ids that were reserved since `before`.
-fn cancel(world: &mut impl World, before: Option<&[u64]>) {
-    if let Some(before) = before {
-        core(world).cancel_reservations_since(before);
+        let mut raw = Store::of_mut(world).raw();
+        raw.arrive(Arrival { entities, ..arrival }, |raw| {
+            for (&index, column) in &mut self.columns {
+                if W::INFO.components[index]
+                    .relation()
+                    .is_some_and(|relation| relation.is_one_to_one)
+                {
+                    let targets = column.targets(index).into_iter().flatten();
+                    targets.for_each(|target| raw.evict(index, target, Entity::PLACEHOLDER));
+                }
+            }
+            for (&index, Column { runs, values, .. }) in &mut self.columns {
+                raw.fill(index, runs, values.drain());
+                if raw.awaits(index) {
+                    for entity in Run::indices(runs) {
+                        let at = raw.entities.occupant(raw.entities.slot_of(entity as u32));
+                        raw.note_arrival(index, at);
+                    }
+                }
+            }
+        });
+
+        for (&index, Column { component, runs, spare, .. }) in &mut self.columns {
+            let Some(spare) = spare else { continue };
+            for (position, entity) in Run::indices(runs).enumerate() {
+                let (slot, tick) = (raw.entities.slot_of(entity as u32), raw.clock.tick);
+                raw.columns[index].exchange(slot, spare.get(position));
+                if let Some(swap) = component.swap_skipped {
+                    swap(&mut raw.columns[index], slot, tick, spare.get(position));
+                }
+            }
+        }
+        for Resource { resource, value, .. } in self.resources.values_mut() {
+            (resource.install)(&mut **value, world, true);
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Choosing what to load, and how.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::string::String;
@@ -142,13 +143,18 @@ impl<'a> Load<'a> {
 
     fn load<W: DataWorld>(
         &self,
-        resources_by_default: bool,
+        replaces: bool,
         install: impl FnOnce(Contents<W>) -> Result<Loaded, LoadErrorKind>,
     ) -> Result<Loaded, LoadError> {
-        let loaded = self.read().and_then(|mut contents| {
-            if !self.resources.unwrap_or(resources_by_default) {
+        let loaded = self.read_bytes().and_then(|bytes| {
+            let mut contents = format::read(&bytes, &self.rules)?;
+            if !self.resources.unwrap_or(replaces) {
                 contents.sections.resources.clear();
             }
+            contents
+                .sections
+                .take_spares(replaces, || Ok(format::read(&bytes, &self.rules)?.sections))?;
+            drop(bytes);
             Ok(install(contents)?)
         });
         match &self.origin {
@@ -157,11 +163,11 @@ impl<'a> Load<'a> {
         }
     }
 
-    fn read<W: DataWorld>(&self) -> Result<Contents<W>, LoadError> {
+    fn read_bytes(&self) -> Result<Cow<'_, [u8]>, LoadError> {
         let limit = self.max_bytes;
         match &self.origin {
-            Origin::File(path) => format::read(&file::read(path, limit)?, &self.rules),
-            Origin::Bytes(bytes) if bytes.len() <= limit => format::read(bytes, &self.rules),
+            Origin::File(path) => Ok(file::read(path, limit)?.into()),
+            Origin::Bytes(bytes) if bytes.len() <= limit => Ok(Cow::Borrowed(bytes)),
             Origin::Bytes(_) => Err(LoadErrorKind::TooLarge { what: "bytes", limit }.into()),
         }
     }

@@ -90,7 +90,7 @@ pub(super) type Unread<'a> = Vec<(Label, Box<dyn Content + 'a>)>;
 /// The components and resources of a save, by index.
 pub(super) struct Sections<W> {
     pub(super) columns: BTreeMap<usize, Column<W>>,
-    pub(super) resources: BTreeMap<usize, (SavedResource<W>, Box<dyn Staged>)>,
+    pub(super) resources: BTreeMap<usize, Resource<W>>,
     pub(super) skipped: BTreeSet<String>,
 }
 
@@ -99,6 +99,15 @@ pub(super) struct Column<W> {
     /// The slot of each value.
     pub(super) runs: Vec<Run>,
     pub(super) values: Box<dyn Staged>,
+    /// The same values again, if hooks will write to the first.
+    pub(super) spare: Option<Box<dyn Staged>>,
+}
+
+pub(super) struct Resource<W> {
+    pub(super) resource: SavedResource<W>,
+    pub(super) value: Box<dyn Staged>,
+    /// The same value again, in which hooks are to fill in the fields that serde skips.
+    pub(super) spare: Option<Box<dyn Staged>>,
 }
 
 impl<W: DataWorld> Column<W> {
@@ -131,7 +140,7 @@ impl<W: DataWorld> Sections<W> {
             );
             if let Some(values) = read(&component.ty, &label, &mut *content)? {
                 let runs = content.runs(component.ty.name, roster)?;
-                sections.columns.insert(index, Column { component, runs, values });
+                sections.columns.insert(index, Column { component, runs, values, spare: None });
             }
         }
         let named = |name: &str| ResourceData::<W>::named(name).map(ResourceData::index);
@@ -141,7 +150,7 @@ impl<W: DataWorld> Sections<W> {
             let resource =
                 SavedResource::of(ResourceData::of(AnyResource::at(index)).expect("it has a name"));
             if let Some(value) = read(&resource.ty, &label, &mut *content)? {
-                sections.resources.insert(index, (resource, value));
+                sections.resources.insert(index, Resource { resource, value, spare: None });
             }
         }
         Ok(sections)

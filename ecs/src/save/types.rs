@@ -7,11 +7,13 @@ use std::vec::Vec;
 
 use super::sink::Sink;
 use crate::codec::{Encode, Fault, Values};
+use crate::component::Form;
 use crate::data::__private::{ErasedFields, Names, NestedTypes, Stored};
 use crate::data::{
     ComponentData, ComponentVisitor, Data, DataWorld, EntityFields, ResourceData, ResourceVisitor,
     with_component,
 };
+use crate::entity::Slot;
 use crate::storage::{Column, Drain, Run};
 use crate::{Entity, In, ResourceIn, World};
 
@@ -60,6 +62,7 @@ fn typed<T: Data>(values: &mut dyn Staged) -> &mut Vec<T> {
     values
 }
 
+type SwapSkipped = fn(&mut Column, Slot, u64, &mut dyn Any) -> Option<()>;
 type Read = fn(u32, Stored<'_>) -> Result<Box<dyn Staged>, Fault>;
 
 /// A component or resource.
@@ -72,6 +75,7 @@ pub(super) struct SavedType {
     /// Reads what was saved at a version, and migrates it.
     pub(super) read: Read,
     pub(super) names: Names,
+    pub(super) has_skipped_fields: bool,
 }
 
 impl SavedType {
@@ -88,6 +92,7 @@ impl SavedType {
             nested: T::nested,
             read,
             names,
+            has_skipped_fields: T::SWAP_SKIPPED.is_some(),
         }
     }
 
@@ -120,6 +125,8 @@ pub(super) struct SavedComponent<W> {
     pub(super) ty: SavedType,
     /// Writes the values in a run of slots. The error has the offset of the one at fault.
     pub(super) write: fn(&Column, Run, &mut Sink<'_>) -> Result<(), usize>,
+    /// Exchanges the skipped fields of the value in a slot, and of another.
+    pub(super) swap_skipped: Option<SwapSkipped>,
     /// Only the component that holds UUIDs has it.
     pub(super) identity: Option<Identity<W>>,
 }
@@ -133,7 +140,8 @@ pub(super) struct Identity<W> {
 pub(super) struct SavedResource<W> {
     pub(super) ty: SavedType,
     pub(super) write: fn(&W, &mut Sink<'_>) -> Result<(), ()>,
-    pub(super) install: fn(&mut dyn Staged, &mut W),
+    /// Replaces it, but for its skipped fields if the flag is set.
+    pub(super) install: fn(&mut dyn Staged, &mut W, bool),
 }
 
 impl<W: DataWorld> SavedComponent<W> {
@@ -172,7 +180,12 @@ impl<W: World> ComponentVisitor<W> for Describe {
                     T::find_uuid(world, uuid).filter(|&entity| world.contains(entity))
                 },
             };
+            let swap: SwapSkipped = |column, slot, tick, other| {
+                Some(T::SWAP_SKIPPED?(column.get_mut(slot, tick)?, other.downcast_mut()?))
+            };
+            let swaps = T::SWAP_SKIPPED.is_some() && !matches!(T::FORM, Form::Fields(_));
             SavedComponent {
+                swap_skipped: if swaps { Some(swap) } else { None },
                 ty: SavedType::of::<T>(),
                 write: |column, run, sink| {
                     column.read_each(run.block as usize, run.slots, |value: &T| {
@@ -192,7 +205,13 @@ impl<W: World> ResourceVisitor<W> for Describe {
         SavedResource {
             ty: SavedType::of::<T>(),
             write: |world, sink| sink.put(world.resource::<T>()),
-            install: |values, world| *world.resource_mut() = typed::<T>(values).remove(0),
+            install: |values, world, keeps_skipped| {
+                let mut value = typed::<T>(values).remove(0);
+                if let Some(swap) = T::SWAP_SKIPPED.filter(|_| keeps_skipped) {
+                    swap(&mut value, world.resource_mut());
+                }
+                *world.resource_mut() = value;
+            },
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The checks that make a save a possible world. Each takes time in proportion to the file.
 
+use std::collections::BTreeSet;
 use std::vec::Vec;
 use std::{mem, vec};
 
@@ -10,7 +11,7 @@ use super::sections::Column;
 use crate::Entity;
 use crate::data::DataWorld;
 use crate::entity::BLOCK;
-use crate::storage::{ExportedAllocator, ExportedBlock, ExportedPacking, Run};
+use crate::storage::{ExportedAllocator, ExportedBlock, ExportedPacking, RelationInfo, Run};
 
 /// Kinds are taken for hashes, so a file could choose them to collide. This bounds the steps that
 /// it takes to find a place for all of them, which real kinds stay far below.
@@ -25,8 +26,20 @@ impl<W: DataWorld> Contents<W> {
         let mut seen = vec![0; self.roster.blocks().len()];
         for (&index, column) in &mut self.sections.columns {
             check_runs(&self.roster, column.component.ty.name, &column.runs, &mut seen)?;
-            if let Some(targets) = column.targets(index) {
-                Self::check_links(column, &targets, &self.roster, self.allocator.is_some())?;
+            let (info, is_whole) = (&W::INFO.components[index], self.allocator.is_some());
+            if let Some((relation, targets)) = info.relation().zip(column.targets(index)) {
+                Self::check_links(column, relation, &targets, &self.roster, is_whole)?;
+            }
+            if let Some(links) = info.links().filter(|_| is_whole) {
+                for (position, (_, source)) in self.roster.members(&column.runs).enumerate() {
+                    let mut missing = None;
+                    (links.view)(column.values.get(position)).each(&mut |target, _| {
+                        missing = missing.or(self.roster.rank(target).is_none().then_some(target));
+                    });
+                    missing.map_or(Ok(()), |target| {
+                        Err(not_saved(column.component.ty.name, source, target))
+                    })?;
+                }
             }
         }
         Ok(())
@@ -34,6 +47,7 @@ impl<W: DataWorld> Contents<W> {
 
     fn check_links(
         column: &Column<W>,
+        relation: RelationInfo,
         targets: &[Entity],
         roster: &Roster,
         is_whole: bool,
@@ -44,16 +58,32 @@ impl<W: DataWorld> Contents<W> {
             links[rank] = roster.rank(target).map(|target| target as u32);
             // A part of a world may point out of itself.
             if links[rank].is_none() && is_whole {
-                return Err(LoadErrorKind::malformed(format_args!(
-                    "`{name}` links entity {source} to {target}, which is not in the save"
-                )));
+                return Err(not_saved(name, source, target));
             }
         }
-        match rank_on_cycle(&links).and_then(|rank| roster.entities().nth(rank)) {
+        let mut taken = BTreeSet::new();
+        let is_taken = |&&target: &&Entity| target != Entity::PLACEHOLDER && !taken.insert(target);
+        if relation.is_one_to_one
+            && let Some(target) = targets.iter().find(is_taken)
+        {
+            return Err(LoadErrorKind::malformed(format_args!(
+                "`{name}` is one-to-one, but links two entities to {target}"
+            )));
+        }
+        match rank_on_cycle(&links)
+            .filter(|_| !relation.allows_cycles)
+            .and_then(|rank| roster.entities().nth(rank))
+        {
             Some(entity) => Err(LoadErrorKind::Cycle { name, entity }),
             None => Ok(()),
         }
     }
+}
+
+fn not_saved(name: &str, source: Entity, target: Entity) -> LoadErrorKind {
+    LoadErrorKind::malformed(format_args!(
+        "`{name}` links entity {source} to {target}, which is not in the save"
+    ))
 }
 
 fn check_blocks(blocks: &[ExportedBlock]) -> Result<(), LoadErrorKind> {

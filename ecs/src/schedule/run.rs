@@ -84,7 +84,7 @@ impl<'r> Executor<'r> {
     ///
     /// # Safety
     ///
-    /// `node` exists. Other threads use it only if it has no state, and do not [`end`](Self::end) it.
+    /// `node` exists. Other threads use it only if it has no state, and note no run of it.
     #[inline(always)]
     pub(super) unsafe fn prepare(&self, node: usize, access: &Access) -> (Env, *mut u8) {
         debug_assert!(node < self.nodes.len());
@@ -92,8 +92,11 @@ impl<'r> Executor<'r> {
         // SAFETY: the node has a state, which is borrowed exclusively only if it has parameters.
         unsafe {
             let state = self.states.add(node);
-            let last_run = if access.has(Traits::READS_MARKS) { (*state).last_run } else { 0 };
-            let env = self.session.env(node, queue, last_run);
+            let mut env = self.session.env(node, queue);
+            if access.has(Traits::LOOKS_BACK) {
+                let lookback = &(*state).lookback;
+                (env.since, env.returned) = (lookback.since(env.tick), &lookback.returned);
+            }
             match access.has(Traits::STATEFUL).then(|| (*state).params.as_deref_mut()).flatten() {
                 Some(params) => (env, ptr::from_mut(params).cast()),
                 None => (env, NonNull::dangling().as_ptr()),
@@ -101,15 +104,25 @@ impl<'r> Executor<'r> {
         }
     }
 
-    /// Records that the system at `node` has run.
+    /// Tells the system at `node` that it is about to run, or else that it has.
     ///
     /// # Safety
     ///
     /// `node` exists, and no other thread is using it.
     #[inline(always)]
-    pub(super) unsafe fn end(&self, node: usize) {
-        // SAFETY: the node has a state, which no other thread uses.
-        unsafe { (*self.states.add(node)).last_run = self.session.tick(node) };
+    unsafe fn note_run(&self, node: usize, access: &Access, is_over: bool) {
+        if access.has(Traits::LOOKS_BACK) {
+            // SAFETY: the node has a state, which no other thread uses, and only exclusive access
+            // changes the entities.
+            let (lookback, entities) = unsafe {
+                (&mut (*self.states.add(node)).lookback, &(*self.session.core().as_ptr()).entities)
+            };
+            if is_over {
+                lookback.end(entities, self.session.tick(node))
+            } else {
+                lookback.begin(entities)
+            }
+        }
     }
 
     /// Runs a node, but not those inside it unless they are fused. Says whether they should run.
@@ -132,9 +145,10 @@ impl<'r> Executor<'r> {
             },
             // SAFETY: as above.
             Action::System(routine) | Action::Condition(routine) => unsafe {
+                self.note_run(node, routine.access, false);
                 let (env, state) = self.prepare(node, routine.access);
                 outcome = (routine.run)(&env, state, ALL_BLOCKS);
-                self.end(node);
+                self.note_run(node, routine.access, true);
             },
             Action::Group | Action::Flush => {}
         };
@@ -201,6 +215,15 @@ impl<'r> Executor<'r> {
                 }
             }
         };
+        let note_runs = |is_over| {
+            for node in members.clone() {
+                if let Some(routine) = self.nodes[node].step.routine() {
+                    // SAFETY: no batch is running.
+                    unsafe { self.note_run(node, routine.access, is_over) };
+                }
+            }
+        };
+        note_runs(false);
         match split {
             Some(split) => {
                 let batches = S::plan(split, entities, 0..blocks);
@@ -213,10 +236,7 @@ impl<'r> Executor<'r> {
             }
             None => run_blocks(0..blocks, None),
         }
-        for node in members {
-            // SAFETY: the batches are over.
-            unsafe { self.end(node) };
-        }
+        note_runs(true);
     }
 }
 
@@ -254,10 +274,13 @@ impl<'r> Runner<'r> {
             is_barrier,
             #[inline(always)]
             |executor| unsafe {
+                if const { S::ROUTINE.access.has(Traits::LOOKS_BACK) } {
+                    executor.note_run(node, S::ROUTINE.access, false);
+                }
                 let (env, state) = executor.prepare(node, S::ROUTINE.access);
                 let outcome = S::run(&env, state, ALL_BLOCKS);
-                if const { S::ROUTINE.access.has(Traits::READS_MARKS) } {
-                    executor.end(node);
+                if const { S::ROUTINE.access.has(Traits::LOOKS_BACK) } {
+                    executor.note_run(node, S::ROUTINE.access, true);
                 }
                 outcome
             },

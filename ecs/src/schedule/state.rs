@@ -5,13 +5,14 @@ use core::time::Duration;
 
 use super::node::Node;
 use crate::access::Traits;
+use crate::storage::Lookback;
 
 /// Measures a call.
 pub(crate) type Stopwatch = fn(&mut dyn FnMut()) -> Duration;
 
 /// What one node keeps.
 pub(crate) struct NodeState {
-    pub(crate) last_run: u64,
+    pub(crate) lookback: Lookback,
     pub(crate) params: Option<Box<dyn Send>>,
     pub(crate) time: Duration,
 }
@@ -31,7 +32,11 @@ impl Progress {
     pub(super) fn new(nodes: &'static [Node]) -> Self {
         let states = nodes.iter().map(|node| {
             let new_state = node.step.routine().and_then(|routine| routine.new_state);
-            NodeState { last_run: 0, params: new_state.map(|new| new()), time: Duration::ZERO }
+            NodeState {
+                lookback: Lookback::default(),
+                params: new_state.map(|new| new()),
+                time: Duration::ZERO,
+            }
         });
         let queue_count = nodes.iter().filter(|node| node.has(Traits::QUEUES)).count();
         Self { nodes, states: states.collect(), queue_count, next: 0, stopwatch: None }

@@ -1,8 +1,8 @@
 //! The compile errors that const evaluation raises.
 
-use crate::access::{Access, Clash, Mode, Use, clash_within};
+use crate::access::{Access, Clash, Mode, Traits, Use, clash_within};
 use crate::component::{Component, Misuse, Need};
-use crate::storage::WorldInfo;
+use crate::storage::{Observer, WorldInfo};
 
 /// Fails the build with the parts joined into one message.
 #[track_caller]
@@ -50,6 +50,7 @@ pub(crate) const fn spell(what: Use, world: &WorldInfo) -> [&'static str; 3] {
         Use::Queue => ["commands", "", ""],
         Use::Ids => ["`Commands`", "", ""],
         Use::Context => ["`RunContext`", "", ""],
+        Use::Trigger(_) => ["`On`", "", ""],
         Use::World => ["`Exclusive`", "", ""],
     }
 }
@@ -71,8 +72,33 @@ pub(crate) const fn check_call(misuse: Option<Misuse>) {
 /// Refuses a system, query or hook whose uses are mistaken or conflict. `subject` says which it is.
 #[track_caller]
 pub(crate) const fn check_access(subject: &[&str], access: &Access, world: &WorldInfo) {
+    if access.has(Traits::TRIGGERED) {
+        refuse(&[
+            subject,
+            &[" takes `On`, as an observer does: list it under `observers` in the `world!`"],
+        ]);
+    }
+    check_uses(subject, access, world);
+}
+
+#[track_caller]
+const fn check_uses(subject: &[&str], access: &Access, world: &WorldInfo) {
     if let Some(Misuse(words)) = access.misuse() {
         refuse(&[subject, &[" "], &words]);
+    }
+    let mut position = 0;
+    while access.has(Traits::VIEWS) && position < access.len() {
+        if let Use::Component(index, Mode::Restructure) = access.get(position).what
+            && let [observer, ..] = world.components[index].observers
+        {
+            let name = world.components[index].name;
+            let advice = "` observes: use `Commands` instead";
+            refuse(&[
+                subject,
+                &[" takes a `ViewMut` of `", name, "`, which `", observer.name, advice],
+            ]);
+        }
+        position += 1;
     }
     if let Some(clash) = clash_within(access) {
         let (first, second) = (spell(clash.first.what, world), spell(clash.second.what, world));
@@ -119,9 +145,46 @@ pub(crate) const fn check_bundle(access: &Access, world: &WorldInfo) {
     }
 }
 
-/// Refuses a world in which a hook asks for what it cannot have.
 #[track_caller]
-pub const fn check_hooks(world: &WorldInfo) {
+const fn check_observer(Observer { name, access, .. }: &Observer, world: &WorldInfo) {
+    let subject = ["the observer `", name, "`"];
+    match access.triggers().1 {
+        0 => refuse(&[
+            &subject,
+            &[
+                " does not say what it observes: give it a parameter `On<Event>` or `On<Add, Component>`",
+            ],
+        ]),
+        1 => check_uses(&subject, access, world),
+        _ => refuse(&[&subject, &[" takes `On` twice: write one observer for each"]]),
+    }
+    let mut position = 0;
+    while position < access.len() {
+        let what = access.get(position).what;
+        let advice = match what {
+            Use::Component(_, Mode::Restructure) | Use::World => {
+                Some(": change the world through `Commands`")
+            }
+            Use::Local | Use::Context | Use::Component(_, Mode::Marks) => {
+                Some(", since it belongs to no schedule: keep what it needs in a resource")
+            }
+            _ => None,
+        };
+        if let Some(advice) = advice {
+            refuse(&[&subject, &[" cannot take "], &spell(what, world), &[advice]]);
+        }
+        position += 1;
+    }
+}
+
+/// Refuses a world in which a hook or an observer asks for what it cannot have.
+#[track_caller]
+pub const fn check_reactions(world: &WorldInfo) {
+    let mut observers = world.observers;
+    while let [observer, rest @ ..] = observers {
+        check_observer(observer, world);
+        observers = rest;
+    }
     let mut component = 0;
     while component < world.components.len() {
         let info = &world.components[component];

@@ -7,11 +7,12 @@ mod schema;
 #[expect(unsafe_code)]
 mod signature;
 
-pub use compile_errors::check_hooks;
+pub use compile_errors::check_reactions;
 pub(crate) use compile_errors::{check_access, check_bundle, check_call, refuse, require, spell};
-pub use probe::{Abilities, Lacks, Probe};
+pub use probe::{Abilities, Lacks, LacksHandles, Probe, ProbeHandles};
+pub(crate) use probe::{CloneFn, DebugFn, MapFn};
 pub use schema::{
-    Columns, EventIn, Group, GroupIn, Hooked, In, Includes, OptionIn, Place, ResourceIn, Schema,
-    Wired,
+    Columns, EventIn, Group, GroupIn, Hooked, In, Includes, LinkIn, OptionIn, Place, ResourceIn,
+    Schema, Wired,
 };
 pub use signature::{Narrowest, Signature, Width, signature_bytes};

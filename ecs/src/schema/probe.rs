@@ -8,23 +8,50 @@ use core::any::Any;
 use core::fmt;
 use core::marker::PhantomData;
 
-use crate::component::Component;
-use crate::entity::Slot;
-use crate::storage::Column;
+use super::schema::EventIn;
+use crate::component::{Component, EntityFields, Handles};
+use crate::entity::{Entity, Located, Slot};
+use crate::error::SkippedCommand;
+use crate::storage::{Column, Edit};
 
 /// What can be done with a component beyond storing it.
 #[derive(Clone, Copy)]
 pub struct Abilities {
-    /// Its `Clone`.
-    pub clone: Option<CloneFn>,
-    /// Its `Debug`.
-    pub debug: Option<DebugFn>,
+    clone: Option<CloneFn>,
+    pub(crate) debug: Option<DebugFn>,
+    /// Moves a value out of its column.
+    pub(crate) take: fn(&mut Column, Located, Edit<'_>) -> Option<Box<dyn Any>>,
+    /// `None` if it names handles that cannot be reached.
+    pub(crate) map_handles: Option<MapFn<dyn Any>>,
+    /// Whether it is `Data` or names handles, and so is not for a hook to make afresh.
+    pub(crate) is_state: bool,
 }
 
-type CloneFn = fn(&Column, Slot) -> Option<Box<dyn Any>>;
-type DebugFn = fn(&Column, Slot, &mut fmt::Formatter<'_>) -> Option<fmt::Result>;
+/// Replaces the handles in a value.
+pub(crate) type MapFn<T> = fn(&mut T, &mut dyn FnMut(Entity) -> Entity);
+pub(crate) type CloneFn = fn(&Column, Slot) -> Option<Box<dyn Any>>;
+pub(crate) type DebugFn = fn(&Column, Slot, &mut fmt::Formatter<'_>) -> Option<fmt::Result>;
 
 impl Abilities {
+    pub(crate) const fn of<T: Component>(
+        clone: Option<CloneFn>,
+        debug: Option<DebugFn>,
+        entity_fields: Option<MapFn<dyn Any>>,
+        is_data: bool,
+    ) -> Self {
+        let map_handles: Option<MapFn<dyn Any>> = match (entity_fields, T::HANDLES) {
+            (Some(_), _) | (None, Handles::Unreachable) => entity_fields,
+            _ => Some(|value, map| {
+                value.downcast_mut().into_iter().for_each(|value| T::__map_handles(value, map))
+            }),
+        };
+        let is_state = is_data || !matches!(T::HANDLES, Handles::Unnamed);
+        let take = |column: &mut Column, at, edit: Edit<'_>| -> Option<Box<dyn Any>> {
+            Some(Box::new(column.take::<T>(at, edit)?))
+        };
+        Self { clone, debug, take, map_handles, is_state }
+    }
+
     /// A clone of the value in the slot, if there is one and it can be cloned.
     pub(crate) fn clone_value(self, column: &Column, slot: Slot) -> Option<Box<dyn Any>> {
         self.clone.filter(|_| column.info().is_readable())?(column, slot)
@@ -50,6 +77,12 @@ pub trait Lacks {
     const CLONE: Option<CloneFn> = None;
     /// Its `Debug`.
     const DEBUG: Option<DebugFn> = None;
+    /// Its `EntityFields`.
+    const ENTITY_FIELDS: Option<MapFn<dyn Any>> = None;
+    /// Whether it is `Data`.
+    const IS_DATA: bool = false;
+    /// Where a world has the channel of `SkippedCommand`s.
+    const SKIPPED_COMMANDS: Option<usize> = None;
 }
 
 impl<T> Lacks for Probe<T> {}
@@ -72,6 +105,37 @@ impl<T: Component + Clone> Probe<T> {
 impl<T: Component + fmt::Debug> Probe<T> {
     /// See [`Lacks`].
     pub const DEBUG: Option<DebugFn> = Some(debug::<T>);
+}
+
+impl<T: EntityFields + 'static> Probe<T> {
+    /// See [`Lacks`].
+    pub const ENTITY_FIELDS: Option<MapFn<dyn Any>> = Some(|value, map| {
+        value.downcast_mut().into_iter().for_each(|value| T::map_entities(value, map))
+    });
+}
+
+impl<W> Probe<W>
+where
+    SkippedCommand: EventIn<W>,
+{
+    /// See [`Lacks`].
+    pub const SKIPPED_COMMANDS: Option<usize> = Some(SkippedCommand::PLACE.offset);
+}
+
+/// Asks whether the field of a component implements `EntityFields`.
+pub struct ProbeHandles<T>(PhantomData<T>);
+
+/// The answer for a field that does not.
+pub trait LacksHandles<T> {
+    /// Replaces its handles.
+    const MAP: Option<MapFn<T>> = None;
+}
+
+impl<T> LacksHandles<T> for ProbeHandles<T> {}
+
+impl<T: EntityFields> ProbeHandles<T> {
+    /// See [`LacksHandles`].
+    pub const MAP: Option<MapFn<T>> = Some(T::map_entities);
 }
 
 fn clone<T: Component + Clone>(column: &Column, slot: Slot) -> Option<Box<dyn Any>> {

@@ -7,8 +7,10 @@ use core::array;
 
 use super::probe::Abilities;
 use super::signature::Bits;
-use crate::component::Component;
-use crate::storage::{Column, ComponentInfo, Copier, Core, SharedInfo, Wiring, WorldInfo};
+use crate::component::{Component, Links};
+use crate::storage::{
+    Column, ComponentInfo, Copier, Core, Observer, Route, SharedInfo, Wiring, WorldInfo,
+};
 use crate::world::World;
 
 /// The shape of a world, implemented by [`world!`](crate::world!). Its methods are in
@@ -89,6 +91,34 @@ pub unsafe trait Schema: Sized + 'static {
 pub unsafe trait In<W>: Component {
     /// The component's column, and its bit in a signature.
     const INDEX: usize;
+}
+
+/// A type of many-to-many link in the world `W`. Generic code states that it needs one with
+/// `where Likes: LinkIn<W>`.
+///
+/// # Safety
+///
+/// Only `world!` and `group!` may implement this trait: storage takes the column at `INDEX` for
+/// one of [`Links<Self>`].
+#[diagnostic::on_unimplemented(
+    message = "the world `{W}` has no links of the type `{Self}`",
+    label = "needs the links `{Self}`",
+    note = "list `{Self}` under `links` in the `world!` that declares `{W}`"
+)]
+pub unsafe trait LinkIn<W>: Sized + 'static {
+    #[doc(hidden)]
+    const INDEX: usize;
+}
+
+// SAFETY: the macro gave the column of this very type.
+#[diagnostic::do_not_recommend]
+unsafe impl<W, T: LinkIn<W>> In<W> for Links<T> {
+    const INDEX: usize = T::INDEX;
+}
+
+// SAFETY: it is the wiring of this type.
+unsafe impl<W, T: 'static> Wired<W> for Links<T> {
+    const WIRING: Option<&'static Wiring> = Some(&Wiring::links::<T>());
 }
 
 /// A resource of the world `W`. Generic code states that it needs one with
@@ -260,6 +290,10 @@ pub unsafe trait Group: 'static {
 pub unsafe trait GroupIn<W>: Group {
     /// The group's rows of `WorldInfo::components`.
     const COMPONENTS: &'static [ComponentInfo];
+    /// Its observers, in written order.
+    const OBSERVERS: &'static [Observer];
+    /// Its events that bubble.
+    const ROUTES: &'static [Route];
 }
 
 /// Stands in for `Option<Self>: ResourceIn<W>`, which the orphan rule forbids a group to write.

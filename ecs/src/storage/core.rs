@@ -10,7 +10,8 @@ use super::capacity::Capacity;
 use super::clock::Clock;
 use super::column::{Column, Edit};
 use super::entities::{Allocator, Entities};
-use super::info::WorldInfo;
+use super::info::{ComponentInfo, WorldInfo};
+use super::lookback::Horizon;
 use super::memory::RegionBuilder;
 use super::memory::Table;
 use super::packing::Mover;
@@ -32,10 +33,11 @@ pub struct Core<Columns: ?Sized = [Column]> {
     pub(crate) queues: Vec<Queue>,
     command_bytes: Option<usize>,
     pub(crate) reactions: Reactions,
-    /// Whether the commands of hooks will be dropped, as they are during a load.
-    pub(crate) drops_commands: bool,
-    /// The components that are relations.
+    /// What change filters look back to, in queries that are made of the whole world.
+    pub(crate) horizon: Horizon,
+    /// The components that are relations, and those that hold many-to-many links.
     pub(crate) relations: Vec<usize>,
+    pub(crate) links: Vec<usize>,
     /// Blocks and slots: those that the last batch spawn filled, or that an edit is working through.
     pub(crate) batch: Vec<(usize, u64)>,
     /// The entities that an edit is working through, where reactions may move them.
@@ -55,8 +57,9 @@ impl<Columns> Core<Columns> {
             queues: Vec::new(),
             command_bytes: None,
             reactions: Reactions::default(),
-            drops_commands: false,
-            relations: relations_of(info),
+            horizon: Horizon::default(),
+            relations: components_where(info, |info| info.relation().is_some()),
+            links: components_where(info, |info| info.links().is_some()),
             batch: Vec::new(),
             handles: Vec::new(),
             movers: Table::new(),
@@ -65,8 +68,8 @@ impl<Columns> Core<Columns> {
     }
 }
 
-fn relations_of(info: &WorldInfo) -> Vec<usize> {
-    (0..info.components.len()).filter(|&c| info.components[c].relation().is_some()).collect()
+fn components_where(info: &WorldInfo, test: fn(&ComponentInfo) -> bool) -> Vec<usize> {
+    (0..info.components.len()).filter(|&component| test(&info.components[component])).collect()
 }
 
 impl Core {
@@ -79,12 +82,11 @@ impl Core {
         self.batch.reserve_exact(blocks);
         if self.info.components.iter().any(|component| component.wiring.is_some()) {
             self.handles.reserve_exact(capacity.entities);
-            self.reactions.inserted.reserve(self.columns.len());
-            self.reactions.commands = Queue::new(self.command_bytes);
-            self.reactions.spare_commands = Queue::new(self.command_bytes);
-        }
-        if !self.relations.is_empty() {
-            self.reactions.cascades.reserve_exact(capacity.entities);
+            self.reactions.preallocate(
+                capacity.entities,
+                self.columns.len(),
+                capacity.command_bytes,
+            );
         }
         RegionBuilder::run(|builder| {
             self.entities.preallocate(blocks, builder);
@@ -169,17 +171,26 @@ impl Core {
         value: &dyn Any,
     ) -> Result<Option<Entity>, Error> {
         let column = &self.columns[component];
-        let Some(relation) = column.info().relation() else { return Ok(None) };
+        let Some(relation) = column.info().relation() else {
+            let mut outcome = Ok(None);
+            if let Some(links) = column.info().links() {
+                (links.view)(value)
+                    .each(&mut |target, _| outcome = self.check_alive(target).and(outcome));
+            }
+            return outcome;
+        };
         let target = (relation.target)(value);
         self.check_alive(target)?;
-        let Some(entity) = source else { return Ok(Some(target)) };
+        let Some(entity) = source.filter(|_| !relation.allows_cycles) else {
+            return Ok(Some(target));
+        };
         let cycles = column.relations().map_or(entity == target, |r| r.would_cycle(entity, target));
         if cycles { Err(Error::Cycle { entity, target }) } else { Ok(Some(target)) }
     }
 
     /// Drops the components of a live entity and frees its slot. Runs no user code but `Drop`.
     #[inline]
-    pub(super) fn destroy(&mut self, at: Located) {
+    pub(crate) fn destroy(&mut self, at: Located) {
         let reusable = self.entities.kill(at.slot);
         self.allocator.release(at.slot.block(), reusable, 1);
         finish_despite_panic(self, |core| {
@@ -204,13 +215,18 @@ impl Core {
         let mut components = self.entities.components_in(block);
         let mut columns =
             core::iter::from_fn(|| components.next(&self.entities)).map(|c| &self.columns[c]);
-        let mut relations =
-            self.relations.iter().filter_map(|&component| self.columns[component].relations());
+        let is_target = |entity| {
+            self.relations
+                .iter()
+                .any(|&component| self.forest(component).first_source(entity).is_some())
+                || self
+                    .links
+                    .iter()
+                    .any(|&component| self.columns[component].sources(entity).next().is_some())
+        };
         columns.any(|column| column.info().wiring.is_some() && column.mask(block) & slots != 0)
-            || relations.any(|links| {
-                Slot::each(block, slots)
-                    .any(|slot| links.first_source(self.entities.handle(slot)).is_some())
-            })
+            || !(self.relations.is_empty() && self.links.is_empty())
+                && Slot::each(block, slots).any(|slot| is_target(self.entities.handle(slot)))
     }
 
     /// Calls `remove` with each column that has values in `block`, and tidies up after it.
@@ -248,11 +264,9 @@ impl Core {
 
     /// Whether commands are queued. They are closures, which cannot be copied.
     pub(crate) fn has_commands(&self) -> bool {
-        self.is_applying_hook_commands() || self.has_queued_commands()
-    }
-
-    pub(crate) fn is_applying_hook_commands(&self) -> bool {
-        self.reactions.applying_at == Some(NonNull::from(self).addr())
+        let here = NonNull::from(self).addr();
+        self.reactions.applying.is_some_and(|applying| applying.world == here)
+            || self.has_queued_commands()
     }
 
     fn has_queued_commands(&self) -> bool {
@@ -262,16 +276,16 @@ impl Core {
     /// Drops the commands of systems and hooks, as after a panic.
     #[cold]
     pub(crate) fn discard_commands(&mut self) {
-        self.cancel_reservations_since(&[]);
+        self.cancel_reservations();
         finish_despite_panic(self, |core| {
-            core.reactions.commands.discard();
+            core.reactions.commands.discard(0);
             core.queues.iter_mut().for_each(Queue::discard);
         });
     }
 
     pub(crate) fn discard_hook_commands(&mut self) {
-        self.cancel_reservations_since(&[]);
-        self.reactions.commands.discard();
+        self.cancel_reservations();
+        self.reactions.commands.discard(0);
     }
 
     /// Drops all that waits, since its handles are about to name other entities.
@@ -283,8 +297,6 @@ impl Core {
         if self.has_queued_commands() || self.reactions.flush == Flush::Void {
             self.discard_commands();
         }
-        self.reactions.inserted.clear();
-        self.reactions.cascades.clear();
     }
 
     /// Brings a reserved entity to life, if the reservation still stands.
@@ -303,12 +315,11 @@ impl Core {
         self.allocator.existing(block) & !self.allocator.free(block) & !self.entities.alive(block)
     }
 
-    /// Frees the reserved slots but those in `before`, by block, and makes their handles stale.
-    pub(crate) fn cancel_reservations_since(&mut self, before: &[u64]) {
+    /// Frees the reserved slots, and makes their handles stale.
+    pub(crate) fn cancel_reservations(&mut self) {
         self.entities.cover(self.allocator.block_count());
         for block in 0..self.allocator.block_count() {
-            let new = self.unoccupied(block) & !before.get(block).unwrap_or(&0);
-            for slot in Slot::each(block, new) {
+            for slot in Slot::each(block, self.unoccupied(block)) {
                 if !self.entities.is_retired(slot) {
                     let reusable = self.entities.invalidate(slot);
                     self.allocator.release(block, reusable, 1);
@@ -319,12 +330,8 @@ impl Core {
 
     /// The queue that hooks record in.
     pub(crate) fn hook_commands(core: NonNull<Self>) -> *mut Queue {
-        core.as_ptr().cast::<Queue>().wrapping_byte_add(mem::offset_of!(Self, reactions.commands))
-    }
-
-    /// For each block, the slots that are neither free nor alive.
-    #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
-    pub(crate) fn reservations(&self) -> Vec<u64> {
-        (0..self.allocator.block_count()).map(|block| self.unoccupied(block)).collect()
+        core.as_ptr()
+            .cast::<Queue>()
+            .wrapping_byte_add(mem::offset_of!(Self, reactions.commands.queue))
     }
 }

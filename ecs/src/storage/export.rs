@@ -13,7 +13,6 @@ use core::num::NonZeroU32;
 use super::column::Drain;
 use super::core::Core;
 use super::entities::{Progress, Wait};
-use super::reactions::RelatedIter;
 use crate::entity::{BLOCK, Entity, Slot};
 use crate::util::bits::Ones;
 
@@ -182,15 +181,6 @@ impl Core {
         self.entities.rebuild(&blocks, allocator.slots());
     }
 
-    /// Takes back the ids that were reserved since [`rebuild`](Self::rebuild) got this export.
-    pub(crate) fn rebuild_allocator(
-        &mut self,
-        blocks: &[ExportedBlock],
-        allocator: &ExportedAllocator,
-    ) {
-        self.allocator.rebuild(&allocator.by_slot(self.within_capacity(blocks)), allocator);
-    }
-
     /// Lets packing go on where it was. It comes last, since filling the columns counts as an edit.
     pub(crate) fn resume_packing(&mut self, packing: &ExportedPacking) {
         // The values came by index, so their blocks were opened in no order.
@@ -245,9 +235,7 @@ impl Core {
         };
         let mut linked = Vec::new();
         for target in targets {
-            for source in
-                RelatedIter::new(column.relations(), &self.entities, target).filter(is_wanted)
-            {
+            for source in self.forest(component).sources(target).filter(is_wanted) {
                 Run::push(&mut linked, source.index());
             }
         }
@@ -255,7 +243,7 @@ impl Core {
     }
 
     /// Gives a value to each entity of `runs`, and keeps the index and the links in step. Hooks and
-    /// requirements are left to `after_load`. Links must not form a cycle.
+    /// requirements are left to the caller, who has checked the links for cycles.
     ///
     /// # Panics
     ///

@@ -3,11 +3,11 @@
 use alloc::boxed::Box;
 use core::any::Any;
 
-use super::column::{ColumnLayout, Destructor};
-use super::reactions::{Hook, Index, RequirementsFn, ValueIndex, typed};
+use super::column::{Column, ColumnLayout, Destructor};
+use super::reactions::{Backlinks, Hook, Index, Observer, Requirements, Route, ValueIndex, typed};
 use crate::access::{Mode, Use};
-use crate::component::{Component, Form, Indexed, Relation};
-use crate::entity::Entity;
+use crate::component::{AnyLinks, Component, Form, Indexed, Links, Relation};
+use crate::entity::{Entity, Slot};
 
 /// Everything that erased code and error messages need to know of a world.
 pub struct WorldInfo {
@@ -17,6 +17,12 @@ pub struct WorldInfo {
     pub components: &'static [ComponentInfo],
     /// One row for each resource and event type, by index.
     pub shared: &'static [SharedInfo],
+    /// Sorted by what they watch, and then in written order.
+    pub observers: &'static [Observer],
+    /// The events that bubble: the world's own, and those of each group.
+    pub routes: &'static [&'static [Route]],
+    /// The offset of the channel of `SkippedCommand`s, if the world has one.
+    pub skipped_commands: Option<usize>,
     /// Whether columns record which blocks are written.
     pub rollback: bool,
 }
@@ -42,7 +48,7 @@ impl WorldInfo {
                 }
                 return if let [first, ..] = rest { Some(first.name) } else { None };
             }
-            Use::Entity | Use::Local | Use::Context | Use::World => return None,
+            Use::Entity | Use::Local | Use::Context | Use::World | Use::Trigger(_) => return None,
         };
         if thread_safe { None } else { Some(name) }
     }
@@ -69,7 +75,9 @@ pub struct ComponentInfo {
     pub(crate) names_entity: bool,
     pub(crate) layout: ColumnLayout,
     pub(crate) destructor: Option<Destructor>,
+    /// A component that is observed has wiring too.
     pub(crate) wiring: Option<&'static Wiring>,
+    pub(crate) observers: &'static [Observer],
 }
 
 impl ComponentInfo {
@@ -88,6 +96,7 @@ impl ComponentInfo {
             layout: ColumnLayout::of::<T>(),
             destructor: Destructor::of::<T>(),
             wiring,
+            observers: &[],
         }
     }
 
@@ -100,6 +109,27 @@ impl ComponentInfo {
     #[inline]
     pub(crate) fn relation(&self) -> Option<RelationInfo> {
         self.wiring?.relation
+    }
+
+    #[inline]
+    pub(crate) fn links(&self) -> Option<LinksInfo> {
+        self.wiring?.links
+    }
+
+    /// Whether it has hooks or observers.
+    #[inline(always)]
+    pub(crate) const fn is_watched(&self) -> bool {
+        matches!(self.wiring, Some(Wiring { hook: Some(_), .. })) || !self.observers.is_empty()
+    }
+
+    /// Whether an insertion of it can take a value away, in a way that someone may watch.
+    #[inline(always)]
+    pub(crate) const fn displaces(&self) -> bool {
+        self.is_watched()
+            || matches!(
+                self.wiring,
+                Some(Wiring { relation: Some(RelationInfo { is_one_to_one: true, .. }), .. })
+            )
     }
 }
 
@@ -120,17 +150,24 @@ const fn hash(name: &str) -> u64 {
 #[derive(Clone, Copy)]
 pub struct Wiring {
     pub(crate) hook: Option<Hook>,
-    pub(crate) requirements: Option<RequirementsFn>,
+    pub(crate) requirements: Option<Requirements>,
     pub(crate) new_index: Option<fn() -> Box<dyn Index>>,
     pub(crate) relation: Option<RelationInfo>,
+    pub(crate) links: Option<LinksInfo>,
     /// Gives the address of a value its type back, for the index and the relation.
     pub(crate) as_any: Option<fn(*const u8) -> *const dyn Any>,
 }
 
 impl Wiring {
     /// Nothing else happens.
-    pub const NONE: Self =
-        Self { hook: None, requirements: None, new_index: None, relation: None, as_any: None };
+    pub const NONE: Self = Self {
+        hook: None,
+        requirements: None,
+        new_index: None,
+        relation: None,
+        links: None,
+        as_any: None,
+    };
 
     /// Adds an index by value.
     pub const fn index<T: Indexed>(self) -> Self {
@@ -138,9 +175,31 @@ impl Wiring {
     }
 
     /// Adds a reverse index of links.
-    pub const fn relation<T: Relation>(self, cascades: bool) -> Self {
-        let relation = RelationInfo { target: |value| typed::<T>(value).target(), cascades };
+    pub const fn relation<T: Relation>(
+        self,
+        cascades: bool,
+        allows_cycles: bool,
+        is_one_to_one: bool,
+    ) -> Self {
+        let target = |value: &dyn Any| typed::<T>(value).target();
+        let relation = RelationInfo { target, cascades, allows_cycles, is_one_to_one };
         Self { relation: Some(relation), as_any: Some(as_any::<T>), ..self }
+    }
+
+    /// That of a many-to-many relation.
+    pub(crate) const fn links<T: 'static>() -> Self {
+        let links = LinksInfo {
+            view: |value| typed::<Links<T>>(value),
+            edit: |column, slot, tick| Some(column.get_mut::<Links<T>>(slot, tick)?),
+        };
+        let new_index =
+            || -> Box<dyn Index> { Box::new(Backlinks::new(|value| typed::<Links<T>>(value))) };
+        Self {
+            new_index: Some(new_index),
+            links: Some(links),
+            as_any: Some(as_any::<Links<T>>),
+            ..Self::NONE
+        }
     }
 }
 
@@ -152,4 +211,14 @@ fn as_any<T: Component>(value: *const u8) -> *const dyn Any {
 pub(crate) struct RelationInfo {
     pub(crate) target: fn(&dyn Any) -> Entity,
     pub(crate) cascades: bool,
+    pub(crate) allows_cycles: bool,
+    pub(crate) is_one_to_one: bool,
+}
+
+/// Reaches the values of a many-to-many relation.
+#[derive(Clone, Copy)]
+pub(crate) struct LinksInfo {
+    pub(crate) view: fn(&dyn Any) -> &dyn AnyLinks,
+    /// Counts as a change at the tick.
+    pub(crate) edit: fn(&mut Column, Slot, u64) -> Option<&mut dyn AnyLinks>,
 }

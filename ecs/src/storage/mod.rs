@@ -14,6 +14,7 @@ mod entities;
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
 mod export;
 mod info;
+mod lookback;
 #[expect(unsafe_code)]
 mod memory;
 mod packing;
@@ -33,9 +34,17 @@ pub(crate) use column::{ChangeTicks, ColumnLayout, Edit};
 pub(crate) use entities::{BlockHandles, Entities, HandleView};
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
 pub(crate) use export::{ExportedAllocator, ExportedBlock, ExportedPacking, Run};
+pub(crate) use info::RelationInfo;
 pub use info::{ComponentInfo, SharedInfo, Wiring, WorldInfo};
+pub(crate) use lookback::{Horizon, Lookback, Returned};
 pub(crate) use memory::SliceVec;
 pub(crate) use packing::{pack, pack_step};
-pub(crate) use reactions::{Hook, HookCall, ValueIndex};
-pub use reactions::{LookupIter, RawWorld, RelatedIter};
+pub(crate) use reactions::{
+    Arrival, Backlinks, EntitySet, Firing, Forest, Hook, HookCall, Insertion, Requirements,
+    ValueIndex,
+};
+pub use reactions::{
+    LookupIter, Observer, RawWorld, RelatedIter, Requirement, Route, observed, observer_count,
+    sorted_observers,
+};
 pub(crate) use snapshot::CoreSnapshot;

@@ -68,7 +68,7 @@ impl CoreSnapshot {
         (world.clock.tick, world.clock.frame) = (saved.clock.tick, saved.clock.frame);
         if saved.clock.running_at.is_some() {
             // It may have been taken by a command, ahead of others that had reserved slots.
-            world.cancel_reservations_since(&[]);
+            world.cancel_reservations();
         }
     }
 }

@@ -1,11 +1,13 @@
 //! Calling a system or a hook with what its parameters ask for.
 
 use core::marker::PhantomData;
+use core::mem;
 use core::ops::Range;
 use core::ptr::NonNull;
 
 use super::function::{Call, Returns, SystemOutput};
 use super::hooks::Hooks;
+use super::replacing::replace;
 use super::session::Session;
 use crate::access::Traits;
 use crate::entity::Entity;
@@ -15,7 +17,8 @@ use crate::query::{
     State, SystemParam, SystemParamIn, fetch_once, fold_matches,
 };
 use crate::schema::{Schema, check_access, refuse};
-use crate::storage::{Core, Hook, HookCall, RawWorld, Wiring};
+use crate::storage::{Core, Hook, HookCall, Horizon, RawWorld, Wiring};
+use crate::util::guard::Guard;
 use crate::world::Store;
 
 /// Runs a system: once, or for each match in `blocks` until it fails.
@@ -38,7 +41,10 @@ where
     // SAFETY: the access is granted. Items do not outlive a call, so those that are the same for
     // every entity can be made anew for each.
     unsafe {
-        if const { !P::ACCESS.has(Traits::PER_ENTITY) } {
+        if const { P::ACCESS.has(Traits::EXCLUSIVE) } {
+            let _horizon = set_horizon(env);
+            system.call(P::item(&fetch_once::<W, C, P>(env, state), 0))
+        } else if const { !P::ACCESS.has(Traits::PER_ENTITY) } {
             system.call(P::item(&fetch_once::<W, C, P>(env, state), 0))
         } else if const { matches!(R::RETURNS, Returns::Result) } {
             let matcher = Matcher::new((P::fetch(env, state), ()), env.entities());
@@ -57,6 +63,30 @@ where
     }
 }
 
+/// Makes the world's own queries look back as far as the system does, until the result is dropped.
+///
+/// # Safety
+///
+/// The system has the world to itself, and nothing borrows it now or then.
+unsafe fn set_horizon(env: &Env) -> impl Sized + use<> {
+    // SAFETY: the world is live, and not borrowed.
+    let swap = |(core, horizon): &mut (NonNull<Core>, _)| {
+        mem::swap(unsafe { &mut core.as_mut().horizon }, horizon)
+    };
+    // SAFETY: the list outlasts the call.
+    let returned = unsafe { &*env.returned }.clone();
+    let mut held = (env.core, Horizon { world: Some(env.core.addr()), since: env.since, returned });
+    swap(&mut held);
+    Guard::new(held, swap)
+}
+
+/// What a hook or an observer runs with.
+#[inline(always)]
+pub(super) fn reaction_env(world: &RawWorld<'_>) -> Env {
+    let env = Env::new(world.core, world.shared, world.clock.tick);
+    Env { queue: Core::hook_commands(world.core), ..env }
+}
+
 impl Wiring {
     /// Adds the hooks of `T`.
     pub const fn hooks<W, T: Hooks<Param<'static>: SystemParamIn<W>>>(self) -> Self {
@@ -68,12 +98,16 @@ impl Wiring {
 /// # Safety
 ///
 /// The world is a `W`, whose hooks `check_hooks` has passed. `value`, and a new value, are `T`s.
-unsafe fn call_hook<W, T>(world: RawWorld<'_>, entity: Entity, value: *const u8, call: HookCall)
+unsafe fn call_hook<W, T>(
+    world: RawWorld<'_>,
+    entity: Entity,
+    value: *const u8,
+    call: HookCall,
+) -> bool
 where
     T: Hooks<Param<'static>: SystemParamIn<W>>,
 {
-    let env = Env::new(world.core, world.shared, world.clock.tick);
-    let env = Env { queue: Core::hook_commands(world.core), ..env };
+    let env = reaction_env(&world);
     // SAFETY: the world is exclusive, and the checked parameters have no state, do not conflict,
     // and do not write the value. Hooks are generic over the lifetime, so they cannot keep them.
     unsafe {
@@ -83,10 +117,13 @@ where
         let value = &*value.cast::<T>();
         match call {
             HookCall::Insert => value.on_insert(entity, &mut param),
-            HookCall::Replace { new } => value.on_replace(&*new.cast(), entity, &mut param),
+            HookCall::Replace { new } => {
+                return replace(param, |param| value.on_replace(&*new.cast(), entity, param));
+            }
             HookCall::Remove => value.on_remove(entity, &mut param),
         }
     }
+    false
 }
 
 type Invariant<W, P, C> = fn(W, P, *mut C) -> (W, P);
@@ -146,7 +183,7 @@ impl<W: Schema, P: SystemParamIn<W, C>, C: ?Sized> Checked<W, P, C> {
         let is_barrier = const { P::ACCESS.has(Traits::EXCLUSIVE) };
         // SAFETY: the parameters do not conflict, and the session has the world to itself.
         let output = Session::run_step(&mut session, 0, is_barrier, |session| unsafe {
-            call::<W, C, P, F, R>(system, &session.env(0, 0, 0), &raw mut state, ALL_BLOCKS)
+            call::<W, C, P, F, R>(system, &session.env(0, 0), &raw mut state, ALL_BLOCKS)
         });
         session.finish();
         output
@@ -157,5 +194,9 @@ impl<W: Schema, P: SystemParamIn<W, C>, C: ?Sized> Checked<W, P, C> {
 #[inline(always)]
 fn env<W: Schema>(store: &Store<W>) -> Env {
     let (core, shared) = store.pointers();
-    Env::new(core, shared, store.core().clock.tick)
+    let (env, horizon) = (Env::new(core, shared, store.core().clock.tick), &store.core().horizon);
+    match horizon.world == Some(core.addr()) {
+        true => Env { since: horizon.since, returned: &horizon.returned, ..env },
+        false => env,
+    }
 }

@@ -3,17 +3,18 @@
 use core::fmt;
 
 use super::params::{Ids, Recorder};
+use crate::component::Relation;
 use crate::entity::Entity;
 use crate::error::{Error, Rejected};
 use crate::query::{QueryFilter, SystemParamIn};
-use crate::schema::{Schema, check_bundle};
+use crate::schema::{EventIn, In, LinkIn, Schema, check_bundle};
 use crate::world::{Bundle, Selection, Store, full};
 
 /// Queues changes to the world `W`, and hands out the ids of entities that it will spawn.
 ///
 /// Commands are applied in recorded order when the schedule ends, at a `flush`, or before an
 /// [`Exclusive`](crate::Exclusive) system. One aimed at a dead entity is skipped, and its value
-/// dropped.
+/// dropped: a [`SkippedCommand`](crate::event::SkippedCommand) says so.
 ///
 /// In a fixed-capacity world the `try_` methods refuse to outgrow the command buffer, whereas the
 /// others allocate.
@@ -117,23 +118,69 @@ macro_rules! all_but_spawning {
         impl<W: Schema> $commands<'_, W> {
             /// Queues a despawn.
             pub fn despawn(&mut self, entity: Entity) {
-                self.recorder.push(move |world| {
-                    _ = Store::of_mut(world).raw().despawn(entity, Store::<W>::WIRED);
-                });
+                self.attempt(entity, |store, entity| ("despawn", store.raw().despawn(entity, Store::<W>::WIRED)));
+            }
+
+            /// Queues a [`despawn_children`](crate::relation::Trees::despawn_children).
+            pub fn despawn_children(&mut self, entity: Entity) {
+                self.attempt(entity, |store, entity| ("despawn_children", store.raw().despawn_children(entity)));
             }
 
             /// Queues the insertion of components, which replace any of the same type. A relation
             /// that cannot be made by then is left out.
             pub fn insert<B: Bundle<W>>(&mut self, entity: Entity, bundle: B) {
                 const { check_bundle(&B::ACCESS, W::INFO) };
-                self.recorder.push_with(bundle, move |store, bundle| {
-                    store.insert_leniently(entity, bundle);
+                self.recorder.push_attachment(bundle, move |store, bundle| {
+                    store.insert_leniently(entity, bundle, false);
+                });
+            }
+
+            /// Queues an [`insert_if_new`](crate::World::insert_if_new).
+            pub fn insert_if_new<B: Bundle<W>>(&mut self, entity: Entity, bundle: B) {
+                const { check_bundle(&B::ACCESS, W::INFO) };
+                self.recorder.push_attachment(bundle, move |store, bundle| {
+                    store.insert_leniently(entity, bundle, true);
+                });
+            }
+
+            /// Queues an [`insert_at`](crate::relation::Trees::insert_at).
+            pub fn insert_at<R: Relation + In<W> + Send>(&mut self, entity: Entity, relation: R, position: usize) {
+                self.attempt(entity, move |store, entity| {
+                    ("insert_at", store.insert_at(entity, relation, position).map_err(Error::from))
+                });
+            }
+
+            /// Queues a [`link`](crate::relation::Linking::link).
+            pub fn link<T: LinkIn<W> + Send>(&mut self, source: Entity, target: Entity, data: T) {
+                self.attempt(source, move |store, source| {
+                    ("link", store.link(source, target, data).map(drop).map_err(Error::from))
+                });
+            }
+
+            /// Queues an [`unlink`](crate::relation::Linking::unlink).
+            pub fn unlink<T: LinkIn<W>>(&mut self, source: Entity, target: Entity) {
+                self.attempt(source, move |store, source| {
+                    let outcome = store.core().check_alive(source).map(drop);
+                    store.unlink::<T>(source, target);
+                    ("unlink", outcome)
+                });
+            }
+
+            /// Queues a [`trigger`](crate::observer::Triggers::trigger).
+            pub fn trigger<E: EventIn<W> + Send>(&mut self, event: E) {
+                self.recorder.push(|world| drop(Store::of_mut(world).trigger(None, event)));
+            }
+
+            /// Queues a [`trigger_at`](crate::observer::Triggers::trigger_at).
+            pub fn trigger_at<E: EventIn<W> + Send>(&mut self, entity: Entity, event: E) {
+                self.attempt(entity, |store, entity| {
+                    ("trigger_at", store.trigger_at(entity, event).map(drop).map_err(Error::from))
                 });
             }
 
             /// Queues the removal of a component, or of those of a bundle that the entity has.
             pub fn remove<B: Bundle<W>>(&mut self, entity: Entity) {
-                self.recorder.push(move |world| Store::of_mut(world).discard::<B>(entity));
+                self.recorder.push_attachment((), move |store, ()| store.discard::<B>(entity));
             }
 
             /// Queues an [`insert_where`](crate::World::insert_where), for the entities that pass
@@ -160,12 +207,22 @@ macro_rules! all_but_spawning {
 
             /// Queues a [`disable`](crate::World::disable).
             pub fn disable(&mut self, entity: Entity) {
-                self.set_disabled(entity, true);
+                self.attempt(entity, |store, entity| ("disable", store.core_mut().set_disabled(entity, true)));
             }
 
             /// Queues an [`enable`](crate::World::enable).
             pub fn enable(&mut self, entity: Entity) {
-                self.set_disabled(entity, false);
+                self.attempt(entity, |store, entity| ("enable", store.core_mut().set_disabled(entity, false)));
+            }
+
+            /// Queues a [`disable_tree`](crate::relation::Trees::disable_tree).
+            pub fn disable_tree(&mut self, root: Entity) {
+                self.attempt(root, |store, root| ("disable_tree", store.core_mut().set_tree_disabled(root, true)));
+            }
+
+            /// Queues an [`enable_tree`](crate::relation::Trees::enable_tree).
+            pub fn enable_tree(&mut self, root: Entity) {
+                self.attempt(root, |store, root| ("enable_tree", store.core_mut().set_tree_disabled(root, false)));
             }
 
             /// Queues any other change.
@@ -208,9 +265,17 @@ macro_rules! all_but_spawning {
                 self.room_for::<Entity>().map(|()| self.remove::<B>(entity))
             }
 
-            fn set_disabled(&mut self, entity: Entity, is_disabled: bool) {
+            /// Queues a change that gives its own name, to be reported if it fails.
+            #[inline]
+            fn attempt(
+                &mut self,
+                entity: Entity,
+                change: impl FnOnce(&mut Store<W>, Entity) -> (&'static str, Result<(), Error>) + Send + 'static,
+            ) {
                 self.recorder.push(move |world| {
-                    _ = Store::of_mut(world).core_mut().set_disabled(entity, is_disabled);
+                    if let (name, Err(error)) = change(Store::of_mut(world), entity) {
+                        Store::of_mut(world).raw().report(name, entity, error);
+                    }
                 });
             }
 

@@ -1,5 +1,6 @@
 //! Reacting to the insertion, replacement and removal of a component.
 
+use super::replacing::defer_insertion;
 use crate::component::Component;
 use crate::entity::Entity;
 use crate::query::SystemParam;
@@ -53,15 +54,18 @@ pub trait Hooks: Component + Hooked {
     /// hook returns.
     type Param<'w>: SystemParam<Item<'w> = Self::Param<'w>>;
 
-    /// The entity has gained this component, with the rest of its bundle and what it requires.
+    /// The entity has gained this component. The whole edit has happened, requirements included.
     fn on_insert(&self, _entity: Entity, _param: &mut Self::Param<'_>) {}
 
-    /// This value is about to be replaced by `new`. By default that is a removal and an insertion.
+    /// This value is about to be replaced by `new`, and none of the edit has happened. By default
+    /// `on_remove` runs now, and `on_insert` after the edit.
     fn on_replace(&self, new: &Self, entity: Entity, param: &mut Self::Param<'_>) {
         self.on_remove(entity, param);
-        new.on_insert(entity, param);
+        if !defer_insertion(param) {
+            new.on_insert(entity, param);
+        }
     }
 
-    /// The entity is about to lose this component, or to be despawned.
+    /// The entity is about to lose this component, or to be despawned. None of the edit has happened.
     fn on_remove(&self, _entity: Entity, _param: &mut Self::Param<'_>) {}
 }

@@ -1,12 +1,13 @@
 //! Parameters that find entities through an index or a relation.
 
+use alloc::vec;
 use core::fmt;
 use core::marker::PhantomData;
 
-use super::params::Links;
+use super::params::LinkView;
 use crate::component::Indexed;
 use crate::entity::Entity;
-use crate::storage::{LookupIter, RelatedIter, ValueIndex};
+use crate::storage::{Forest, LookupIter, RelatedIter, ValueIndex};
 
 /// Finds entities by the value of their `T`, which needs `#[component(index)]`.
 ///
@@ -55,7 +56,7 @@ pub struct Lookup<'w, T>(pub(super) Option<&'w ValueIndex<T>>);
 /// # Ok::<(), ecs::Error>(())
 /// ```
 pub struct Related<'w, R> {
-    pub(super) links: Links<'w>,
+    pub(super) links: LinkView<'w>,
     pub(super) relation: PhantomData<fn() -> R>,
 }
 
@@ -69,7 +70,51 @@ impl<'w, T: Indexed> Lookup<'w, T> {
 impl<'w, R> Related<'w, R> {
     /// The entities that point at `target`, in the order they were linked.
     pub fn get(&self, target: Entity) -> RelatedIter<'w> {
-        self.links.sources(target)
+        self.forest().sources(target)
+    }
+
+    /// All that point at `root` through any number of links, depth first.
+    pub fn descendants(&self, root: Entity) -> impl Iterator<Item = Entity> + Clone + use<'w, R> {
+        self.forest().descendants(root)
+    }
+
+    /// What `entity` points at, what that points at, and so on. In a cycle, each comes once.
+    pub fn ancestors(&self, entity: Entity) -> impl Iterator<Item = Entity> + Clone + use<'w, R> {
+        self.forest().ancestors(entity)
+    }
+
+    /// Passes values down the trees of `roots`, parents first. `visit` gets each entity with what it
+    /// returned for the parent, or with `start`. If it returns `None`, all below are left out.
+    ///
+    /// ```
+    /// use ecs::prelude::*;
+    ///
+    /// world! { struct Game { components: [ChildOf] } }
+    ///
+    /// let mut game = Game::new();
+    /// let root = game.spawn(());
+    /// let leaf = (0..3).fold(root, |parent, _| game.spawn(ChildOf(parent)));
+    /// game.run(|tree: Related<ChildOf>| {
+    ///     tree.propagate([root], 0, |entity, &depth| {
+    ///         assert_eq!(entity == leaf, depth == 3);
+    ///         Some(depth + 1)
+    ///     });
+    /// });
+    /// ```
+    #[inline]
+    pub fn propagate<V>(
+        &self,
+        roots: impl IntoIterator<Item = Entity>,
+        start: V,
+        mut visit: impl FnMut(Entity, &V) -> Option<V>,
+    ) {
+        let (forest, mut values) = (self.forest(), vec![start]);
+        roots.into_iter().for_each(|root| forest.propagate(root, &mut values, &mut visit));
+    }
+
+    #[inline]
+    fn forest(&self) -> Forest<'w> {
+        Forest::new(self.links.column, self.links.entities)
     }
 }
 

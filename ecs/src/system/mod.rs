@@ -8,12 +8,17 @@ mod events;
 mod exclusive;
 mod function;
 mod hooks;
+#[expect(unsafe_code)]
+mod linked;
 mod local;
 mod lookup;
+#[expect(unsafe_code)]
+mod observer;
 #[expect(unsafe_code)]
 mod params;
 mod reference;
 mod removals;
+mod replacing;
 mod resource;
 mod session;
 #[expect(unsafe_code)]
@@ -28,8 +33,10 @@ pub use exclusive::{Exclusive, pack_step};
 pub(crate) use function::Returns;
 pub use function::{Call, Function, SystemOutput};
 pub use hooks::Hooks;
+pub use linked::{Linked, LinkedMut};
 pub use local::Local;
 pub use lookup::{Lookup, Related};
+pub use observer::{Add, Insert, On, Remove, Replace, observer, route};
 #[cfg(feature = "parallel")]
 pub(crate) use params::Recorder;
 pub use removals::RemovedComponents;

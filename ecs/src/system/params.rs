@@ -20,7 +20,7 @@ use crate::rollback::value::Contents;
 use crate::schema::{EventIn, In, ResourceIn, Schema};
 use crate::storage::Batching;
 use crate::storage::Buffer;
-use crate::storage::{Channel, Column, Core, Entities, Outbox, Queue, RelatedIter};
+use crate::storage::{Channel, Column, Core, Entities, Outbox, Queue};
 use crate::world::{Bundle, Store};
 
 // SAFETY: the item is the resource that was fetched.
@@ -321,7 +321,12 @@ unsafe impl<R: Relation> SystemParam for Related<'_, R> {
     #[inline(always)]
     unsafe fn item<'w>(&source: &LinkSource, _: usize) -> Self::Item<'w> {
         // SAFETY: no system changes a relation's column, or the entities.
-        unsafe { Related { links: Links::new(&*source.0, &*source.1), relation: PhantomData } }
+        unsafe {
+            Related {
+                links: LinkView { column: &*source.0, entities: &*source.1 },
+                relation: PhantomData,
+            }
+        }
     }
 }
 
@@ -428,7 +433,18 @@ impl<W: Schema> Recorder<'_, W> {
     #[inline]
     pub(super) fn push(&mut self, command: impl FnOnce(&mut W) + Send + 'static) {
         // SAFETY: it is `Send`.
-        unsafe { self.push_unchecked(command) };
+        unsafe { self.push_unchecked(command, false) };
+    }
+
+    /// Records an insertion or removal of components, which a load lets hooks make.
+    #[inline]
+    pub(super) fn push_attachment<B: Bundle<W>>(
+        &mut self,
+        bundle: B,
+        command: impl FnOnce(&mut Store<W>, B) + Send + 'static,
+    ) {
+        // SAFETY: as in `push_with`.
+        unsafe { self.push_unchecked(move |world| command(Store::of_mut(world), bundle), true) };
     }
 
     #[inline]
@@ -438,18 +454,24 @@ impl<W: Schema> Recorder<'_, W> {
         command: impl FnOnce(&mut Store<W>, B) + Send + 'static,
     ) {
         // SAFETY: a bundle holds only components of `W`, which is `Send` only if they all are.
-        unsafe { self.push_unchecked(move |world| command(Store::of_mut(world), bundle)) };
+        unsafe { self.push_unchecked(move |world| command(Store::of_mut(world), bundle), false) };
     }
 
     /// # Safety
     ///
     /// `command` may change threads if `W` is `Send`.
     #[inline]
-    unsafe fn push_unchecked(&mut self, command: impl FnOnce(&mut W) + 'static) {
+    unsafe fn push_unchecked(
+        &mut self,
+        command: impl FnOnce(&mut W) + 'static,
+        is_attachment: bool,
+    ) {
         // SAFETY: only this thread reaches the queue, and the borrow ends with the push. A queue is
         // applied to its own world, a `W`, which is then borrowed exclusively.
         unsafe {
-            self.queue.as_mut().push(move |world: NonNull<u8>| command(world.cast().as_mut()))
+            self.queue
+                .as_mut()
+                .push(move |world: NonNull<u8>| command(world.cast().as_mut()), is_attachment)
         };
     }
 }
@@ -476,11 +498,12 @@ impl Ids<'_> {
         let core = self.core.as_ptr();
         // SAFETY: only this thread reaches the allocator, and the entities stay as they are.
         unsafe {
-            match (*core).allocator.take(kind) {
-                Some(slot) => Some((*core).entities.handle(slot)),
-                // A spawn that will never be applied needs no room.
-                None => (*core).drops_commands.then_some(Entity::PLACEHOLDER),
+            // The spawn will not be applied.
+            if (*core).reactions.arrival.is_some() {
+                return Some(Entity::PLACEHOLDER);
             }
+            let slot = (*core).allocator.take(kind)?;
+            Some((*core).entities.handle(slot))
         }
     }
 
@@ -490,28 +513,17 @@ impl Ids<'_> {
     }
 }
 
-/// The links of a relation's column, without its values.
-pub(super) struct Links<'w> {
-    column: &'w Column,
-    entities: &'w Entities,
+/// The column of a relation, and the entities that its links name.
+#[derive(Clone, Copy)]
+pub(super) struct LinkView<'w> {
+    pub(super) column: &'w Column,
+    pub(super) entities: &'w Entities,
 }
 
-// SAFETY: it reads only links and generations, never a value.
-unsafe impl Send for Links<'_> {}
-// SAFETY: it reads only links and generations, which do not change while it is borrowed.
-unsafe impl Sync for Links<'_> {}
-
-impl<'w> Links<'w> {
-    #[inline(always)]
-    pub(super) fn new(column: &'w Column, entities: &'w Entities) -> Self {
-        Self { column, entities }
-    }
-
-    #[inline]
-    pub(super) fn sources(&self, target: Entity) -> RelatedIter<'w> {
-        RelatedIter::new(self.column.relations(), self.entities, target)
-    }
-}
+// SAFETY: links and generations are plain data. Whatever reads a value through it speaks for that.
+unsafe impl Send for LinkView<'_> {}
+// SAFETY: as above, and they do not change while it is borrowed.
+unsafe impl Sync for LinkView<'_> {}
 
 /// A `&'w mut T` that does not ask `T` to outlive every `'w` that a system is generic over.
 pub(super) struct Lent<'w, T: ?Sized> {

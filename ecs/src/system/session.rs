@@ -47,16 +47,13 @@ impl<'w> Session<'w> {
         self.base.wrapping_add(step as u64)
     }
 
-    /// What a system finds at `step`, given its last run. `queue` matters only if it has commands.
+    /// What a system finds at `step`, if it has never run. `queue` matters only if it has commands.
     #[inline(always)]
-    pub(crate) fn env(&self, step: usize, queue: usize, last_run: u64) -> Env {
-        let tick = self.tick(step);
+    pub(crate) fn env(&self, step: usize, queue: usize) -> Env {
         Env {
             queue: self.queues.wrapping_add(queue),
             context: self.context,
-            // A last run in the future was on another world, where nothing of this one was seen.
-            since: if last_run < tick { last_run } else { 0 },
-            ..Env::new(self.world.core, self.world.shared, tick)
+            ..Env::new(self.world.core, self.world.shared, self.tick(step))
         }
     }
 

@@ -7,6 +7,7 @@ use std::vec::Vec;
 
 use crate::data::{ComponentData, DataWorld};
 use crate::value::ValueError;
+use crate::world::Sink;
 use crate::{Bundle, ChildOf, Commands, Entity, EntityBuilder, World};
 
 /// The components of one entity from a [`Template`](super::Template), and of its children. It
@@ -65,28 +66,35 @@ impl<W: DataWorld> Instance<W> {
     ///
     /// If a fixed-capacity world is full.
     pub fn spawn(self, spawner: &mut impl Spawner<W>) -> Entity {
+        if spawner.takes_children() {
+            return spawner.spawn_builder(self.into_builder());
+        }
         let parent = spawner.spawn_builder(self.builder);
         for mut child in self.children {
-            link(&mut child.builder, parent)
-                .expect("children load only if the world has `ChildOf`");
+            let child_of = child_of::<W>().expect("children load only if the world has `ChildOf`");
+            child.builder.insert_boxed(child_of, Box::new(ChildOf(parent)));
             child.spawn(spawner);
         }
         parent
     }
+
+    fn into_builder(mut self) -> EntityBuilder<W> {
+        for child in self.children {
+            let child_of = child_of::<W>().expect("children load only if the world has `ChildOf`");
+            self.builder.put_child(child_of, child.into_builder());
+        }
+        self.builder
+    }
 }
 
-/// Adds `ChildOf(parent)`. There is no bound for that, so a world without children need not list it.
-pub(super) fn link<W: DataWorld>(
-    child: &mut EntityBuilder<W>,
-    parent: Entity,
-) -> Result<(), ValueError> {
+/// The index of `ChildOf`, which a world need not have.
+pub(super) fn child_of<W: DataWorld>() -> Result<usize, ValueError> {
     let is_child_of = |component: &ComponentData<W>| {
         W::INFO.components[component.index()].layout.type_id == TypeId::of::<ChildOf>()
     };
     let component = ComponentData::<W>::all().find(is_child_of).map(ComponentData::index);
-    let missing = || ValueError::new("a template with children needs `ChildOf` in the world");
-    child.insert_boxed(component.ok_or_else(missing)?, Box::new(ChildOf(parent)));
-    Ok(())
+    component
+        .ok_or_else(|| ValueError::new("a template with children needs `ChildOf` in the world"))
 }
 
 impl<W: DataWorld> fmt::Debug for Instance<W> {
@@ -125,16 +133,30 @@ impl<W: DataWorld> fmt::Debug for Instance<W> {
 pub trait Spawner<W: World> {
     /// Spawns one entity, or queues its spawn.
     fn spawn_builder(&mut self, builder: EntityBuilder<W>) -> Entity;
+
+    /// Whether it is given a whole tree in one builder, which makes that one edit to hooks and
+    /// observers. Otherwise it is given each entity, parents first.
+    fn takes_children(&self) -> bool {
+        false
+    }
 }
 
 impl<W: World> Spawner<W> for W {
     fn spawn_builder(&mut self, builder: EntityBuilder<W>) -> Entity {
         self.spawn(builder)
     }
+
+    fn takes_children(&self) -> bool {
+        true
+    }
 }
 
 impl<W: World> Spawner<W> for Commands<'_, W> {
     fn spawn_builder(&mut self, builder: EntityBuilder<W>) -> Entity {
         self.spawn(builder)
+    }
+
+    fn takes_children(&self) -> bool {
+        true
     }
 }

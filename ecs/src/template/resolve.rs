@@ -12,7 +12,6 @@ use super::part::Part;
 use super::{Template, instance};
 use crate::data::{ComponentData, DataWorld};
 use crate::value::{Excerpt, ValueError};
-use crate::{Entity, EntityBuilder};
 
 /// How long a chain of `extends` and children may be.
 const MAX_CHAIN: usize = 64;
@@ -134,7 +133,7 @@ impl<'a, W: DataWorld> Resolver<'a, W> {
         self.add_components(&mut node, definition);
         self.add_assets(&mut node, &definition.assets);
         if !children.is_empty() {
-            let linked = instance::link::<W>(&mut EntityBuilder::new(), Entity::PLACEHOLDER);
+            let linked = instance::child_of::<W>().map(drop);
             self.report(linked.map_err(|error| error.at(&owner.place)));
         }
         node.chain += 1;

@@ -2,4 +2,5 @@
 
 pub(crate) mod bits;
 pub(crate) mod guard;
+pub(crate) mod sequence;
 pub(crate) mod tuples;

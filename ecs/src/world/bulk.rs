@@ -201,6 +201,10 @@ impl<W> Sink<W> for Filler<'_, W> {
     fn put_part(&mut self, _: Part<W>) {
         unreachable!("a uniform bundle has no run-time parts");
     }
+
+    fn put_child<B: Bundle<W>>(&mut self, _: usize, _: B) {
+        unreachable!("a uniform bundle has no children");
+    }
 }
 
 /// Proof that the filter `F` can choose the entities of an edit, and that `B` is a proper bundle.
@@ -224,7 +228,7 @@ impl<W: Schema, F: QueryFilter + SystemParamIn<W>, B: Bundle<W>> Selection<W, F,
         self.with_matches(store, |store, matches| {
             if const { !Members::fit::<W, B>() } {
                 return each(store, matches, |store, entity| {
-                    store.insert_leniently(entity, bundle.clone())
+                    store.insert_if_alive(entity, bundle.clone())
                 });
             }
             let components = const { &Members::of(&B::ACCESS) }.as_slice();
@@ -244,7 +248,7 @@ impl<W: Schema, F: QueryFilter + SystemParamIn<W>, B: Bundle<W>> Selection<W, F,
                     unsafe { fill_block(store, vacant, expected, bundle.clone(), rest, note) };
                 }
                 for slot in Slot::each(block, holders) {
-                    store.insert_leniently(store.core().entities.handle(slot), bundle.clone());
+                    store.insert_if_alive(store.core().entities.handle(slot), bundle.clone());
                 }
             }
         })
@@ -254,7 +258,7 @@ impl<W: Schema, F: QueryFilter + SystemParamIn<W>, B: Bundle<W>> Selection<W, F,
         self.with_matches(store, |store, matches| {
             let columns = &store.core().columns;
             if B::ACCESS.components().any(|component| columns[component].info().wiring.is_some()) {
-                return each(store, matches, Store::discard::<B>);
+                return each(store, matches, |store, entity| _ = store.try_discard::<B>(entity));
             }
             for component in B::ACCESS.components() {
                 let (column, edit) = store.core_mut().edit(component);

@@ -7,11 +7,9 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use crate::access::{Access, Mode, Presence};
-use crate::component::Component;
-use crate::entity::Entity;
-use crate::error::Error;
+use crate::component::{ChildOf, Component};
 use crate::schema::{In, Schema, Signature, check_bundle};
-use crate::storage::{ComponentInfo, Core};
+use crate::storage::ComponentInfo;
 use crate::util::tuples::for_tuples;
 
 /// Components of the world `W` that are spawned or inserted together: a component, an `Option` or
@@ -39,9 +37,16 @@ pub unsafe trait Bundle<W>: Sized + 'static {
     #[doc(hidden)]
     fn kind(&self) -> u64;
 
-    /// Whether its relations can be made, from `source` or from a new entity.
+    /// Shows those of its components that have wiring, with their indices.
     #[doc(hidden)]
-    fn check(&self, world: &Core, source: Option<Entity>) -> Result<(), Error>;
+    fn show_wired(&self, visit: &mut impl FnMut(usize, &dyn Any));
+
+    /// How many entities it spawns below its own.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn descendant_count(&self) -> usize {
+        0
+    }
 
     #[doc(hidden)]
     fn unpack(self, sink: &mut impl Sink<W>);
@@ -54,6 +59,9 @@ pub trait Sink<W> {
 
     /// Takes a component whose type is known only at run time.
     fn put_part(&mut self, part: Part<W>);
+
+    /// Takes a child. `child_of` is the index of `ChildOf`.
+    fn put_child<B: Bundle<W>>(&mut self, child_of: usize, child: B);
 }
 
 /// A boxed component of `W`.
@@ -82,7 +90,7 @@ pub const fn signature_of<W: Schema, B: Bundle<W>>() -> Signature<W> {
 // SAFETY: the one component is what is declared and what is unpacked.
 unsafe impl<W: Schema, T: Component + In<W>> Bundle<W> for T {
     const ACCESS: Access = Access::component(T::INDEX, Mode::Write);
-    const UNIFORM: bool = T::PLAIN;
+    const UNIFORM: bool = W::INFO.components[T::INDEX].wiring.is_none();
 
     #[inline(always)]
     fn kind(&self) -> u64 {
@@ -90,11 +98,10 @@ unsafe impl<W: Schema, T: Component + In<W>> Bundle<W> for T {
     }
 
     #[inline(always)]
-    fn check(&self, world: &Core, source: Option<Entity>) -> Result<(), Error> {
-        if const { T::PLAIN } {
-            return Ok(());
+    fn show_wired(&self, visit: &mut impl FnMut(usize, &dyn Any)) {
+        if !<Self as Bundle<W>>::UNIFORM {
+            visit(T::INDEX, self);
         }
-        world.check_link(T::INDEX, source, self).map(drop)
     }
 
     #[inline(always)]
@@ -114,8 +121,13 @@ unsafe impl<W, B: Bundle<W>> Bundle<W> for Option<B> {
     }
 
     #[inline]
-    fn check(&self, world: &Core, source: Option<Entity>) -> Result<(), Error> {
-        self.as_ref().map_or(Ok(()), |bundle| bundle.check(world, source))
+    fn show_wired(&self, visit: &mut impl FnMut(usize, &dyn Any)) {
+        self.iter().for_each(|bundle| bundle.show_wired(visit));
+    }
+
+    #[inline]
+    fn descendant_count(&self) -> usize {
+        self.as_ref().map_or(0, B::descendant_count)
     }
 
     #[inline]
@@ -140,9 +152,13 @@ macro_rules! tuple {
             }
 
             #[inline(always)]
-            fn check(&self, world: &Core, source: Option<Entity>) -> Result<(), Error> {
-                $(self.$field.check(world, source)?;)*
-                Ok(())
+            fn show_wired(&self, visit: &mut impl FnMut(usize, &dyn Any)) {
+                $(self.$field.show_wired(visit);)*
+            }
+
+            #[inline(always)]
+            fn descendant_count(&self) -> usize {
+                0 $(+ self.$field.descendant_count())*
             }
 
             #[inline(always)]
@@ -182,6 +198,8 @@ for_tuples!(tuple);
 /// ```
 pub struct EntityBuilder<W: Schema> {
     parts: Vec<Part<W>>,
+    /// Each with the index of `ChildOf`.
+    children: Vec<(usize, Self)>,
     values: PhantomData<W::Components>,
 }
 
@@ -193,7 +211,7 @@ unsafe impl<W: Schema<Components: Sync>> Sync for EntityBuilder<W> {}
 impl<W: Schema> EntityBuilder<W> {
     /// A builder without components.
     pub const fn new() -> Self {
-        Self { parts: Vec::new(), values: PhantomData }
+        Self { parts: Vec::new(), children: Vec::new(), values: PhantomData }
     }
 
     /// Adds components, replacing any of the same type.
@@ -261,6 +279,14 @@ impl<W: Schema> Sink<W> for EntityBuilder<W> {
             None => self.parts.push(part),
         }
     }
+
+    fn put_child<B: Bundle<W>>(&mut self, child_of: usize, child: B) {
+        let mut builder = Self::new();
+        child.unpack(&mut builder);
+        // Its place in the tree says whose child it is.
+        builder.parts.retain(|part| part.component != child_of);
+        self.children.push((child_of, builder));
+    }
 }
 
 // SAFETY: it declares nothing and does not claim to be uniform.
@@ -272,12 +298,82 @@ unsafe impl<W: Schema> Bundle<W> for EntityBuilder<W> {
         self.parts.iter().fold(0, |kind, part| kind.wrapping_add(part.info.kind))
     }
 
-    fn check(&self, world: &Core, source: Option<Entity>) -> Result<(), Error> {
-        let check = |part: &Part<W>| world.check_link(part.component, source, &*part.value);
-        self.parts.iter().try_for_each(|part| check(part).map(drop))
+    fn show_wired(&self, visit: &mut impl FnMut(usize, &dyn Any)) {
+        let wired = self.parts.iter().filter(|part| part.info.wiring.is_some());
+        wired.for_each(|part| visit(part.component, &*part.value));
+    }
+
+    fn descendant_count(&self) -> usize {
+        self.children.iter().map(|(_, child)| 1 + child.descendant_count()).sum()
     }
 
     fn unpack(self, sink: &mut impl Sink<W>) {
         self.parts.into_iter().for_each(|part| sink.put_part(part));
+        self.children.into_iter().for_each(|(child_of, child)| sink.put_child(child_of, child));
     }
+}
+
+/// A [`Bundle`] that spawns a child of its entity, as a part of the same edit.
+///
+/// ```
+/// use ecs::prelude::*;
+/// use ecs::relation::{Child, Children};
+///
+/// world! { struct Game { components: [Name, ChildOf] } }
+///
+/// let mut game = Game::new();
+/// let tank = game.spawn((
+///     Name::new("tank"),
+///     Child((Name::new("turret"), Child(Name::new("barrel")))),
+///     Children(vec![Name::new("track"); 2]),
+/// ));
+/// let names = game.descendants::<ChildOf>(tank).map(|part| game.name(part).unwrap().as_str());
+/// assert!(names.eq(["turret", "barrel", "track", "track"]));
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Child<B>(pub B);
+
+/// Like [`Child`], for any number of one type.
+#[derive(Clone, Debug, Default)]
+pub struct Children<B>(pub Vec<B>);
+
+impl<B> FromIterator<B> for Children<B> {
+    fn from_iter<I: IntoIterator<Item = B>>(bundles: I) -> Self {
+        Self(bundles.into_iter().collect())
+    }
+}
+
+macro_rules! children {
+    ($($name:ident, |$this:ident| $all:expr;)+) => {$(
+        // SAFETY: it declares nothing, does not claim to be uniform, and holds only bundles.
+        unsafe impl<W: Schema, B: Bundle<W>> Bundle<W> for $name<B>
+        where
+            ChildOf: In<W>,
+        {
+            const ACCESS: Access = Access::NONE;
+            const UNIFORM: bool = false;
+
+            fn kind(&self) -> u64 {
+                0
+            }
+
+            fn show_wired(&self, _: &mut impl FnMut(usize, &dyn Any)) {}
+
+            fn descendant_count(&self) -> usize {
+                let $this = &self.0;
+                $all.into_iter().map(|child| 1 + child.descendant_count()).sum()
+            }
+
+            fn unpack(self, sink: &mut impl Sink<W>) {
+                const { check_bundle(&<(B, ChildOf) as Bundle<W>>::ACCESS, W::INFO) };
+                let $this = self.0;
+                $all.into_iter().for_each(|child| sink.put_child(ChildOf::INDEX, child));
+            }
+        }
+    )+};
+}
+
+children! {
+    Child, |child| [child];
+    Children, |children| children;
 }

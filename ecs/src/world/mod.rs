@@ -7,16 +7,24 @@ mod bulk;
 #[expect(unsafe_code)]
 mod bundle;
 mod debug;
+mod linking;
 mod requirements;
 mod spawned;
 #[expect(unsafe_code)]
 mod store;
+mod transfer;
+mod trees;
+mod triggers;
 mod world;
+mod writer;
 
 pub(crate) use bulk::Selection;
-pub use bundle::{Bundle, EntityBuilder, Sink, signature_of};
+pub use bundle::{Bundle, Child, Children, EntityBuilder, Sink, signature_of};
+pub use linking::Linking;
 pub use requirements::{Requirer, Requires};
 pub use spawned::Spawned;
 pub(crate) use store::full;
 pub use store::{ColumnStats, Store};
+pub use trees::Trees;
+pub use triggers::Triggers;
 pub use world::World;

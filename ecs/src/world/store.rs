@@ -8,12 +8,13 @@ use core::ptr::{self, NonNull};
 
 use super::bundle::{Bundle, EntityBuilder, Part, Sink};
 use super::requirements::{Requirer, Requires};
+use super::writer::Living;
 use crate::component::{Form, Indexed, Name};
-use crate::entity::{Entity, Located, Slot};
-use crate::error::{Error, Rejected};
+use crate::entity::{Entity, Slot};
+use crate::error::Error;
 use crate::schema::{Columns, EventIn, In, ResourceIn, Schema};
-use crate::storage::Wiring;
 use crate::storage::{Block, Capacity, Channel, Column, ColumnLayout, Core, RawWorld, ValueIndex};
+use crate::storage::{Insertion, Requirements, Wiring};
 
 /// All of a world's data. It is `Send` or `Sync` exactly if everything in it is.
 #[repr(C)]
@@ -33,7 +34,7 @@ unsafe impl<Columns> Send for ErasedCore<Columns> {}
 unsafe impl<Columns> Sync for ErasedCore<Columns> {}
 
 impl<W: Schema> Store<W> {
-    /// Whether any component has hooks, requirements, an index or a relation.
+    /// Whether any component has wiring.
     pub(crate) const WIRED: bool = {
         let mut rest = W::INFO.components;
         while let [first, tail @ ..] = rest
@@ -141,38 +142,40 @@ impl<W: Schema> Store<W> {
         unsafe { &mut *ptr::from_mut(&mut self.shared).byte_add(E::PLACE.offset).cast() }
     }
 
-    /// Makes an entity of this kind, unless the world is full.
+    /// Inserts a value, unless its wiring refuses it.
     #[inline(always)]
-    pub(super) fn create(&mut self, kind: u64) -> Option<Writer<'_, W>> {
-        let at = self.core_mut().create(kind)?;
-        Some(Writer { store: self, at, is_new: true })
+    pub(super) fn put<T: In<W>>(&mut self, to: &Living, value: T) {
+        let Insertion { at, is_new, .. } = to.0;
+        if <T as Bundle<W>>::UNIFORM || self.raw().prepare_insert(T::INDEX, to.0, &value) {
+            let (column, edit) = self.core_mut().edit(T::INDEX);
+            // SAFETY: it is `T`'s column, and the entity is alive.
+            if unsafe { column.insert(at.slot, value, edit) }.is_none() && !is_new {
+                edit.entities.backlog.note_edit(at.slot, column);
+            }
+        }
     }
 
-    /// Brings a reserved entity to life, unless the reservation was cancelled.
-    #[inline(always)]
-    pub(super) fn create_reserved(&mut self, entity: Entity) -> Option<Writer<'_, W>> {
-        let at = self.core_mut().create_reserved(entity)?;
-        Some(Writer { store: self, at, is_new: true })
-    }
-
-    /// `None` if the entity is not alive.
-    #[inline(always)]
-    pub(super) fn writer(&mut self, entity: Entity) -> Option<Writer<'_, W>> {
-        let at = self.core().entities.find(entity)?;
-        Some(Writer { store: self, at, is_new: false })
+    /// Calls the observers of an event. `entity` must be alive.
+    #[inline]
+    pub(crate) fn trigger<E: EventIn<W>>(&mut self, entity: Option<Entity>, mut event: E) -> E {
+        let (observers, route) =
+            const { (W::INFO.observers_of(E::PLACE.index), W::INFO.route_of(E::PLACE.index)) };
+        // SAFETY: they are this world's observers for `E`.
+        unsafe { self.raw().trigger(observers, route, entity, &mut event) };
+        event
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn remove<T: In<W>>(&mut self, entity: Entity) -> Option<T> {
         let at = self.core().entities.locate(entity)?;
-        if !T::PLAIN {
+        if !<T as Bundle<W>>::UNIFORM {
             self.raw().prepare_remove(T::INDEX, at);
         }
         let (column, edit) = self.core_mut().edit(T::INDEX);
         // SAFETY: it is `T`'s column.
         let value = unsafe { column.remove(at, edit) };
-        if !T::PLAIN {
-            self.raw().run_reactions();
+        if !<T as Bundle<W>>::UNIFORM {
+            self.raw().finish_edit();
         }
         value
     }
@@ -216,64 +219,6 @@ impl<W: Schema> Store<W> {
         self.core().columns[T::INDEX].index()
     }
 
-    #[inline]
-    pub(crate) fn spawn<B: Bundle<W>>(&mut self, bundle: B) -> Entity {
-        match self.create(bundle.kind()) {
-            Some(writer) => writer.write(bundle),
-            None => full(self.core().allocator.limit()),
-        }
-    }
-
-    pub(crate) fn try_spawn<B: Bundle<W>>(&mut self, bundle: B) -> Result<Entity, Rejected<B>> {
-        let created = bundle
-            .check(self.core(), None)
-            .and_then(|()| self.create(bundle.kind()).ok_or(Error::EntitiesFull));
-        match created {
-            Ok(writer) => Ok(writer.write(bundle)),
-            Err(error) => Err(Rejected { error, value: bundle }),
-        }
-    }
-
-    /// Spawns into a slot that was reserved, unless the reservation was cancelled.
-    pub(crate) fn spawn_reserved<B: Bundle<W>>(&mut self, entity: Entity, bundle: B) {
-        if let Some(writer) = self.create_reserved(entity) {
-            writer.write(bundle);
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn insert<B: Bundle<W>>(
-        &mut self,
-        entity: Entity,
-        bundle: B,
-    ) -> Result<(), Rejected<B>> {
-        let Some(writer) = self.writer(entity) else {
-            return Err(Rejected { error: Error::NoSuchEntity(entity), value: bundle });
-        };
-        if let Err(error) = bundle.check(writer.core(), Some(entity)) {
-            return Err(Rejected { error, value: bundle });
-        }
-        writer.write(bundle);
-        Ok(())
-    }
-
-    /// Inserts what can be inserted, as a command does.
-    pub(crate) fn insert_leniently<B: Bundle<W>>(&mut self, entity: Entity, bundle: B) {
-        if let Some(writer) = self.writer(entity) {
-            writer.write(bundle);
-        }
-    }
-
-    /// Drops whichever components of `B` the entity has.
-    pub(crate) fn discard<B: Bundle<W>>(&mut self, entity: Entity) {
-        let (mut world, access) = (self.raw(), const { &B::ACCESS });
-        let Some(at) = world.entities.find(entity) else { return };
-        access.components().for_each(|component| world.discard(component, at));
-        if const { Self::WIRED && !B::UNIFORM } {
-            world.run_reactions();
-        }
-    }
-
     /// Clones of all the entity's components.
     pub(crate) fn duplicate(&self, entity: Entity) -> Result<EntityBuilder<W>, Error> {
         let core = self.core();
@@ -281,6 +226,10 @@ impl<W: Schema> Store<W> {
         let mut builder = EntityBuilder::new();
         for component in core.components_of(slot) {
             let column = &core.columns[component];
+            // The clone would take such a link from the original.
+            if column.info().relation().is_some_and(|relation| relation.is_one_to_one) {
+                continue;
+            }
             let clone = W::ABILITIES[component].clone_value(column, slot);
             let clone = clone.ok_or(Error::NotClone { component: column.info().name })?;
             builder.put_part(Part::new(component, clone));
@@ -308,59 +257,6 @@ impl<W: Schema> Store<W> {
 impl<W: Schema> fmt::Debug for Store<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Store").field("len", &self.core().entities.len()).finish_non_exhaustive()
-    }
-}
-
-/// Moves components into a live entity. Nothing that a write runs can despawn it.
-pub(super) struct Writer<'w, W: Schema> {
-    store: &'w mut Store<W>,
-    at: Located,
-    is_new: bool,
-}
-
-impl<W: Schema> Writer<'_, W> {
-    #[inline(always)]
-    pub(super) fn core(&self) -> &Core {
-        self.store.core()
-    }
-
-    pub(super) fn has<T: In<W>>(&self) -> bool {
-        self.core().columns[T::INDEX].has(self.at.slot)
-    }
-
-    /// Inserts the bundle, and does all that follows from it.
-    #[inline(always)]
-    pub(super) fn write<B: Bundle<W>>(mut self, bundle: B) -> Entity {
-        bundle.unpack(&mut self);
-        if const { Store::<W>::WIRED && !B::UNIFORM } {
-            self.store.raw().run_reactions();
-        }
-        self.at.entity
-    }
-}
-
-impl<W: Schema> Sink<W> for Writer<'_, W> {
-    #[inline(always)]
-    fn put<T: In<W>>(&mut self, value: T) {
-        if const { T::PLAIN }
-            || self.store.raw().prepare_insert(T::INDEX, self.at, &value, self.is_new)
-        {
-            let (column, edit) = self.store.core_mut().edit(T::INDEX);
-            // SAFETY: it is `T`'s column, and the entity is alive.
-            if unsafe { column.insert(self.at.slot, value, edit) }.is_none() && !self.is_new {
-                edit.entities.backlog.note_edit(self.at.slot, column);
-            }
-        }
-    }
-
-    fn put_part(&mut self, Part { component, value, .. }: Part<W>) {
-        if self.store.raw().prepare_insert(component, self.at, &*value, self.is_new) {
-            let (column, edit) = self.store.core_mut().edit(component);
-            if !column.has(self.at.slot) {
-                edit.entities.backlog.note_edit(self.at.slot, column);
-            }
-            column.insert_boxed(self.at.slot, value, edit);
-        }
     }
 }
 
@@ -401,17 +297,17 @@ pub struct ColumnStats {
 impl Wiring {
     /// Adds the requirements of `T`.
     pub const fn requirements<W: Schema, T: Requires<W>>(self) -> Self {
-        unsafe fn insert_requirements<W: Schema, T: Requires<W>>(
+        unsafe fn supply<W: Schema, T: Requires<W>>(
             world: RawWorld<'_>,
-            entity: Entity,
-            withheld: &[bool],
+            to: Insertion,
+            position: usize,
         ) {
             // SAFETY: the wiring is in the table of `W`, so the world is one.
             let store = unsafe { world.core.cast::<Store<W>>().as_mut() };
-            if let Some(writer) = store.writer(entity) {
-                T::insert_requirements(&mut Requirer { writer, withheld });
+            if let Some(writer) = store.writer(to.at.entity) {
+                T::supply(position, &mut Requirer(writer.ranked(to.rank)));
             }
         }
-        Self { requirements: Some(insert_requirements::<W, T>), ..self }
+        Self { requirements: Some(Requirements { list: T::LIST, supply: supply::<W, T> }), ..self }
     }
 }

@@ -158,7 +158,7 @@ pub trait World: Schema {
     }
 
     /// Spawns an enabled entity with clones of all the components of `entity`. Its children are
-    /// not cloned.
+    /// not cloned, and neither is a one-to-one link.
     ///
     /// ```
     /// use ecs::prelude::*;
@@ -233,7 +233,21 @@ pub trait World: Schema {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn insert<B: Bundle<Self>>(&mut self, entity: Entity, bundle: B) -> Result<(), Rejected<B>> {
         const { check_bundle(&B::ACCESS, Self::INFO) };
-        Store::of_mut(self).insert(entity, bundle)
+        Store::of_mut(self).insert(entity, bundle, false)
+    }
+
+    /// Like [`insert`](Self::insert), but leaves the components that the entity has as they are.
+    ///
+    /// # Errors
+    ///
+    /// As for `insert`.
+    fn insert_if_new<B: Bundle<Self>>(
+        &mut self,
+        entity: Entity,
+        bundle: B,
+    ) -> Result<(), Rejected<B>> {
+        const { check_bundle(&B::ACCESS, Self::INFO) };
+        Store::of_mut(self).insert(entity, bundle, true)
     }
 
     /// Takes an entity's `T` away.
@@ -480,8 +494,7 @@ pub trait World: Schema {
 
     /// The entities whose relation `R` points at `target`. Systems use [`Related`](crate::Related).
     fn related<R: Relation + In<Self>>(&self, target: Entity) -> RelatedIter<'_> {
-        let core = Store::of(self).core();
-        RelatedIter::new(core.columns[R::INDEX].relations(), &core.entities, target)
+        Store::of(self).core().forest(R::INDEX).sources(target)
     }
 
     /// A resource.

@@ -63,3 +63,37 @@ fn what_was_supplied_stays_when_its_requirer_goes() {
     game.remove::<Sprite>(tree);
     assert_eq!(game.signature(tree), Some(Game::signature_of::<(Position, Layer)>()));
 }
+
+#[test]
+fn the_more_specific_value_wins() {
+    #[derive(Component, Default)]
+    struct Speed(u32);
+    #[derive(Component, Default)]
+    #[component(requires(Speed = Speed(1)))]
+    struct Unit;
+    #[derive(Component, Default)]
+    #[component(requires(Unit, Speed = Speed(9)))]
+    struct Rider;
+    #[derive(Component, Default)]
+    #[component(requires(Unit, Speed, Rider))]
+    struct Knight;
+    #[derive(Component)]
+    #[component(requires(Unit, Knight))]
+    struct Paladin;
+    #[derive(Component)]
+    #[component(requires(Speed = Speed(5)))]
+    struct Boat;
+    world! { struct Army { components: [Speed, Unit, Rider, Knight, Paladin, Boat] } }
+
+    let mut army = Army::new();
+    let riders = [
+        army.spawn((Unit, Rider)),
+        army.spawn((Rider, Unit)),
+        army.spawn(Knight),
+        army.spawn(Paladin),
+    ];
+    let unrelated =
+        [army.spawn((Boat, Unit)), army.spawn((Unit, Boat)), army.spawn((Paladin, Boat))];
+    let speed = |entity| army.get::<Speed>(entity).unwrap().0;
+    assert_eq!((riders.map(speed), unrelated.map(speed)), ([9; 4], [1, 1, 5]));
+}

@@ -8,6 +8,7 @@ mod bulk;
 mod compare;
 mod components;
 mod copies;
+mod forest;
 mod links;
 mod model;
 mod operation;
@@ -15,6 +16,7 @@ mod teams;
 mod trial;
 
 use std::env::{self, VarError};
+use std::ops::Range;
 
 use ecs::Capacity;
 use ecs::prelude::*;
@@ -98,16 +100,23 @@ fn setting(name: &str, default: u64) -> u64 {
     }
 }
 
-fn agrees_with_the_model<W: Subject>() {
-    let operations = setting("ECS_MODEL_OPERATIONS", if cfg!(miri) { 20 } else { 2000 }).max(1);
+/// A runner for `factor` times the usual number of operations, and the lengths of its scripts.
+fn runner(factor: u64) -> (TestRunner, Range<usize>) {
+    let operations =
+        factor * setting("ECS_MODEL_OPERATIONS", if cfg!(miri) { 20 } else { 2000 }).max(1);
     let mean_length = operations.min(100);
-    let mut runner = TestRunner::new(Config {
+    let runner = TestRunner::new(Config {
         cases: (operations / mean_length).try_into().expect("too many operations"),
         rng_seed: RngSeed::Fixed(setting("ECS_MODEL_SEED", 0)),
         failure_persistence: None,
         ..Config::default()
     });
-    let scripts = vec(operation::any_operation(), 1..2 * mean_length as usize);
+    (runner, 1..2 * mean_length as usize)
+}
+
+fn agrees_with_the_model<W: Subject>() {
+    let (mut runner, length) = runner(1);
+    let scripts = vec(operation::any_operation(), length);
     // The scripts that do not pack hold the world to the order of its indices.
     let is_fixed = weighted(if cfg!(miri) { 0.0 } else { 0.25 });
     let outcome = runner.run(&(weighted(0.7), is_fixed, scripts), |(packs, is_fixed, script)| {

@@ -224,3 +224,77 @@ fn ids_that_hooks_reserved_come_back_if_a_replaced_resource_panics() {
         assert_eq!(std::iter::from_fn(|| hive.try_spawn(()).ok()).count(), 2);
     }
 }
+
+mod kept_by_hooks {
+    use ecs::data::{EntityUuid, Uuid};
+
+    use super::*;
+
+    #[derive(Component, Data, Serialize, Deserialize, Default)]
+    struct Garrison {
+        size: u32,
+        #[serde(skip)]
+        members: Vec<Entity>,
+    }
+
+    #[derive(Component, Data, Serialize, Deserialize)]
+    #[component(hooks)]
+    struct Guards(Entity);
+
+    #[derive(Component, Debug, PartialEq)]
+    struct BodyId(usize);
+
+    #[derive(Data, Serialize, Deserialize, Default)]
+    struct Roll {
+        sworn: u32,
+        #[serde(skip)]
+        present: Vec<Entity>,
+    }
+
+    impl Hooks for Guards {
+        type Param<'w> = (Query<'w, &'w mut Garrison>, ResMut<'w, Roll>, Commands<'w, Realm>);
+
+        fn on_insert(&self, me: Entity, (castles, roll, commands): &mut Self::Param<'_>) {
+            let castle = castles.get_mut(self.0).unwrap();
+            castle.size += 1;
+            castle.members.push(me);
+            roll.sworn += 1;
+            roll.present.push(me);
+            commands.insert(me, (BodyId(roll.present.len()), Name::new("recruit")));
+        }
+    }
+
+    world! { struct Realm { components: [Garrison, Guards, BodyId, Name, EntityUuid], resources: [#[data] Roll] } }
+
+    fn realm() -> (Realm, Entity, Entity) {
+        let mut realm = Realm::new();
+        let castle = realm.spawn((Garrison::default(), EntityUuid(Uuid::from_u128(1))));
+        let guard = realm.spawn(Guards(castle));
+        realm.insert(guard, Name::new("veteran")).unwrap();
+        (realm, castle, guard)
+    }
+
+    #[test]
+    fn what_is_saved_stands_and_what_is_not_is_made_again() {
+        let ((realm, castle, guard), mut loaded) = (realm(), Realm::new());
+        Load::bytes(&save(&realm, Format::Postcard)).replace(&mut loaded).unwrap();
+        let (garrison, roll) = (loaded.get::<Garrison>(castle).unwrap(), loaded.resource::<Roll>());
+        assert_eq!((garrison.size, &garrison.members[..]), (1, &[guard][..]));
+        assert_eq!((roll.sworn, &roll.present[..]), (1, &[guard][..]));
+        assert_eq!(
+            (loaded.get(guard), loaded.get(guard)),
+            (Some(&BodyId(1)), Some(&Name::new("veteran")))
+        );
+    }
+
+    #[test]
+    fn a_merge_does_the_work_that_lands_outside_the_file() {
+        let (mut realm, castle, guard) = realm();
+        let bytes = Save::of(&realm).only([guard]).to_vec(Format::Json).unwrap();
+        let second = Load::bytes(&bytes).merge(&mut realm).unwrap().get(guard).unwrap();
+        assert_eq!(
+            (realm.get::<Garrison>(castle).unwrap().size, realm.get(second)),
+            (2, Some(&BodyId(2)))
+        );
+    }
+}

@@ -102,14 +102,11 @@ fn a_hook_that_panics_keeps_the_old_value_and_the_whole_entity() {
 }
 
 #[test]
-fn a_hook_that_is_still_due_does_not_run_for_the_slots_next_occupant() {
+fn a_hook_that_was_due_before_a_panic_never_runs() {
     let (mut game, it) = (Game::new(), Entity::PLACEHOLDER);
     let bundle = (Needy::<P>::new(it), Hooked::new(it));
     assert_eq!(blow_at(0, || _ = game.spawn(bundle)), Some("Default"));
-    let first = game.query::<Entity>().single().unwrap();
-    assert_eq!(blow_at(1, || _ = game.despawn(first)), Some("Drop"));
-
-    assert_eq!(game.spawn(Hooked::new(it)).index(), first.index());
+    game.spawn(Hooked::new(it));
     assert_eq!(game.events::<P>().len(), 1, "each call of `on_insert` sends one");
 }
 

@@ -7,7 +7,7 @@ use bevy_ecs::schedule::SingleThreadedExecutor;
 use bevy_ecs::world::DeferredWorld;
 use ecs_bench_harness::Workload;
 use ecs_bench_harness::features::{
-    FAMILY, FUSE, Features, IGNITE, PARENTS, Pick, QUENCH, Unit, first_fuse,
+    FAMILY, FUSE, Features, IGNITE, PARENTS, Pick, QUENCH, Unit, first_fuse, parent_in_tree,
 };
 use rustc_hash::FxHashMap;
 
@@ -31,6 +31,27 @@ struct Tile(u32);
 
 #[derive(Message)]
 struct Hit(u32);
+
+#[derive(EntityEvent)]
+struct Heal {
+    entity: Entity,
+    amount: u32,
+}
+
+fn heal(event: On<Heal>, mut healths: Query<&mut Health>) {
+    healths.get_mut(event.entity).unwrap().0 += event.amount;
+}
+
+type Nodes = (&'static Health, &'static mut Fuse);
+
+fn pass_down(unit: Entity, above: u32, nodes: &mut Query<Nodes>, children: &Query<&Children>) {
+    let (health, mut fuse) = nodes.get_mut(unit).unwrap();
+    let own = above + health.0;
+    fuse.bypass_change_detection().0 = own;
+    for &child in children.get(unit).into_iter().flatten() {
+        pass_down(child, own, nodes, children);
+    }
+}
 
 #[derive(Resource, Default)]
 struct Total(u64);
@@ -103,6 +124,9 @@ pub struct Bevy {
 
 impl Features for Bevy {
     fn new(workload: Workload, units: u32) -> Option<Self> {
+        if let Workload::Links(_) = workload {
+            return None;
+        }
         let mut world = World::new();
         world.init_resource::<Total>();
         world.init_resource::<Occupants>();
@@ -115,6 +139,10 @@ impl Features for Bevy {
                 Workload::Reparent if index >= PARENTS => {
                     world.spawn((health, ChildOf(ids[index % PARENTS])))
                 }
+                Workload::Propagate => match parent_in_tree(index) {
+                    Some(parent) => world.spawn((health, Fuse(0), ChildOf(ids[parent]))),
+                    None => world.spawn((health, Fuse(0))),
+                },
                 Workload::Lookups => world.spawn((health, Tile(number))),
                 _ => world.spawn(health),
             };
@@ -131,6 +159,13 @@ impl Features for Bevy {
             Workload::Events => {
                 systems
                     .add_systems((strike, total_hits::<0>, total_hits::<1>, drop_old_hits).chain());
+            }
+            Workload::Trigger => _ = world.add_observer(heal),
+            Workload::Propagate => {
+                let roots = ids[..PARENTS].to_vec();
+                systems.add_systems(move |mut nodes: Query<Nodes>, children: Query<&Children>| {
+                    roots.iter().for_each(|&root| pass_down(root, 0, &mut nodes, &children));
+                });
             }
             _ => {}
         }
@@ -201,6 +236,24 @@ impl Features for Bevy {
             }
         }
         self.world.resource_mut::<Total>().0 += sum;
+    }
+
+    fn trigger(&mut self, picks: &[Pick]) {
+        for pick in picks {
+            self.world.trigger(Heal { entity: self.units[pick.unit], amount: pick.value });
+        }
+    }
+
+    fn propagate(&mut self) {
+        self.systems.run(&mut self.world);
+    }
+
+    fn link(&mut self, _: &[(usize, usize)], _: bool) {
+        unreachable!("`new` declines the links");
+    }
+
+    fn walk(&mut self) {
+        unreachable!("`new` declines the links");
     }
 
     fn outcome(&mut self) -> (u64, Vec<Unit>) {

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use ecs_bench_harness::Workload;
 use ecs_bench_harness::features::{
-    FAMILY, FUSE, Features, IGNITE, PARENTS, Pick, QUENCH, Unit, first_fuse,
+    FAMILY, FUSE, Features, IGNITE, PARENTS, Pick, QUENCH, Unit, first_fuse, parent_in_tree,
 };
 use flecs_ecs::prelude::*;
 
@@ -29,6 +29,9 @@ struct Hit(u32);
 
 #[derive(Component)]
 struct Mailbox;
+
+#[derive(Component)]
+struct Likes;
 
 #[derive(Clone, Default)]
 struct Total(Rc<Cell<u64>>);
@@ -108,6 +111,19 @@ fn hook_weights(world: &World, total: &Total) -> Systems {
     Box::new(|_| {})
 }
 
+fn observe_healing(world: &World) -> Systems {
+    world.observer::<Hit, &mut Health>().each_iter(|event, _, health| health.0 += event.param().0);
+    Box::new(|_| {})
+}
+
+fn pass_down(world: &World) -> Systems {
+    let mut nodes = world.query::<(&Health, &mut Fuse, Option<&Fuse>)>();
+    let nodes = nodes.term_at(2).parent().cascade().set_cached().build();
+    Box::new(move |_| {
+        nodes.each(|(health, fuse, above)| fuse.0 = health.0 + above.map_or(0, |above| above.0))
+    })
+}
+
 // The systems come first: their queries must be dropped before their world.
 pub struct Flecs {
     systems: Systems,
@@ -133,6 +149,14 @@ impl Features for Flecs {
             Workload::Events => fight(&world, &total),
             Workload::Hooks => hook_weights(&world, &total),
             Workload::Lookups => return None,
+            Workload::Trigger => observe_healing(&world),
+            Workload::Propagate => pass_down(&world),
+            Workload::Links(_) => {
+                if std::env::var_os("TABLES").is_none() {
+                    world.component::<Likes>().add_trait::<flecs::DontFragment>();
+                }
+                Box::new(|_: &World| {})
+            }
             _ => Box::new(|_: &World| {}),
         };
         let mut ids = Vec::new();
@@ -141,6 +165,10 @@ impl Features for Flecs {
             let unit = match workload {
                 Workload::Commands => unit.set(Fuse(first_fuse(number))),
                 Workload::Reparent if index >= PARENTS => unit.child_of(ids[index % PARENTS]),
+                Workload::Propagate => match parent_in_tree(index) {
+                    Some(parent) => unit.set(Fuse(0)).child_of(ids[parent]),
+                    None => unit.set(Fuse(0)),
+                },
                 _ => unit,
             };
             ids.push(unit.id());
@@ -196,6 +224,45 @@ impl Features for Flecs {
 
     fn relocate(&mut self, _: &[Pick]) {
         unreachable!("`new` declines the lookups");
+    }
+
+    fn trigger(&mut self, picks: &[Pick]) {
+        let mut hits = self.world.event::<Hit>();
+        hits.add(Health::id());
+        picks.iter().for_each(|pick| hits.entity(self.units[pick.unit]).emit(&Hit(pick.value)));
+    }
+
+    fn propagate(&mut self) {
+        self.run_systems();
+    }
+
+    fn link(&mut self, links: &[(usize, usize)], is_on: bool) {
+        let likes = self.world.component::<Likes>().id();
+        for &(source, target) in links {
+            let (unit, pair) = (self.unit(source), (likes, self.units[target]));
+            if is_on {
+                unit.add(pair)
+            } else {
+                unit.remove(pair)
+            };
+        }
+    }
+
+    fn walk(&mut self) {
+        let (likes, mut count) = (self.world.component::<Likes>().id(), 0);
+        let mut sources = self.world.query::<()>();
+        let sources = sources.with((likes, "$target")).build();
+        let variable = sources.find_var("target").unwrap();
+        for &id in &self.units {
+            let unit = self.world.entity_from_id(id);
+            let targets = (0..).map_while(|position| unit.target(likes, position));
+            count += targets.filter(|target| target.id() > id).count() as u64;
+            sources
+                .iterable()
+                .set_var(variable, id)
+                .each_entity(|source, ()| count += u64::from(source.id() < id));
+        }
+        self.total.add(count);
     }
 
     fn outcome(&mut self) -> (u64, Vec<Unit>) {

@@ -244,35 +244,29 @@ fn spawn<W: DataWorld>(
         template = template.with_value(&path, value).map_err(Error::runtime)?;
     }
     let mut world = host.world.borrow_mut();
-    let mut attempt = Attempt { world: &mut **world, spawned: Vec::new(), refusal: None };
+    let before = world.len();
+    let mut attempt = Attempt { world: &mut **world, refusal: None };
     let root = template.spawn(&mut attempt).map_err(Error::runtime)?;
-    let paid = meter.charge(SPAWN_COST * attempt.spawned.len() as u64);
-    let outcome = attempt.refusal.map(Error::runtime).map_or(paid, Err);
-    if outcome.is_err() {
-        // Children may have gone with their parents already.
-        attempt.spawned.into_iter().for_each(|entity| _ = world.despawn(entity));
-    }
-    outcome.map(|()| root)
+    attempt.refusal.map_or(Ok(()), |refusal| Err(Error::runtime(refusal)))?;
+    let paid = meter.charge(SPAWN_COST * world.len().saturating_sub(before).max(1) as u64);
+    paid.map(|()| root).inspect_err(|_| _ = world.despawn(root))
 }
 
 /// Spawns without the panic of a full world.
 struct Attempt<'a, W> {
     world: &'a mut W,
-    spawned: Vec<Entity>,
     refusal: Option<ecs::Error>,
 }
 
 impl<W: World> Spawner<W> for Attempt<'_, W> {
     fn spawn_builder(&mut self, builder: EntityBuilder<W>) -> Entity {
-        match self.world.try_spawn(builder) {
-            Ok(entity) => {
-                self.spawned.push(entity);
-                entity
-            }
-            Err(rejected) => {
-                self.refusal.get_or_insert(rejected.into());
-                Entity::PLACEHOLDER
-            }
-        }
+        self.world.try_spawn(builder).unwrap_or_else(|rejected| {
+            self.refusal = Some(rejected.into());
+            Entity::PLACEHOLDER
+        })
+    }
+
+    fn takes_children(&self) -> bool {
+        true
     }
 }

@@ -10,7 +10,10 @@ use alloc::vec::Vec;
 
 use super::digest::Digest;
 use super::rollback::Rollback;
+use crate::component::{Link, Links};
+use crate::error::SkippedCommand;
 use crate::storage::Channel;
+use alloc::string::ToString;
 
 /// Assigns as many items as both have.
 pub(super) fn assign_each<T: Rollback>(targets: &mut [T], sources: &[T]) {
@@ -166,5 +169,42 @@ impl<E: Rollback> Rollback for Channel<E> {
         let (first, events) = self.unread(0);
         digest.write_u64(first);
         digest.write_sequence(events);
+    }
+}
+
+impl<T: Rollback> Rollback for Links<T> {
+    fn duplicate(&self) -> Self {
+        let mut copy = Self::new();
+        self.entries().for_each(|link| copy.push(Link { data: link.data.duplicate(), ..*link }));
+        copy
+    }
+
+    fn assign(&mut self, source: &Self) {
+        let ends = |link: &Link<T>| (link.target, link.order);
+        if self.entries().map(ends).eq(source.entries().map(ends)) {
+            self.entries_mut()
+                .zip(source.entries())
+                .for_each(|(ours, theirs)| ours.data.assign(&theirs.data));
+        } else {
+            *self = source.duplicate();
+        }
+    }
+
+    fn digest(&self, digest: &mut Digest<'_>) {
+        self.len().digest(digest);
+        for link in self.entries() {
+            (link.target, link.order).digest(digest);
+            link.data.digest(digest);
+        }
+    }
+}
+
+impl Rollback for SkippedCommand {
+    fn duplicate(&self) -> Self {
+        *self
+    }
+
+    fn digest(&self, digest: &mut Digest<'_>) {
+        self.to_string().digest(digest);
     }
 }

@@ -10,4 +10,4 @@ pub use channel::Channel;
 pub(crate) use channel::Outbox;
 pub use per_batch::Batching;
 pub(crate) use per_batch::Buffer;
-pub(crate) use queue::Queue;
+pub(crate) use queue::{CommandStack, Queue};

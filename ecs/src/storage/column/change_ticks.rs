@@ -49,7 +49,7 @@ impl Stamps {
         other.set(other_slot, ours);
     }
 
-    fn get(&self, slot: usize) -> u64 {
+    pub(crate) fn get(&self, slot: usize) -> u64 {
         if self.at_newest.get() >> slot & 1 != 0 {
             self.newest.get()
         } else {

@@ -11,7 +11,7 @@ use super::directory::{Directory, Tile};
 use super::dirty_blocks::DirtyBlocks;
 use super::layout::ColumnLayout;
 use super::pool::Pool;
-use crate::component::{Component, Form, Indexed};
+use crate::component::{Component, Form};
 use crate::entity::{BLOCK, Entity, Located, Slot};
 use crate::storage::buffers::Channel;
 use crate::storage::clock::Clock;
@@ -19,7 +19,7 @@ use crate::storage::entities::Entities;
 use crate::storage::info::{ComponentInfo, WorldInfo};
 use crate::storage::memory::{RegionBuilder, dangling, prefetch};
 use crate::storage::reactions::typed;
-use crate::storage::reactions::{Index, Relations, ValueIndex};
+use crate::storage::reactions::{Index, Relations};
 use crate::util::bits::Ones;
 use crate::util::guard::{Guard, finish_despite_panic, run_destructor};
 
@@ -573,6 +573,51 @@ impl Column {
         self.address(slot).map(|value| unsafe { &*value.cast() })
     }
 
+    /// The address of the slot's value, which must be a `T` in one piece. That counts as a write.
+    #[inline]
+    pub(crate) fn value_to_write<T: Component>(&self, slot: Slot, tick: u64) -> Option<*mut T> {
+        assert!(self.is_of::<T>());
+        let value = self.address(slot)?;
+        self.touch(slot.block());
+        if let Some(ticks) = self.change_ticks(slot.block()) {
+            ticks.changed.mark(slot.bit(), tick);
+        }
+        Some(value.cast_mut().cast())
+    }
+
+    #[inline]
+    pub(crate) fn get_mut<T: Component>(&mut self, slot: Slot, tick: u64) -> Option<&mut T> {
+        // SAFETY: the slot holds a `T`, and `self` stays borrowed exclusively.
+        self.value_to_write(slot, tick).map(|value| unsafe { &mut *value })
+    }
+
+    /// Exchanges the slot's value, if there is one, with another of this component. No index is told.
+    pub(crate) fn exchange(&mut self, slot: Slot, value: &mut dyn Any) {
+        let layout = &self.info.layout;
+        assert!((*value).type_id() == layout.type_id);
+        if self.has(slot) {
+            self.touch(slot.block());
+            // SAFETY: both hold a value of this component.
+            unsafe {
+                self.entry(slot.block()).swap(layout, slot.offset(), ptr::from_mut(value).cast())
+            };
+        }
+    }
+
+    /// Moves a value, which must be a `T`, into a live slot.
+    pub(crate) fn insert_checked<T: Component>(&mut self, slot: Slot, value: T, edit: Edit<'_>) {
+        assert!(self.is_of::<T>() && edit.entities.alive(slot.block()) & slot.bit() != 0);
+        // SAFETY: both were just checked.
+        unsafe { self.insert(slot, value, edit) };
+    }
+
+    /// Moves the slot's value out, which must be a `T`.
+    pub(crate) fn take<T: Component>(&mut self, at: Located, edit: Edit<'_>) -> Option<T> {
+        assert!(self.is_of::<T>());
+        // SAFETY: it is `T`'s column.
+        unsafe { self.remove(at, edit) }
+    }
+
     /// Shows `read` the slot's value, which must be a readable `T`.
     pub(crate) fn read<T: Component, R>(
         &self,
@@ -641,9 +686,24 @@ impl Column {
         self.has(slot).then(|| unsafe { entry.address(layout, slot.offset()) }.cast_const())
     }
 
-    /// The index of `T`, unless nothing was ever put in it.
-    pub(crate) fn index<T: Indexed>(&self) -> Option<&ValueIndex<T>> {
+    /// The index, which must be an `I`, unless nothing was ever put in it.
+    #[inline]
+    pub(crate) fn index<I: Index>(&self) -> Option<&I> {
         Some(typed(self.extras.as_ref()?.index.as_deref()?))
+    }
+
+    #[inline]
+    pub(crate) fn index_mut<I: Index>(&mut self) -> &mut I {
+        let index = self.extras_mut().index.as_deref_mut();
+        index
+            .and_then(|index| (index as &mut dyn Any).downcast_mut())
+            .expect("the column has such an index")
+    }
+
+    /// Moves the entity to a position among those that have the same target.
+    pub(crate) fn place(&mut self, at: Located, position: usize) {
+        self.touch(at.slot.block());
+        self.extras_mut().relations.place(at.entity, position);
     }
 
     /// Tells the index and the links of the value that the entity is about to have, and its target.

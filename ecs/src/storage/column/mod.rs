@@ -24,7 +24,7 @@ mod snapshot;
 
 pub use block::Block;
 pub(super) use block::Destructor;
-pub(crate) use change_ticks::ChangeTicks;
+pub(crate) use change_ticks::{ChangeTicks, Stamps};
 pub use column::Column;
 pub(crate) use column::Edit;
 pub(super) use dirty_blocks::{Differences, DirtyBlocks};

@@ -91,6 +91,9 @@ impl Column {
                 }
             }
         }
+        if let Some(index) = self.extras.as_mut().and_then(|extras| extras.index.as_mut()) {
+            index.finish_restore();
+        }
     }
 
     /// Removes, in the ordinary way but for hooks, the values outside each block's `survivors`.

@@ -324,7 +324,6 @@ impl Allocator {
     }
 
     /// Whether `count` more slots can be taken.
-    #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
     pub(crate) fn has_room_for(&self, count: usize) -> bool {
         let untouched = self.limit.saturating_sub(self.blocks.len() * BLOCK);
         let free = || self.blocks.iter().map(|block| block.free.count_ones() as usize).sum();

@@ -26,6 +26,8 @@ pub struct Entities {
     alive: Table<u64>,
     /// Empty until an entity is disabled, then as long as `alive`.
     disabled: Table<u64>,
+    /// The same by index, which packing does not change. It ends anywhere after the last.
+    disabled_indices: Table<u64>,
     /// For each block, at least the components that have values in it. Atomic because views of
     /// different columns insert from different threads.
     signatures: Table<AtomicUsize>,
@@ -48,6 +50,7 @@ impl Entities {
             permutation: Permutation::new(),
             alive: Table::new(),
             disabled: Table::new(),
+            disabled_indices: Table::new(),
             signatures: Table::new(),
             signature_words: components.div_ceil(WORD),
             backlog: Backlog::new(),
@@ -63,6 +66,7 @@ impl Entities {
         self.permutation.preallocate(blocks, builder);
         self.alive.preallocate(blocks, builder);
         self.disabled.preallocate(blocks, builder);
+        self.disabled_indices.preallocate(blocks, builder);
         self.signatures.preallocate(blocks * self.signature_words, builder);
         self.backlog.preallocate(blocks, builder);
         self.dirty.preallocate(blocks, builder);
@@ -96,6 +100,10 @@ impl Entities {
     #[inline(always)]
     pub(crate) fn disabled(&self, block: usize) -> u64 {
         self.disabled.get(block).copied().unwrap_or(0)
+    }
+
+    pub(crate) fn disabled_indices(&self, block: usize) -> u64 {
+        self.disabled_indices.get(block).copied().unwrap_or(0)
     }
 
     /// False only if no entity is disabled.
@@ -219,8 +227,8 @@ impl Entities {
     #[inline(always)]
     fn mark_dead(&mut self, block: usize, slots: u64, count: usize) {
         self.alive[block] &= !slots;
-        if let Some(disabled) = self.disabled.get_mut(block) {
-            *disabled &= !slots;
+        if self.disabled(block) & slots != 0 {
+            Slot::each(block, slots).for_each(|slot| self.set_disabled(slot, false));
         }
         self.len -= count;
     }
@@ -251,6 +259,9 @@ impl Entities {
         if disabled != self.is_disabled(slot) {
             self.disabled.grow(self.alive.len(), || 0);
             self.disabled[slot.block()] ^= slot.bit();
+            let index = Slot(self.permutation.index(slot));
+            self.disabled_indices.grow(index.block() + 1, || 0);
+            self.disabled_indices[index.block()] ^= index.bit();
         }
     }
 
@@ -406,6 +417,7 @@ impl Entities {
         );
         self.alive.copy_from(&source.alive);
         self.disabled.copy_from(&source.disabled);
+        self.disabled_indices.copy_from(&source.disabled_indices);
         self.len = source.len;
     }
 

@@ -6,15 +6,22 @@
 mod step;
 mod whole;
 
-pub(crate) use step::pack_step;
-pub(crate) use whole::pack;
-
 use super::core::Core;
 use crate::entity::BLOCK;
 use crate::util::bits::Ones;
 
 /// A kind with fewer entities shares blocks, since its own would be mostly empty.
 const COMMON: usize = BLOCK / 2;
+
+pub(crate) fn pack(core: &mut Core) {
+    whole::pack(core);
+    core.horizon.returned.locate(&core.entities);
+}
+
+pub(crate) fn pack_step(core: &mut Core) {
+    step::step(core);
+    core.horizon.returned.locate(&core.entities);
+}
 
 /// An entity that may have to move. It sorts by kind first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

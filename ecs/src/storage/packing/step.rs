@@ -25,7 +25,7 @@ const STRAYED: u32 = 1;
 /// In place of the slot of a mover that is done.
 const MOVED: u32 = u32::MAX;
 
-pub(crate) fn pack_step(core: &mut Core) {
+pub(super) fn step(core: &mut Core) {
     let Some(progress) = core.entities.backlog.progress else { return start(core) };
     if core.entities.backlog.next_pending(0).is_none() {
         return;

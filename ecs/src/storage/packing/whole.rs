@@ -10,7 +10,7 @@ use crate::storage::memory::Table;
 
 /// Gives each common kind consecutive blocks, and lets the rare ones share those after them. Kinds
 /// keep the order in which they first appear, and entities their order within a kind.
-pub(crate) fn pack(core: &mut Core) {
+pub(super) fn pack(core: &mut Core) {
     core.entities.cover(core.allocator.block_count());
     core.entities.reset_backlog();
     let mut movers = mem::replace(&mut core.movers, Table::new());

@@ -1,153 +1,281 @@
-//! Structural changes that reach beyond one column: hooks, indices, relations and despawning.
+//! The rule that every edit keeps.
 //!
-//! User code runs only while the world is consistent, so a panic anywhere leaves it usable.
+//! 1. Values that will go are announced, to observers and then to hooks. Nothing has changed yet.
+//! 2. The edit happens, and requirements are supplied.
+//! 3. Values that came are announced, to hooks and then to observers.
+//! 4. Their commands are applied.
+//!
+//! Hooks run in the order of their components, and observers in their own. Neither can change which
+//! entities or components exist. A panic abandons whatever is still due.
 
+use alloc::boxed::Box;
 use core::any::Any;
 
 use super::callbacks::RawWorld;
-use crate::entity::{Entity, Located, Slot};
-use crate::error::Error;
+use super::pending::Change;
+use crate::access::Phases;
+use crate::component::ChildOf;
+use crate::entity::{Entity, Located};
+use crate::storage::core::Core;
+use crate::util::guard::Guard;
+
+/// Shows each wired value of a bundle, with its component.
+type Values<'a> = &'a dyn Fn(&mut dyn FnMut(usize, &dyn Any));
+
+/// A live entity that an edit gives values to.
+#[derive(Clone, Copy)]
+pub(crate) struct Insertion {
+    pub(crate) at: Located,
+    /// Whether the edit has spawned it.
+    pub(crate) is_new: bool,
+    /// Its turn among the edit's entities.
+    pub(crate) rank: u32,
+}
 
 impl RawWorld<'_> {
-    /// Does what the wiring asks for before a live entity gets the value `new`. If this returns
-    /// true, the value must be inserted next. Either way [`run_reactions`](Self::run_reactions) must follow.
+    /// Runs an edit, and then all that follows from it.
+    #[inline]
+    pub(crate) fn react<R>(&mut self, edit: impl FnOnce(&mut Self) -> R) -> R {
+        let result = self.guarded(edit);
+        self.finish_edit();
+        result
+    }
+
+    /// Runs a part of an edit.
+    #[inline]
+    pub(crate) fn guarded<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+        let mut world = Guard::new(self, |world| world.abandon_edit());
+        let result = work(&mut world);
+        world.dismiss();
+        result
+    }
+
+    /// Announces what the values will replace, and takes one-to-one links from their holders.
+    pub(crate) fn before_insert(&mut self, at: Located, keeps_old: bool, values: Values<'_>) {
+        let is_skipped = |core: &Core, component: usize| {
+            keeps_old && core.columns[component].has(at.slot) || core.is_covered(component, at)
+        };
+        let mut has_rivals = false;
+        values(&mut |component, new| {
+            let column = &self.columns[component];
+            has_rivals |= column.info().relation().is_some_and(|relation| relation.is_one_to_one);
+            if column.info().is_watched()
+                && column.has(at.slot)
+                && !is_skipped(self, component)
+                && self.check_link(component, Some(at.entity), new).is_ok()
+            {
+                self.reactions.changes.push(Change::new(at, component, Phases::REPLACE));
+            }
+        });
+        self.sort_changes(0);
+        self.run_observers(0);
+        for position in 0..self.reactions.changes.len() {
+            let (replaced, mut needs_hook) = (self.reactions.changes[position].component, false);
+            values(&mut |component, new| {
+                needs_hook |= component == replaced && self.on_replace(component, at, new);
+            });
+            self.reactions.changes[position] =
+                Change { needs_hook, ..Change::new(at, replaced, Phases::INSERT) };
+        }
+        if has_rivals {
+            values(&mut |component, new| {
+                if let Ok(Some(target)) = self.check_link(component, Some(at.entity), new)
+                    && !is_skipped(self, component)
+                {
+                    self.evict(component, target, at.entity);
+                }
+            });
+        }
+    }
+
+    /// Readies the index and the links for the value `new`. If this returns true, the value must be
+    /// inserted next.
     ///
-    /// A link that cannot be made is refused. If the entity `is_new` and the link cascades, the
-    /// entity follows its dead target.
+    /// A link that cannot be made is left out. If it cascades, a new entity follows its dead target.
     pub(crate) fn prepare_insert(
         &mut self,
         component: usize,
-        at: Located,
+        to: Insertion,
         new: &dyn Any,
-        is_new: bool,
     ) -> bool {
-        let Some(wiring) = self.columns[component].info().wiring else { return true };
-        let Ok(target) = self.check_link(component, Some(at.entity), new) else {
-            if is_new && wiring.relation.is_some_and(|relation| relation.cascades) {
-                self.reactions.cascades.push(at.entity);
+        let (info, at) = (self.columns[component].info(), to.at);
+        let Some(wiring) = info.wiring else { return true };
+        let target = match self.check_link(component, Some(at.entity), new) {
+            Ok(target) => target,
+            Err(error) => {
+                self.report(info.name, at.entity, error);
+                if to.is_new && wiring.relation.is_some_and(|relation| relation.cascades) {
+                    self.reactions.doomed.insert(at);
+                }
+                return false;
             }
-            return false;
         };
-        // Hooks cannot change which entities or components exist.
-        self.on_replace(component, at, new);
+        if let Some(target) = target {
+            self.evict(component, target, at.entity);
+        }
         let column = &mut self.columns[component];
         column.rewire(at, Some(new), target);
-        if !column.has(at.slot) && (wiring.hook.is_some() || wiring.requirements.is_some()) {
-            self.reactions.inserted.push_back((component, at.entity));
+        if !column.has(at.slot) && (info.is_watched() || wiring.requirements.is_some()) {
+            self.reactions.changes.push(Change::gain(at, component, to.rank));
         }
         true
     }
 
-    /// Does what the wiring asks for before a value is removed.
-    pub(crate) fn prepare_remove(&mut self, component: usize, at: Located) {
-        let column = &self.columns[component];
-        if column.info().wiring.is_some() && column.has(at.slot) {
-            self.on_remove(component, at);
-            let column = &mut self.columns[component];
-            column.rewire(at, None, None);
+    /// Inserts a value of this component, unless its wiring refuses it.
+    pub(crate) fn insert_boxed(&mut self, component: usize, to: Insertion, value: Box<dyn Any>) {
+        if self.prepare_insert(component, to, &*value) {
+            let (column, edit) = self.edit(component);
+            if !column.has(to.at.slot) {
+                edit.entities.backlog.note_edit(to.at.slot, column);
+            }
+            column.insert_boxed(to.at.slot, value, edit);
         }
     }
 
-    /// Drops one component of a live entity, if it has it. [`run_reactions`](Self::run_reactions) must follow.
-    pub(crate) fn discard(&mut self, component: usize, at: Located) {
-        self.prepare_remove(component, at);
+    /// The same for a new entity's `ChildOf`, which needs no box.
+    pub(crate) fn insert_parent(&mut self, component: usize, to: Insertion, parent: ChildOf) {
+        if self.prepare_insert(component, to, &parent) {
+            let (column, edit) = self.edit(component);
+            column.insert_checked(to.at.slot, parent, edit);
+        }
+    }
+
+    /// Removes the link that an entity other than `source` has to `target`, if it must be the only one.
+    #[inline]
+    pub(crate) fn evict(&mut self, component: usize, target: Entity, source: Entity) {
+        if self.columns[component].info().relation().is_some_and(|relation| relation.is_one_to_one)
+            && let Some(holder) = self.forest(component).sources(target).find(|&it| it != source)
+            && let Some(at) = self.entities.find(holder)
+        {
+            let changes = &mut self.reactions.changes;
+            let is_holders =
+                |change: &Change| (change.at.entity, change.component) == (holder, component);
+            // A link that this edit made has not been announced, so neither is its end.
+            match changes.iter().position(is_holders) {
+                Some(position) => changes[position].phases = Phases::NONE,
+                None => self.announce(at, [component].into_iter(), Phases::LOSS),
+            }
+            self.unwire_and_discard(component, at);
+        }
+    }
+
+    /// Announces that the entity's values of these components are about to go.
+    pub(crate) fn announce(
+        &mut self,
+        at: Located,
+        components: impl Iterator<Item = usize>,
+        phases: Phases,
+    ) {
+        let start = self.reactions.changes.len();
+        for component in components {
+            let column = &self.columns[component];
+            if column.info().is_watched() && column.has(at.slot) && !self.is_covered(component, at)
+            {
+                self.reactions.changes.push(Change::new(at, component, phases));
+            }
+        }
+        self.announce_losses(start);
+    }
+
+    /// Announces the changes from `start` on, and forgets them.
+    #[inline]
+    pub(super) fn announce_losses(&mut self, start: usize) {
+        if start < self.reactions.changes.len() {
+            self.sort_changes(start);
+            self.run_observers(start);
+            for position in start..self.reactions.changes.len() {
+                let Change { at, component, .. } = self.reactions.changes[position];
+                self.on_remove(component, at);
+            }
+            self.reactions.changes.truncate(start);
+        }
+    }
+
+    /// Says that a value which changes in place counts as replaced by the edit.
+    pub(crate) fn replace_in_place(&mut self, component: usize, at: Located) {
+        if self.columns[component].info().is_watched() {
+            self.announce(at, [component].into_iter(), Phases::REPLACE);
+            let rank = self.reactions.changes.len() as u32;
+            self.reactions
+                .changes
+                .push(Change { rank, ..Change::new(at, component, Phases::INSERT) });
+        }
+    }
+
+    /// Does all that comes before a value is taken out. [`finish_edit`](Self::finish_edit) must follow.
+    pub(crate) fn prepare_remove(&mut self, component: usize, at: Located) {
+        if self.columns[component].has(at.slot) {
+            self.guarded(|world| {
+                world.announce(at, [component].into_iter(), Phases::LOSS);
+                world.columns[component].rewire(at, None, None);
+            });
+        }
+    }
+
+    /// Drops whichever of these components a live entity has, as one edit.
+    pub(crate) fn remove_all(
+        &mut self,
+        at: Located,
+        components: impl Iterator<Item = usize> + Clone,
+    ) {
+        self.react(|world| {
+            world.announce(at, components.clone(), Phases::LOSS);
+            for component in components {
+                if !world.is_covered(component, at) {
+                    world.unwire_and_discard(component, at);
+                }
+            }
+        });
+    }
+
+    #[inline]
+    pub(crate) fn unwire_and_discard(&mut self, component: usize, at: Located) {
         let (column, edit) = self.edit(component);
+        if column.info().wiring.is_some() && column.has(at.slot) {
+            column.rewire(at, None, None);
+        }
         column.discard_all(at.slot.block(), at.slot.bit(), edit);
     }
 
-    /// Despawns an entity. `wired` says whether any component of the world has wiring.
+    /// Does what is due once an edit's own values are in place.
+    pub(crate) fn finish_edit(&mut self) {
+        self.settle_links();
+        if !self.reactions.changes.is_empty() {
+            self.guarded(Self::announce_gains);
+        }
+        if !self.reactions.doomed.is_empty() {
+            self.despawn_doomed();
+        } else if self.reactions.commands.has_new() {
+            self.apply_hook_commands();
+        }
+    }
+
+    pub(super) fn announce_gains(&mut self) {
+        self.supply_requirements();
+        self.sort_changes(0);
+        for position in 0..self.reactions.changes.len() {
+            if let Change { at, component, needs_hook: true, .. } = self.reactions.changes[position]
+            {
+                self.on_insert(component, at);
+            }
+        }
+        self.run_observers(0);
+        self.reactions.changes.clear();
+    }
+
     #[inline]
-    pub(crate) fn despawn(&mut self, entity: Entity, wired: bool) -> Result<(), Error> {
-        let at = self.check_alive(entity)?;
-        if wired {
-            self.despawn_wired(at);
-            self.run_reactions();
-        } else {
-            self.destroy(at);
-        }
-        Ok(())
+    fn sort_changes(&mut self, start: usize) {
+        self.reactions.changes[start..]
+            .sort_unstable_by_key(|change| (change.component, change.rank));
     }
 
-    fn despawn_wired(&mut self, at: Located) {
-        // Every hook sees the whole entity, and the entity survives a hook that panics.
-        let mut components = self.entities.components_in(at.slot.block());
-        while let Some(component) = components.next(&self.entities) {
-            self.on_remove(component, at);
-        }
-        for relation in 0..self.relations.len() {
-            self.release_sources(self.relations[relation], at.entity);
-        }
-        // An index runs user code, and the links must outlast a panic there.
-        let mut components = self.entities.components_in(at.slot.block());
-        while let Some(component) = components.next(&self.entities) {
-            let column = &mut self.columns[component];
-            if column.info().wiring.is_some() && column.has(at.slot) {
-                column.reindex(at, None);
-            }
-        }
-        for relation in 0..self.relations.len() {
-            let component = self.relations[relation];
-            if self.columns[component].has(at.slot) {
-                self.columns[component].relink(at.entity, None);
-            }
-        }
-        self.destroy(at);
-    }
-
-    /// Removes every link to `target`. Cascades are left to `run_reactions`, so nothing recurses.
-    fn release_sources(&mut self, component: usize, target: Entity) {
-        let cascades = self.columns[component].info().relation().is_some_and(|r| r.cascades);
-        while let Some(index) =
-            self.columns[component].relations().and_then(|r| r.first_source(target))
-        {
-            let source = self.entities.occupant(self.entities.slot_of(index as u32));
-            if cascades {
-                self.reactions.cascades.push(source.entity);
-            }
-            debug_assert!(self.columns[component].has(source.slot));
-            self.discard(component, source);
-        }
-    }
-
-    /// Despawns every entity, last slot first, so that blocks are reused from the first.
-    pub(crate) fn clear(&mut self, wired: bool) {
-        for block in (0..self.entities.block_count()).rev() {
-            let alive = self.entities.alive(block);
-            if wired {
-                Slot::each(block, alive)
-                    .for_each(|slot| self.despawn_wired(self.entities.occupant(slot)));
-            } else if alive != 0 {
-                self.destroy_all(block, alive);
-            }
-        }
-        self.run_reactions();
-    }
-
-    /// Does the work that edits have left: requirements, insert hooks, cascades, and the commands
-    /// of hooks.
-    pub(crate) fn run_reactions(&mut self) {
-        loop {
-            if let Some((component, entity)) = self.reactions.inserted.pop_front() {
-                self.after_insert(component, entity);
-            } else if let Some(entity) = self.reactions.cascades.pop() {
-                if let Some(at) = self.entities.find(entity) {
-                    self.despawn_wired(at);
-                }
-            } else if self.reactions.commands.is_empty() || self.is_applying_hook_commands() {
-                // Commands that commands cause wait for the outer loop, which bounds the stack.
-                return;
-            } else {
-                self.apply_hook_commands();
-            }
-        }
-    }
-
-    fn after_insert(&mut self, component: usize, entity: Entity) {
-        if let Some(at) = self.entities.find(entity)
-            && self.columns[component].has(at.slot)
-        {
-            self.insert_requirements(component, entity, &[]);
-            self.on_insert(component, at);
+    #[cold]
+    pub(crate) fn abandon_edit(&mut self) {
+        self.reactions.changes.clear();
+        self.reactions.doomed.clear();
+        self.settle_links();
+        if !self.reactions.commands.is_empty() {
+            self.discard_hook_commands();
         }
     }
 }

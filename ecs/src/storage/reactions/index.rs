@@ -20,6 +20,9 @@ use crate::util::guard::{finish_despite_panic, run_destructor};
 pub(crate) trait Index: Any {
     /// Moves `entity` from under `old` to under `new`, which are values of the indexed component.
     fn update(&mut self, entity: Entity, old: Option<&dyn Any>, new: Option<&dyn Any>);
+
+    /// Follows the updates of a restore.
+    fn finish_restore(&mut self) {}
 }
 
 /// The values are in one of its two maps, as [`Indexed`] says.

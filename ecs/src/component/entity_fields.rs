@@ -1,21 +1,26 @@
 //! Finding and replacing the entity handles inside a value.
 
-use std::borrow::Cow;
-use std::boxed::Box;
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
-use std::ffi::CString;
-use std::hash::{BuildHasher, Hash};
-use std::marker::PhantomData;
-use std::mem;
-use std::num::NonZero;
-use std::path::PathBuf;
-use std::rc::Rc;
-use std::string::String;
-use std::sync::Arc;
-use std::time::{Duration, SystemTime};
-use std::vec::Vec;
+use alloc::borrow::Cow;
+use alloc::boxed::Box;
+use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, LinkedList, VecDeque};
+use alloc::ffi::CString;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use core::mem;
+use core::num::NonZero;
+use core::time::Duration;
+#[cfg(feature = "std")]
+use std::{
+    collections::{HashMap, HashSet},
+    hash::{BuildHasher, Hash},
+    path::PathBuf,
+    time::SystemTime,
+};
 
-use crate::Entity;
+use crate::entity::Entity;
 use crate::util::tuples::for_tuples;
 
 /// A type whose [`Entity`] handles can be found and replaced. [`#[derive(Data)]`](macro@crate::Data)
@@ -61,8 +66,10 @@ macro_rules! integers {
 }
 
 integers!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
-without_entities!(f32, f64, bool, char, Duration, SystemTime);
-without_entities!(str, String, Cow<'_, str>, Rc<str>, Arc<str>, CString, PathBuf);
+without_entities!(f32, f64, bool, char, Duration);
+without_entities!(str, String, Cow<'_, str>, Rc<str>, Arc<str>, CString);
+#[cfg(feature = "std")]
+without_entities!(PathBuf, SystemTime);
 
 impl<T: ?Sized> EntityFields for PhantomData<T> {}
 
@@ -145,12 +152,16 @@ macro_rules! keyed {
 keyed! {
     [K: EntityFields + Ord] BTreeSet<K>, key => key, contains;
     [K: EntityFields + Ord, V: EntityFields] BTreeMap<K, V>, (key, value) => key value, contains_key;
+}
+
+#[cfg(feature = "std")]
+keyed! {
     [K: EntityFields + Hash + Eq, S: BuildHasher + Default] HashSet<K, S>, key => key, contains;
     [K: EntityFields + Hash + Eq, V: EntityFields, S: BuildHasher + Default]
         HashMap<K, V, S>, (key, value) => key value, contains_key;
 }
 
-impl<T: EntityFields + Ord> EntityFields for BinaryHeap<T> {
+impl<K: EntityFields + Ord> EntityFields for BinaryHeap<K> {
     fn visit_entities(&self, visit: &mut dyn FnMut(Entity)) {
         self.iter().for_each(|item| item.visit_entities(visit));
     }
@@ -164,11 +175,11 @@ impl<T: EntityFields + Ord> EntityFields for BinaryHeap<T> {
 
 /// Handles that are alive in no world, for keys that must not become one placeholder.
 #[derive(Default)]
-pub(super) struct DeadHandles(u32);
+pub(crate) struct DeadHandles(u32);
 
 impl DeadHandles {
     /// A new one in place of the placeholder. Any other handle stays.
-    pub(super) fn distinct(&mut self, entity: Entity) -> Entity {
+    pub(crate) fn distinct(&mut self, entity: Entity) -> Entity {
         if entity != Entity::PLACEHOLDER {
             return entity;
         }

@@ -1,0 +1,3 @@
+//! More about events than the prelude has.
+
+pub use crate::error::SkippedCommand;
