@@ -25,12 +25,12 @@ pub fn parent_in_tree(number: usize) -> Option<usize> {
     Some(number.checked_sub(PARENTS)? / 4)
 }
 
-/// Ten links from each unit, to units of other numbers, in a random order.
+/// A hundred links from each unit, to units of other numbers, in a random order.
 fn links(units: usize, rng: &mut Rng) -> Vec<(usize, usize)> {
     let mut links = Vec::new();
     for source in 0..units {
-        let (first, stride) = (rng.usize(1..units / 2), rng.usize(1..units / 20));
-        links.extend((0..10).map(|n| (source, (source + first + n * stride) % units)));
+        let (first, stride) = (rng.usize(1..units / 2), rng.usize(1..units / 200));
+        links.extend((0..100).map(|n| (source, (source + first + n * stride) % units)));
     }
     rng.shuffle(&mut links);
     links

@@ -42,6 +42,7 @@ pub enum Workload {
 
 /// Which part of a step on many-to-many links is timed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs)]
 pub enum LinkPhase {
     Build,
     Walk,
@@ -142,9 +143,9 @@ impl Workload {
             Self::Lookups => ("lookups", 10_000, 6 * PICKS, 10),
             Self::Trigger => ("trigger", 10_000, PICKS, 20),
             Self::Propagate => ("propagate", 100_000, 100_000, 5),
-            Self::Links(LinkPhase::Build) => ("links: build", 100_000, 1_000_000, 1),
-            Self::Links(LinkPhase::Walk) => ("links: walk", 100_000, 2_000_000, 1),
-            Self::Links(LinkPhase::Unlink) => ("links: unlink", 100_000, 1_000_000, 1),
+            Self::Links(LinkPhase::Build) => ("links: build", 10_000, 1_000_000, 1),
+            Self::Links(LinkPhase::Walk) => ("links: walk", 10_000, 2_000_000, 1),
+            Self::Links(LinkPhase::Unlink) => ("links: unlink", 10_000, 1_000_000, 1),
         };
         Spec { name, entities, handled, steps }
     }

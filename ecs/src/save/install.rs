@@ -239,10 +239,7 @@ impl<W: DataWorld> Sections<W> {
         let mut raw = Store::of_mut(world).raw();
         raw.arrive(Arrival { entities, ..arrival }, |raw| {
             for (&index, column) in &mut self.columns {
-                if W::INFO.components[index]
-                    .relation()
-                    .is_some_and(|relation| relation.is_one_to_one)
-                {
+                if W::INFO.components[index].is_one_to_one() {
                     let targets = column.targets(index).into_iter().flatten();
                     targets.for_each(|target| raw.evict(index, target, Entity::PLACEHOLDER));
                 }

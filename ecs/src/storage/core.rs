@@ -35,9 +35,10 @@ pub struct Core<Columns: ?Sized = [Column]> {
     pub(crate) reactions: Reactions,
     /// What change filters look back to, in queries that are made of the whole world.
     pub(crate) horizon: Horizon,
-    /// The components that are relations, and those that hold many-to-many links.
+    /// The components that are relations, that hold many-to-many links, and that are indexed.
     pub(crate) relations: Vec<usize>,
     pub(crate) links: Vec<usize>,
+    pub(crate) indexed: Vec<usize>,
     /// Blocks and slots: those that the last batch spawn filled, or that an edit is working through.
     pub(crate) batch: Vec<(usize, u64)>,
     /// The entities that an edit is working through, where reactions may move them.
@@ -60,6 +61,10 @@ impl<Columns> Core<Columns> {
             horizon: Horizon::default(),
             relations: components_where(info, |info| info.relation().is_some()),
             links: components_where(info, |info| info.links().is_some()),
+            indexed: components_where(info, |info| {
+                info.links().is_none()
+                    && info.wiring.is_some_and(|wiring| wiring.new_index.is_some())
+            }),
             batch: Vec::new(),
             handles: Vec::new(),
             movers: Table::new(),

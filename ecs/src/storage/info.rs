@@ -122,14 +122,9 @@ impl ComponentInfo {
         matches!(self.wiring, Some(Wiring { hook: Some(_), .. })) || !self.observers.is_empty()
     }
 
-    /// Whether an insertion of it can take a value away, in a way that someone may watch.
     #[inline(always)]
-    pub(crate) const fn displaces(&self) -> bool {
-        self.is_watched()
-            || matches!(
-                self.wiring,
-                Some(Wiring { relation: Some(RelationInfo { is_one_to_one: true, .. }), .. })
-            )
+    pub(crate) fn is_one_to_one(&self) -> bool {
+        self.relation().is_some_and(|relation| relation.is_one_to_one)
     }
 }
 

@@ -227,7 +227,7 @@ impl<W: Schema> Store<W> {
         for component in core.components_of(slot) {
             let column = &core.columns[component];
             // The clone would take such a link from the original.
-            if column.info().relation().is_some_and(|relation| relation.is_one_to_one) {
+            if column.info().is_one_to_one() {
                 continue;
             }
             let clone = W::ABILITIES[component].clone_value(column, slot);

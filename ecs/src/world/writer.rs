@@ -183,11 +183,16 @@ impl<W: Schema> Writer<'_, W> {
             return self.to.0.at.entity;
         }
         let mut writer = Guard::new(&mut self, |writer| writer.store.raw().abandon_edit());
-        let mut displaces = false;
-        bundle
-            .show_wired(&mut |component, _| displaces |= W::INFO.components[component].displaces());
+        let (Insertion { at, is_new, .. }, keeps_old, mut displaces) =
+            (writer.to.0, writer.keeps_old, false);
+        bundle.show_wired(&mut |component, _| {
+            let info = &W::INFO.components[component];
+            displaces |= info.is_one_to_one()
+                || info.is_watched()
+                    && !is_new
+                    && writer.store.core().columns[component].has(at.slot);
+        });
         if displaces {
-            let (at, keeps_old) = (writer.to.0.at, writer.keeps_old);
             writer
                 .store
                 .raw()

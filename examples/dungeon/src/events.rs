@@ -62,11 +62,10 @@ pub(crate) struct Touch {
     pub thing: Entity,
 }
 
-/// Damage on its way to a victim, before armour.
+/// Damage on its way to the victim that it is triggered at.
 #[derive(Rollback, Debug, PartialEq)]
 pub(crate) struct Harm {
     pub attacker: Entity,
-    pub victim: Entity,
     pub power: u16,
 }
 

@@ -33,8 +33,9 @@ world! {
         // Each is read in the frame that sends it, so snapshots need no long tail of old ones.
         events: [
             #[keep(64)] Command, #[keep(64)] Intent, #[keep(64)] Act, #[keep(64)] Step,
-            #[keep(64)] Strike, #[keep(64)] Touch, #[keep(64)] Harm, News,
+            #[keep(64)] Strike, #[keep(64)] Touch, Harm, News,
         ],
+        observers: [combat::absorb, combat::wound],
     }
 }
 
@@ -56,7 +57,7 @@ schedule! {
             items::drink,
             magic::cast,
             combat::strike,
-            combat::wound,
+            flush,
             items::drop_loot,
             flush,
 

@@ -152,9 +152,8 @@ impl Features for Flecs {
             Workload::Trigger => observe_healing(&world),
             Workload::Propagate => pass_down(&world),
             Workload::Links(_) => {
-                if std::env::var_os("TABLES").is_none() {
-                    world.component::<Likes>().add_trait::<flecs::DontFragment>();
-                }
+                // With a table for each set of targets, it runs out of memory.
+                world.component::<Likes>().add_trait::<flecs::DontFragment>();
                 Box::new(|_: &World| {})
             }
             _ => Box::new(|_: &World| {}),

@@ -719,6 +719,14 @@ impl Column {
         }
     }
 
+    /// Takes the entity out of the index, if it has a value.
+    #[inline]
+    pub(crate) fn unindex(&mut self, at: Located) {
+        if self.has(at.slot) {
+            self.reindex(at, None);
+        }
+    }
+
     /// Points the entity at the target that it is about to have, if the component is a relation.
     pub(crate) fn relink(&mut self, entity: Entity, target: Option<Entity>) {
         if self.info.relation().is_some() {

@@ -176,14 +176,9 @@ impl RawWorld<'_> {
     }
 
     fn unindex_doomed(&mut self) {
-        for position in 0..self.reactions.doomed.len() {
-            let at = self.reactions.doomed[position];
-            let mut components = self.entities.components_in(at.slot.block());
-            while let Some(component) = components.next(&self.entities) {
-                if self.columns[component].info().links().is_none() {
-                    self.columns[component].reindex(at, None);
-                }
-            }
+        let Core { columns, reactions, indexed, .. } = &mut **self;
+        for column in indexed.iter() {
+            reactions.doomed.iter().for_each(|&at| columns[*column].unindex(at));
         }
         for position in 0..self.relations.len() {
             let component = self.relations[position];
@@ -192,15 +187,13 @@ impl RawWorld<'_> {
                 .wiring
                 .is_some_and(|wiring| wiring.new_index.is_some())
             {
-                self.each_survivor(component, |world, at| {
-                    world.columns[component].reindex(at, None)
-                });
+                self.each_survivor(component, |world, at| world.columns[component].unindex(at));
             }
         }
         // These run no user code, so they come last.
         for position in 0..self.links.len() {
             let Core { columns, reactions, links, .. } = &mut **self;
-            reactions.doomed.iter().for_each(|&at| columns[links[position]].reindex(at, None));
+            reactions.doomed.iter().for_each(|&at| columns[links[position]].unindex(at));
         }
     }
 

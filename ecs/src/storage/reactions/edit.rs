@@ -58,7 +58,7 @@ impl RawWorld<'_> {
         let mut has_rivals = false;
         values(&mut |component, new| {
             let column = &self.columns[component];
-            has_rivals |= column.info().relation().is_some_and(|relation| relation.is_one_to_one);
+            has_rivals |= column.info().is_one_to_one();
             if column.info().is_watched()
                 && column.has(at.slot)
                 && !is_skipped(self, component)
@@ -143,7 +143,7 @@ impl RawWorld<'_> {
     /// Removes the link that an entity other than `source` has to `target`, if it must be the only one.
     #[inline]
     pub(crate) fn evict(&mut self, component: usize, target: Entity, source: Entity) {
-        if self.columns[component].info().relation().is_some_and(|relation| relation.is_one_to_one)
+        if self.columns[component].info().is_one_to_one()
             && let Some(holder) = self.forest(component).sources(target).find(|&it| it != source)
             && let Some(at) = self.entities.find(holder)
         {

@@ -1,6 +1,7 @@
 //! The table of a world's observers, and finding those that are due.
 
 use super::callbacks::{Firing, RawWorld};
+use super::pending::Change;
 use crate::access::{Access, Subject};
 use crate::storage::info::{ComponentInfo, Wiring, WorldInfo};
 
@@ -125,9 +126,16 @@ impl RawWorld<'_> {
     /// Calls the observers of the changes from `start` on, which are sorted by component.
     #[inline]
     pub(super) fn run_observers(&mut self, start: usize) {
+        let is_observed =
+            |change: &Change| !self.info.components[change.component].observers.is_empty();
+        if self.reactions.changes[start..].iter().any(is_observed) {
+            self.run_observers_in_order(start);
+        }
+    }
+
+    fn run_observers_in_order(&mut self, start: usize) {
         let mut first = 0;
-        while !self.info.observers.is_empty()
-            && let Some((observer, component)) = self.next_observer(start, first)
+        while let Some((observer, component)) = self.next_observer(start, first)
             && let Some(Subject::Component(_, phases)) = observer.subject
         {
             let changes = &self.reactions.changes[start..];

@@ -88,15 +88,19 @@ impl Core {
 
 impl RawWorld<'_> {
     /// Gives the entities of the pending changes all that their new components require.
+    #[inline]
     pub(super) fn supply_requirements(&mut self) {
-        if self
+        if !self
             .reactions
             .changes
             .iter()
             .all(|change| self.requirements_of(change.component).is_empty())
         {
-            return;
+            self.supply_all();
         }
+    }
+
+    fn supply_all(&mut self) {
         let changes = &mut self.reactions.changes;
         changes.sort_unstable_by_key(|change| (change.at.entity, change.component));
         let (mut next, end) = (0, changes.len());

@@ -1,5 +1,6 @@
 //! Blows, wounds and death.
 
+use ecs::observer::On;
 use ecs::prelude::*;
 
 use crate::Game;
@@ -12,33 +13,35 @@ pub fn strike(
     mut strikes: EventReader<Strike>,
     attackers: Query<(&Attack, Option<&Pack>)>,
     mut dice: ResMut<Dice>,
-    mut harms: EventWriter<Harm>,
+    mut commands: ParCommands<Game>,
 ) {
     for &Strike { attacker, victim } in strikes.read() {
         let Some((attack, pack)) = attackers.get(attacker) else { continue };
         let might = pack.map_or(0, |pack| pack.might);
         let power = dice.roll(attack.min, attack.max).saturating_add(might);
-        harms.send(Harm { attacker, victim, power });
+        commands.trigger_at(victim, Harm { attacker, power });
     }
 }
 
-/// Deals what armour lets through, which is at least 1. The slain stay as remains.
+/// Takes off what armour holds back.
+pub fn absorb(mut harm: On<Harm>, pack: &Pack) {
+    harm.power = harm.power.saturating_sub(pack.armour);
+}
+
+/// Deals the damage, which is at least 1. The slain stay as remains.
 pub fn wound(
-    mut harms: EventReader<Harm>,
-    mut victims: Query<(&Health, &mut Wounds, Option<&Pack>)>,
+    harm: On<Harm>,
+    (victim, health, wounds): (Entity, &Health, &mut Wounds),
     mut news: EventWriter<News>,
     mut commands: ParCommands<Game>,
 ) {
-    for &Harm { attacker, victim, power } in harms.read() {
-        let Some((health, wounds, pack)) = victims.get_mut(victim) else { continue };
-        let damage = power.saturating_sub(pack.map_or(0, |pack| pack.armour)).max(1);
-        wounds.0 = wounds.0.saturating_add(damage);
-        news.send(News::Hurt { attacker, victim, damage });
-        if wounds.0 >= health.0 {
-            news.send(News::Slain { victim });
-            commands.insert(victim, Spent);
-            commands.remove::<(Actor, Health, Light, Solid)>(victim);
-        }
+    let damage = harm.power.max(1);
+    wounds.0 = wounds.0.saturating_add(damage);
+    news.send(News::Hurt { attacker: harm.attacker, victim, damage });
+    if wounds.0 >= health.0 {
+        news.send(News::Slain { victim });
+        commands.insert(victim, Spent);
+        commands.remove::<(Actor, Health, Light, Solid)>(victim);
     }
 }
 
@@ -52,10 +55,13 @@ mod tests {
         let mut game = Game::new();
         let attacker =
             game.spawn((Attack { min: 1, max: 3 }, Pack { might: 10, ..Pack::default() }));
-        let victim = game.spawn(());
+        let victim = game.spawn(Health(u16::MAX));
         (0..50).for_each(|_| game.send(Strike { attacker, victim }));
         game.run(strike);
-        let powers = game.events::<Harm>().map(|harm| harm.power);
+        let powers = game.events::<News>().map(|news| match *news {
+            News::Hurt { damage, .. } => damage,
+            _ => 0,
+        });
         assert_eq!(std::collections::BTreeSet::from_iter(powers), [11, 12, 13].into());
     }
 
@@ -64,8 +70,9 @@ mod tests {
         let mut game = Game::new();
         let attacker = game.spawn(());
         let victim = game.spawn((Actor, Solid, Health(4), Pack { armour: 2, ..Pack::default() }));
-        [1, 5].into_iter().for_each(|power| game.send(Harm { attacker, victim, power }));
-        game.run(wound);
+        for power in [1, 5] {
+            game.trigger_at(victim, Harm { attacker, power }).unwrap();
+        }
         let hurt = |damage| News::Hurt { attacker, victim, damage };
         assert_sent(&game, &[hurt(1), hurt(3), News::Slain { victim }]);
         assert_eq!(game.signature(victim), Some(Game::signature_of::<(Spent, Wounds, Pack)>()));

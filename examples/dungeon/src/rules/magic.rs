@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use ecs::prelude::*;
 
+use crate::Game;
 use crate::components::{Health, Hero, Pack, Quarry};
 use crate::events::{Act, Action, Harm, News, Refusal};
 use crate::grid::Tile;
@@ -35,7 +36,7 @@ pub fn cast(
     tiles: Lookup<Tile>,
     mortal: Query<(), With<Health>>,
     mut dice: ResMut<Dice>,
-    mut harms: EventWriter<Harm>,
+    mut commands: ParCommands<Game>,
     mut news: EventWriter<News>,
 ) {
     for &Act { actor, action } in acts.read() {
@@ -48,7 +49,7 @@ pub fn cast(
         news.send(News::Blast { caster: actor, centre });
         let caught = centre.square(1).flat_map(|tile| tiles.get(&tile));
         for victim in caught.filter(|&thing| thing != actor && mortal.contains(thing)) {
-            harms.send(Harm { attacker: actor, victim, power: dice.roll(7, 10) });
+            commands.trigger_at(victim, Harm { attacker: actor, power: dice.roll(7, 10) });
         }
     }
 }
@@ -56,8 +57,7 @@ pub fn cast(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Game;
-    use crate::rules::testing::{CENTRE, assert_sent};
+    use crate::rules::testing::CENTRE;
 
     #[test]
     fn the_aim_is_on_the_thickest_group_in_view() {
@@ -76,12 +76,19 @@ mod tests {
     fn a_scroll_burns_three_by_three_once_and_spares_the_caster() {
         let mut game = Game::new();
         let actor = game.spawn((Pack { scrolls: 1, ..Pack::default() }, Health(1), CENTRE));
-        game.spawn_batch(CENTRE.square(2).map(|tile| (Health(1), tile)));
+        game.spawn_batch(CENTRE.square(2).map(|tile| (Health(99), tile)));
         (0..2).for_each(|_| game.send(Act { actor, action: Action::Fireball(CENTRE) }));
         game.run(cast);
-        let burnt = game.events::<Harm>().map(|harm| *game.get::<Tile>(harm.victim).unwrap());
-        assert!(burnt.eq(CENTRE.square(1)));
         let refused = News::Refused { actor, reason: Refusal::NoScroll };
-        assert_sent(&game, &[News::Blast { caster: actor, centre: CENTRE }, refused]);
+        assert!(
+            game.events::<News>()
+                .take(2)
+                .eq(&[News::Blast { caster: actor, centre: CENTRE }, refused])
+        );
+        let burnt = game.events::<News>().skip(2).map(|news| match *news {
+            News::Hurt { victim, .. } => game.get::<Tile>(victim).copied(),
+            _ => None,
+        });
+        assert!(burnt.eq(CENTRE.square(1).map(Some)));
     }
 }
