@@ -10,9 +10,12 @@
 //! Such a tree brings what hooks have done for it before. So hooks and observers run, but nothing is
 //! done twice:
 //!
-//! - What they write to the components of a clone is undone.
-//! - Their commands insert and remove components, except those of the tree that are `Data` or hold
-//!   handles. Other commands are dropped, and `spawn` returns `Entity::PLACEHOLDER`.
+//! - What they write to the tree's components is undone, except in a `Data` struct's own
+//!   `#[serde(skip)]` fields. A moved value that is not `Clone` keeps the writes of its removal and of
+//!   its insertion.
+//! - Their commands insert, remove, link and unlink, but leave alone the components that an entity has
+//!   brought if they are `Data` or hold handles. Other commands are dropped, and `spawn` returns
+//!   `Entity::PLACEHOLDER`.
 
 pub use crate::component::Links;
 pub use crate::schema::LinkIn;

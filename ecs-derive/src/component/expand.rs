@@ -31,7 +31,7 @@ pub fn expand(component: &Component<'_>) -> TokenStream {
     } else {
         quote!(type Wiring = Self; const PLAIN: #bool = false;)
     };
-    let handles = handles::items(component);
+    let [handles, typed_handles] = handles::items(component);
     let wiring = (!options.is_plain()).then(|| wiring(component));
     let terms = options.soa.as_ref().map(|_| soa::terms(component));
     quote! {
@@ -45,6 +45,7 @@ pub fn expand(component: &Component<'_>) -> TokenStream {
             #handles
         }
 
+        #typed_handles
         #wiring
         #terms
     }

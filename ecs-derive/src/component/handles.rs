@@ -7,6 +7,7 @@ use syn::{Attribute, Data, Field, Fields, Type};
 use super::model::Component;
 use super::validate::packed;
 use crate::attributes::named;
+use crate::generics::extended;
 use crate::tokens::any_word;
 
 /// Types that are spelt with these words alone hold no handle, and need no code.
@@ -30,8 +31,9 @@ fn names_entity(ty: &Type) -> bool {
     any_word(ty.to_token_stream(), &|word| word == "Entity")
 }
 
-/// The items of `Component` that concern handles, where they differ from the defaults.
-pub fn items(Component { ecs, input, options, .. }: &Component<'_>) -> TokenStream {
+/// The items of `Component` that concern handles, where they differ from the defaults, and the
+/// `TypedHandles` of a generic one.
+pub fn items(Component { ecs, input, options, generics, .. }: &Component<'_>) -> [TokenStream; 2] {
     let private = quote!(#ecs::__private);
     let variants: Vec<(TokenStream, &Fields)> = match &input.data {
         Data::Struct(data) => vec![(quote!(Self), &data.fields)],
@@ -42,6 +44,9 @@ pub fn items(Component { ecs, input, options, .. }: &Component<'_>) -> TokenStre
         Data::Union(_) => Vec::new(),
     };
     let fields = || variants.iter().flat_map(|(_, fields)| fields.iter());
+    let is_searched = |field: &Field| {
+        may_hold_handles(field) && (names_entity(&field.ty) || !expects_dead_code(&input.attrs))
+    };
     // The fields of a packed struct cannot be borrowed.
     let is_open = packed(input).is_none();
 
@@ -60,8 +65,7 @@ pub fn items(Component { ecs, input, options, .. }: &Component<'_>) -> TokenStre
     });
     let arms = variants.iter().map(|(path, fields)| {
         let (mut patterns, mut calls) = (Vec::new(), Vec::new());
-        for (member, field) in
-            fields.members().zip(*fields).filter(|(_, field)| may_hold_handles(field))
+        for (member, field) in fields.members().zip(*fields).filter(|(_, field)| is_searched(field))
         {
             let (local, ty) = (format_ident!("__field{}", patterns.len()), &field.ty);
             patterns.push(quote!(#member: ref mut #local));
@@ -73,7 +77,7 @@ pub fn items(Component { ecs, input, options, .. }: &Component<'_>) -> TokenStre
         }
         quote!(#path { #(#patterns,)* .. } => { #(#calls)* })
     });
-    let map = (is_open && !expects_dead_code(&input.attrs) && fields().any(may_hold_handles)).then(|| {
+    let map = (is_open && fields().any(is_searched)).then(|| {
         quote! {
             #[inline]
             fn __map_handles(&mut self, __each: &mut dyn ::core::ops::FnMut(#ecs::Entity) -> #ecs::Entity) {
@@ -82,5 +86,15 @@ pub fn items(Component { ecs, input, options, .. }: &Component<'_>) -> TokenStre
             }
         }
     });
-    quote!(#summary #map)
+    let bounds: Vec<_> = generics
+        .type_params()
+        .map(|parameter| &parameter.ident)
+        .map(|name| quote!(#name: #ecs::data::EntityFields))
+        .collect();
+    let typed = (map.is_some() && !bounds.is_empty()).then(|| {
+        let (name, arguments) = (&input.ident, generics.split_for_impl().1);
+        let (parameters, where_clause) = extended(generics, [], bounds);
+        quote!(impl #parameters #private::TypedHandles for #name #arguments #where_clause { #map })
+    });
+    [quote!(#summary #map), quote!(#typed)]
 }

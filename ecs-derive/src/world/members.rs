@@ -195,7 +195,16 @@ impl Members<'_> {
         let ecs = &self.declaration.ecs;
         let rows = each(&self.declaration.components, "Component", |Entry { ty, .. }, _, _| {
             let probe = quote!(#ecs::__private::Probe::<#ty>);
-            quote!(#ecs::__private::Listed::<#ty>::COMPONENT.abilities(#probe::CLONE, #probe::DEBUG, #probe::ENTITY_FIELDS, #probe::IS_DATA))
+            quote! {
+                #ecs::__private::Listed::<#ty>::COMPONENT.abilities(#ecs::__private::Findings {
+                    clone: #probe::CLONE,
+                    debug: #probe::DEBUG,
+                    entity_fields: #probe::ENTITY_FIELDS,
+                    typed_handles: #probe::TYPED_HANDLES,
+                    is_data: #probe::IS_DATA,
+                    swap_skipped: #probe::SWAP_SKIPPED,
+                })
+            }
         });
         quote!(&[#(#rows),*])
     }

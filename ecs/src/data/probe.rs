@@ -8,9 +8,10 @@ use super::Data;
 use super::handles::{ErasedFields, TypedFields};
 use super::names::Names;
 use super::table::ComponentVisitor;
-use crate::component::Component;
+use crate::component::{Component, Form};
 use crate::schema::Probe;
 use crate::schema::{In, Schema};
+use crate::storage::SwapSkipped;
 
 /// Makes clones of one value.
 pub trait Prototype: Send + Sync {
@@ -69,6 +70,15 @@ impl<T: TypedFields + 'static> Probe<T> {
 impl<T: Component + Data> Probe<T> {
     /// See [`Lacks`](crate::schema::Lacks).
     pub const IS_DATA: bool = true;
+
+    /// See [`Lacks`](crate::schema::Lacks).
+    pub const SWAP_SKIPPED: Option<SwapSkipped> = match (T::SWAP_SKIPPED, T::FORM) {
+        (None, _) | (_, Form::Fields(_)) => None,
+        _ => Some(|column, slot, tick, other| {
+            T::SWAP_SKIPPED?(column.get_mut(slot, tick)?, other.downcast_mut()?);
+            Some(())
+        }),
+    };
 
     /// See [`LacksData`].
     pub const NAMES: Option<Names> = Some(Names::of::<T>());

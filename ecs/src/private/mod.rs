@@ -24,7 +24,9 @@ pub use crate::schedule::{
     system_infos,
 };
 pub use crate::schema::check_reactions;
-pub use crate::schema::{Abilities, Lacks, LacksHandles, Probe, ProbeHandles};
+pub use crate::schema::{
+    Abilities, Findings, Lacks, LacksHandles, Probe, ProbeHandles, TypedHandles,
+};
 pub use crate::schema::{Group, GroupIn, OptionIn};
 pub use crate::schema::{Hooked, Place, Wired};
 pub use crate::schema::{Narrowest, Width, signature_bytes};

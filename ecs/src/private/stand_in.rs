@@ -1,11 +1,10 @@
 //! Stand-ins that output names in place of a user's type or a standard trait, so that a mistake
 //! gives one message, and a helpful one.
 
-use core::any::Any;
 use core::marker::PhantomData;
 
 use crate::component::{Component, Name};
-use crate::schema::{Abilities, CloneFn, DebugFn, MapFn, Wired};
+use crate::schema::{Abilities, Findings, Wired};
 use crate::storage::ComponentInfo;
 
 /// A type under `components`. If it lacks the derive, its `In` implementation says so, and a
@@ -25,14 +24,8 @@ impl<T: Component> Listed<T> {
     pub const COMPONENT: Self = Self(PhantomData);
 
     /// The abilities of `T`, given what probes have found.
-    pub const fn abilities(
-        self,
-        clone: Option<CloneFn>,
-        debug: Option<DebugFn>,
-        entity_fields: Option<MapFn<dyn Any>>,
-        is_data: bool,
-    ) -> Abilities {
-        Abilities::of::<T>(clone, debug, entity_fields, is_data)
+    pub const fn abilities(self, found: Findings) -> Abilities {
+        Abilities::of::<T>(found)
     }
 
     /// The row of `T` in the table of `W`.

@@ -1,5 +1,6 @@
 //! Moves a validated save into a world. Whatever can fail comes before the first change.
 
+use std::boxed::Box;
 use std::collections::BTreeMap;
 use std::vec::Vec;
 use std::{iter, vec};
@@ -36,8 +37,9 @@ impl<W: DataWorld> Contents<W> {
         let mut raw = Store::of_mut(world).raw();
         // Its handles are about to name other entities.
         raw.abandon_pending_work();
-        let covered = vec![false; W::COMPONENT_COUNT];
-        raw.arrive(Arrival { covered, ..Arrival::default() }, |raw| raw.clear(Store::<W>::WIRED));
+        raw.arrive(Arrival { covers: Box::new(|_, _| false), complete: Vec::new() }, |raw| {
+            raw.clear(Store::<W>::WIRED)
+        });
         let handles = if let Some(allocator) = &self.allocator {
             core(world).rebuild(self.roster.blocks(), allocator);
             self.sections.install(world, None);
@@ -182,8 +184,10 @@ impl<W: DataWorld> Column<W> {
 /// The file has what hooks once did to the values in it. So they write to a copy of those, which the
 /// saved values then replace.
 impl<W: DataWorld> Sections<W> {
-    fn arrival(&self, replaces: bool) -> Arrival {
-        let covered =
+    /// A merge says which `entities` it has made.
+    fn arrival(&self, entities: Option<EntitySet>) -> Arrival {
+        let replaces = entities.is_none();
+        let covered: Vec<_> =
             (0..W::COMPONENT_COUNT).map(|index| self.columns.contains_key(&index)).collect();
         let columns =
             self.columns.iter().map(|(&index, it)| (Target::Values(index), &it.component.ty));
@@ -191,7 +195,12 @@ impl<W: DataWorld> Sections<W> {
             self.resources.iter().map(|(&index, it)| (Target::Shared(index), &it.resource.ty));
         let complete =
             columns.chain(resources).filter(|(_, ty)| replaces && !ty.has_skipped_fields);
-        Arrival { entities: None, covered, complete: complete.map(|(target, _)| target).collect() }
+        Arrival {
+            covers: Box::new(move |component, slot| {
+                covered[component] && entities.as_ref().is_none_or(|set| set.contains(slot))
+            }),
+            complete: complete.map(|(target, _)| target).collect(),
+        }
     }
 
     /// Gets the copies that hooks will need, by reading the save `again`.
@@ -200,11 +209,11 @@ impl<W: DataWorld> Sections<W> {
         replaces: bool,
         again: impl FnOnce() -> Result<Self, LoadError>,
     ) -> Result<(), LoadError> {
-        let arrival = self.arrival(replaces);
+        let arrival = self.arrival((!replaces).then(EntitySet::default));
         let written = W::INFO.written_by_reactions(|access| arrival.wants(access));
-        let columns = Vec::from_iter(self.columns.iter_mut().filter(|&(&index, _)| {
-            written.contains(&Target::Values(index)) && W::INFO.components[index].links().is_none()
-        }));
+        let columns = Vec::from_iter(
+            self.columns.iter_mut().filter(|&(&index, _)| written.contains(&Target::Values(index))),
+        );
         let resources = Vec::from_iter(self.resources.iter_mut().filter(|(index, it)| {
             replaces
                 && it.resource.ty.has_skipped_fields
@@ -223,10 +232,9 @@ impl<W: DataWorld> Sections<W> {
         Ok(())
     }
 
-    /// Moves the values into their entities, which exist, and the resources into the world. A merge
-    /// says which `entities` it has made.
+    /// Moves the values into their entities, which exist, and the resources into the world.
     fn install(&mut self, world: &mut W, entities: Option<EntitySet>) {
-        let arrival = self.arrival(entities.is_none());
+        let arrival = self.arrival(entities);
         let written = W::INFO.written_by_reactions(|access| arrival.wants(access));
         self.resources.retain(|&index, Resource { resource, value, spare }| {
             let is_written = written.contains(&Target::Shared(index));
@@ -237,7 +245,7 @@ impl<W: DataWorld> Sections<W> {
         });
 
         let mut raw = Store::of_mut(world).raw();
-        raw.arrive(Arrival { entities, ..arrival }, |raw| {
+        raw.arrive(arrival, |raw| {
             for (&index, column) in &mut self.columns {
                 if W::INFO.components[index].is_one_to_one() {
                     let targets = column.targets(index).into_iter().flatten();
@@ -258,11 +266,8 @@ impl<W: DataWorld> Sections<W> {
         for (&index, Column { component, runs, spare, .. }) in &mut self.columns {
             let Some(spare) = spare else { continue };
             for (position, entity) in Run::indices(runs).enumerate() {
-                let (slot, tick) = (raw.entities.slot_of(entity as u32), raw.clock.tick);
-                raw.columns[index].exchange(slot, spare.get(position));
-                if let Some(swap) = component.swap_skipped {
-                    swap(&mut raw.columns[index], slot, tick, spare.get(position));
-                }
+                let slot = raw.entities.slot_of(entity as u32);
+                raw.undo_writes(index, slot, spare.get(position), component.swap_skipped);
             }
         }
         for Resource { resource, value, .. } in self.resources.values_mut() {

@@ -7,14 +7,13 @@ use std::vec::Vec;
 
 use super::sink::Sink;
 use crate::codec::{Encode, Fault, Values};
-use crate::component::Form;
 use crate::data::__private::{ErasedFields, Names, NestedTypes, Stored};
 use crate::data::{
     ComponentData, ComponentVisitor, Data, DataWorld, EntityFields, ResourceData, ResourceVisitor,
     with_component,
 };
-use crate::entity::Slot;
-use crate::storage::{Column, Drain, Run};
+use crate::schema::Probe;
+use crate::storage::{Column, Drain, Run, SwapSkipped};
 use crate::{Entity, In, ResourceIn, World};
 
 /// One value.
@@ -62,7 +61,6 @@ fn typed<T: Data>(values: &mut dyn Staged) -> &mut Vec<T> {
     values
 }
 
-type SwapSkipped = fn(&mut Column, Slot, u64, &mut dyn Any) -> Option<()>;
 type Read = fn(u32, Stored<'_>) -> Result<Box<dyn Staged>, Fault>;
 
 /// A component or resource.
@@ -180,12 +178,8 @@ impl<W: World> ComponentVisitor<W> for Describe {
                     T::find_uuid(world, uuid).filter(|&entity| world.contains(entity))
                 },
             };
-            let swap: SwapSkipped = |column, slot, tick, other| {
-                Some(T::SWAP_SKIPPED?(column.get_mut(slot, tick)?, other.downcast_mut()?))
-            };
-            let swaps = T::SWAP_SKIPPED.is_some() && !matches!(T::FORM, Form::Fields(_));
             SavedComponent {
-                swap_skipped: if swaps { Some(swap) } else { None },
+                swap_skipped: Probe::<T>::SWAP_SKIPPED,
                 ty: SavedType::of::<T>(),
                 write: |column, run, sink| {
                     column.read_each(run.block as usize, run.slots, |value: &T| {

@@ -118,9 +118,9 @@ impl<'r> Executor<'r> {
                 (&mut (*self.states.add(node)).lookback, &(*self.session.core().as_ptr()).entities)
             };
             if is_over {
-                lookback.end(entities, self.session.tick(node))
+                lookback.end(self.session.tick(node))
             } else {
-                lookback.begin(entities)
+                lookback.begin(entities, self.session.tick(node))
             }
         }
     }

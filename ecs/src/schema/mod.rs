@@ -9,8 +9,7 @@ mod signature;
 
 pub use compile_errors::check_reactions;
 pub(crate) use compile_errors::{check_access, check_bundle, check_call, refuse, require, spell};
-pub use probe::{Abilities, Lacks, LacksHandles, Probe, ProbeHandles};
-pub(crate) use probe::{CloneFn, DebugFn, MapFn};
+pub use probe::{Abilities, Findings, Lacks, LacksHandles, Probe, ProbeHandles, TypedHandles};
 pub use schema::{
     Columns, EventIn, Group, GroupIn, Hooked, In, Includes, LinkIn, OptionIn, Place, ResourceIn,
     Schema, Wired,

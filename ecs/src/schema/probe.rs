@@ -12,7 +12,7 @@ use super::schema::EventIn;
 use crate::component::{Component, EntityFields, Handles};
 use crate::entity::{Entity, Located, Slot};
 use crate::error::SkippedCommand;
-use crate::storage::{Column, Edit};
+use crate::storage::{Column, Edit, SwapSkipped};
 
 /// What can be done with a component beyond storing it.
 #[derive(Clone, Copy)]
@@ -25,20 +25,35 @@ pub struct Abilities {
     pub(crate) map_handles: Option<MapFn<dyn Any>>,
     /// Whether it is `Data` or names handles, and so is not for a hook to make afresh.
     pub(crate) is_state: bool,
+    pub(crate) swap_skipped: Option<SwapSkipped>,
+}
+
+/// What probes have found out about a component. See [`Lacks`].
+#[allow(missing_docs)]
+pub struct Findings {
+    pub clone: Option<CloneFn>,
+    pub debug: Option<DebugFn>,
+    pub entity_fields: Option<MapFn<dyn Any>>,
+    pub typed_handles: Option<MapFn<dyn Any>>,
+    pub is_data: bool,
+    pub swap_skipped: Option<SwapSkipped>,
+}
+
+/// A generic component whose arguments implement `EntityFields`, and so may be handles.
+pub trait TypedHandles {
+    /// Replaces the handles in its fields.
+    fn __map_handles(&mut self, map: &mut dyn FnMut(Entity) -> Entity);
 }
 
 /// Replaces the handles in a value.
-pub(crate) type MapFn<T> = fn(&mut T, &mut dyn FnMut(Entity) -> Entity);
-pub(crate) type CloneFn = fn(&Column, Slot) -> Option<Box<dyn Any>>;
-pub(crate) type DebugFn = fn(&Column, Slot, &mut fmt::Formatter<'_>) -> Option<fmt::Result>;
+type MapFn<T> = fn(&mut T, &mut dyn FnMut(Entity) -> Entity);
+type CloneFn = fn(&Column, Slot) -> Option<Box<dyn Any>>;
+type DebugFn = fn(&Column, Slot, &mut fmt::Formatter<'_>) -> Option<fmt::Result>;
 
 impl Abilities {
-    pub(crate) const fn of<T: Component>(
-        clone: Option<CloneFn>,
-        debug: Option<DebugFn>,
-        entity_fields: Option<MapFn<dyn Any>>,
-        is_data: bool,
-    ) -> Self {
+    pub(crate) const fn of<T: Component>(found: Findings) -> Self {
+        let Findings { clone, debug, entity_fields, typed_handles, is_data, swap_skipped } = found;
+        let entity_fields = if entity_fields.is_some() { entity_fields } else { typed_handles };
         let map_handles: Option<MapFn<dyn Any>> = match (entity_fields, T::HANDLES) {
             (Some(_), _) | (None, Handles::Unreachable) => entity_fields,
             _ => Some(|value, map| {
@@ -49,7 +64,7 @@ impl Abilities {
         let take = |column: &mut Column, at, edit: Edit<'_>| -> Option<Box<dyn Any>> {
             Some(Box::new(column.take::<T>(at, edit)?))
         };
-        Self { clone, debug, take, map_handles, is_state }
+        Self { clone, debug, take, map_handles, is_state, swap_skipped }
     }
 
     /// A clone of the value in the slot, if there is one and it can be cloned.
@@ -79,6 +94,10 @@ pub trait Lacks {
     const DEBUG: Option<DebugFn> = None;
     /// Its `EntityFields`.
     const ENTITY_FIELDS: Option<MapFn<dyn Any>> = None;
+    /// Its [`TypedHandles`].
+    const TYPED_HANDLES: Option<MapFn<dyn Any>> = None;
+    /// Exchanges the fields that serde skips.
+    const SWAP_SKIPPED: Option<SwapSkipped> = None;
     /// Whether it is `Data`.
     const IS_DATA: bool = false;
     /// Where a world has the channel of `SkippedCommand`s.
@@ -111,6 +130,13 @@ impl<T: EntityFields + 'static> Probe<T> {
     /// See [`Lacks`].
     pub const ENTITY_FIELDS: Option<MapFn<dyn Any>> = Some(|value, map| {
         value.downcast_mut().into_iter().for_each(|value| T::map_entities(value, map))
+    });
+}
+
+impl<T: TypedHandles + 'static> Probe<T> {
+    /// See [`Lacks`].
+    pub const TYPED_HANDLES: Option<MapFn<dyn Any>> = Some(|value, map| {
+        value.downcast_mut().into_iter().for_each(|value| T::__map_handles(value, map))
     });
 }
 

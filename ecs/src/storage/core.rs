@@ -269,12 +269,6 @@ impl Core {
 
     /// Whether commands are queued. They are closures, which cannot be copied.
     pub(crate) fn has_commands(&self) -> bool {
-        let here = NonNull::from(self).addr();
-        self.reactions.applying.is_some_and(|applying| applying.world == here)
-            || self.has_queued_commands()
-    }
-
-    fn has_queued_commands(&self) -> bool {
         !self.reactions.commands.is_empty() || self.queues.iter().any(|queue| !queue.is_empty())
     }
 
@@ -299,7 +293,7 @@ impl Core {
             self.reactions.flush = Flush::Void;
         }
         // The commands that are being applied may have reserved slots too.
-        if self.has_queued_commands() || self.reactions.flush == Flush::Void {
+        if self.has_commands() || self.reactions.flush == Flush::Void {
             self.discard_commands();
         }
     }

@@ -55,11 +55,12 @@ impl Lookback {
         if self.last_run < tick { self.last_run } else { 0 }
     }
 
-    /// Finds the entities that have returned, for a run that is about to start.
+    /// Finds the entities that have returned or gone, for a run at `tick` that is about to start.
     #[inline]
-    pub(crate) fn begin(&mut self, entities: &Entities) {
-        if !self.hidden.is_empty() || !self.returned.0.is_empty() {
+    pub(crate) fn begin(&mut self, entities: &Entities, tick: u64) {
+        if entities.has_disabled() || !self.hidden.is_empty() || !self.returned.0.is_empty() {
             self.find_returned(entities);
+            self.note_hidden(entities, self.since(tick));
         }
     }
 
@@ -76,10 +77,7 @@ impl Lookback {
 
     /// Records that a run at `tick` is over.
     #[inline]
-    pub(crate) fn end(&mut self, entities: &Entities, tick: u64) {
-        if entities.has_disabled() {
-            self.note_hidden(entities, self.since(tick));
-        }
+    pub(crate) fn end(&mut self, tick: u64) {
         self.returned.0.clear();
         self.last_run = tick;
     }

@@ -41,7 +41,7 @@ pub(crate) use memory::SliceVec;
 pub(crate) use packing::{pack, pack_step};
 pub(crate) use reactions::{
     Arrival, Backlinks, EntitySet, Firing, Forest, Hook, HookCall, Insertion, Requirements,
-    ValueIndex,
+    SwapSkipped, ValueIndex,
 };
 pub use reactions::{
     LookupIter, Observer, RawWorld, RelatedIter, Requirement, Route, observed, observer_count,

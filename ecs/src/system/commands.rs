@@ -89,10 +89,13 @@ impl<W: Schema> Commands<'_, W> {
     ///
     /// # Errors
     ///
-    /// [`Error::EntitiesFull`] or [`Error::CommandsFull`], with the bundle.
+    /// [`Error::EntitiesFull`] or [`Error::CommandsFull`], with the bundle. Children get their ids
+    /// only when it is applied, which panics if later spawns have taken their room.
     pub fn try_spawn<B: Bundle<W>>(&mut self, bundle: B) -> Result<Entity, Rejected<B>> {
         const { check_bundle(&B::ACCESS, W::INFO) };
-        let room = self.room_for::<(Entity, B)>();
+        let room = self
+            .room_for::<(Entity, B)>()
+            .and_then(|()| self.ids.room_for_family(bundle.descendant_count()));
         match room.and_then(|()| self.ids.reserve(bundle.kind()).ok_or(Error::EntitiesFull)) {
             Ok(entity) => {
                 self.recorder
@@ -152,17 +155,19 @@ macro_rules! all_but_spawning {
 
             /// Queues a [`link`](crate::relation::Linking::link).
             pub fn link<T: LinkIn<W> + Send>(&mut self, source: Entity, target: Entity, data: T) {
-                self.attempt(source, move |store, source| {
-                    ("link", store.link(source, target, data).map(drop).map_err(Error::from))
+                self.recorder.push_attachment((), move |store, ()| {
+                    if store.may_link::<T>("link", source) && let Err(rejected) = store.link(source, target, data) {
+                        store.raw().report("link", source, rejected.error);
+                    }
                 });
             }
 
             /// Queues an [`unlink`](crate::relation::Linking::unlink).
             pub fn unlink<T: LinkIn<W>>(&mut self, source: Entity, target: Entity) {
-                self.attempt(source, move |store, source| {
-                    let outcome = store.core().check_alive(source).map(drop);
-                    store.unlink::<T>(source, target);
-                    ("unlink", outcome)
+                self.recorder.push_attachment((), move |store, ()| {
+                    if store.may_link::<T>("unlink", source) {
+                        store.unlink::<T>(source, target);
+                    }
                 });
             }
 

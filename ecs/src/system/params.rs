@@ -14,6 +14,7 @@ use super::resource::{Res, ResMut};
 use crate::access::{Access, Mode, Use};
 use crate::component::{Component, Indexed, Need, Relation};
 use crate::entity::Entity;
+use crate::error::Error;
 use crate::query::LocalPolicy;
 use crate::query::{BlockOf, Constant, Env, State, SystemParam, SystemParamIn};
 use crate::rollback::value::Contents;
@@ -505,6 +506,14 @@ impl Ids<'_> {
             let slot = (*core).allocator.take(kind)?;
             Some((*core).entities.handle(slot))
         }
+    }
+
+    /// Whether there are ids for an entity's descendants as well as for itself.
+    pub(super) fn room_for_family(&self, descendants: usize) -> Result<(), Error> {
+        // SAFETY: only this thread reaches the allocator while `self` lives.
+        let fits = descendants == 0
+            || unsafe { (*self.core.as_ptr()).allocator.has_room_for(1 + descendants) };
+        if fits { Ok(()) } else { Err(Error::EntitiesFull) }
     }
 
     pub(super) fn limit(&self) -> usize {

@@ -105,6 +105,15 @@ impl<W: Schema> Store<W> {
         })
     }
 
+    /// Whether a command may change the entity's links. If it is dead, that is reported.
+    pub(crate) fn may_link<T: LinkIn<W>>(&mut self, command: &'static str, source: Entity) -> bool {
+        let found = self
+            .core()
+            .check_alive(source)
+            .inspect_err(|&error| self.raw().report(command, source, error));
+        found.is_ok_and(|at| !self.core().is_covered(T::INDEX, at))
+    }
+
     #[inline]
     fn backlinks<T: LinkIn<W>>(&mut self) -> &mut Backlinks {
         self.core_mut().columns[T::INDEX].index_mut()

@@ -1,14 +1,14 @@
 //! Copying or moving trees, within a world or to another.
 
 use alloc::boxed::Box;
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 use core::any::Any;
 use core::marker::PhantomData;
 
 use super::store::Store;
 use crate::access::Target;
-use crate::entity::{Entity, Located};
+use crate::entity::{Entity, Located, Slot};
 use crate::error::Error;
 use crate::schema::Schema;
 use crate::storage::{Arrival, ComponentInfo, EntitySet, Insertion, RelationInfo};
@@ -31,7 +31,7 @@ struct Value {
     component: usize,
     owner: Located,
     value: Option<Box<dyn Any>>,
-    /// A second clone, if hooks may add to the first what it has already.
+    /// A clone, if hooks may add to the value what it has already.
     spare: Option<Box<dyn Any>>,
 }
 
@@ -51,8 +51,13 @@ impl<W: Schema> Transfer<W> {
             return Err(Error::EntitiesFull);
         }
         let (mut originals, mut values) = (Vec::with_capacity(set.len()), Vec::new());
-        let mut add =
-            |component, owner| values.push(Value { component, owner, value: None, spare: None });
+        let written = W::INFO.written_by_reactions(|_| true);
+        let mut add = |component, owner: Located| {
+            let is_written = written.contains(&Target::Values(component));
+            let spare = is_written
+                .then(|| W::ABILITIES[component].clone_value(&core.columns[component], owner.slot));
+            values.push(Value { component, owner, value: None, spare: spare.flatten() });
+        };
         for &at in set.iter() {
             let mut kind = 0_u64;
             for component in core.components_of(at.slot) {
@@ -83,14 +88,10 @@ impl<W: Schema> Transfer<W> {
     }
 
     pub(super) fn copy(mut self, source: &Store<W>) -> Result<Self, Error> {
-        let (core, written) = (source.core(), W::INFO.written_by_reactions(|_| true));
-        for Value { component, owner, value, spare } in &mut self.values {
-            let column = &core.columns[*component];
-            let clone = || W::ABILITIES[*component].clone_value(column, owner.slot);
-            *value = Some(clone().ok_or(Error::NotClone { component: column.info().name })?);
-            if column.info().links().is_none() && written.contains(&Target::Values(*component)) {
-                *spare = clone();
-            }
+        for Value { component, owner, value, .. } in &mut self.values {
+            let column = &source.core().columns[*component];
+            let clone = W::ABILITIES[*component].clone_value(column, owner.slot);
+            *value = Some(clone.ok_or(Error::NotClone { component: column.info().name })?);
         }
         Ok(self)
     }
@@ -113,11 +114,11 @@ impl<W: Schema> Transfer<W> {
         store: &mut Store<W>,
         is_same_world: bool,
     ) -> BTreeMap<Entity, Entity> {
-        let (mut world, mut arrived) = (store.raw(), EntitySet::default());
+        let (mut world, mut arrived) = (store.raw(), Vec::new());
         for &Original { kind, is_disabled, .. } in &self.originals {
             let at = world.create(kind).expect("the room was checked");
             world.entities.set_disabled(at.slot, is_disabled);
-            arrived.insert(at);
+            arrived.push(at);
         }
         let pairs = self.originals.iter().zip(arrived.iter());
         let handles: BTreeMap<_, _> =
@@ -135,8 +136,13 @@ impl<W: Schema> Transfer<W> {
             }
         }
 
-        let covered = W::ABILITIES.iter().map(|abilities| abilities.is_state).collect();
-        let arrival = Arrival { entities: Some(arrived), covered, complete: Vec::new() };
+        let state = self
+            .values
+            .iter()
+            .filter(|it| it.value.is_some() && W::ABILITIES[it.component].is_state);
+        let covered: BTreeSet<_> = state.map(|it| (it.component, it.owner.slot.0)).collect();
+        let covers = Box::new(move |component, slot: Slot| covered.contains(&(component, slot.0)));
+        let arrival = Arrival { covers, complete: Vec::new() };
         world.arrive(arrival, |world| {
             for (rank, Value { component, owner, value, .. }) in (0..).zip(&mut self.values) {
                 if let Some(value) = value.take() {
@@ -150,7 +156,12 @@ impl<W: Schema> Transfer<W> {
         });
         for Value { component, owner, spare, .. } in &mut self.values {
             if let Some(spare) = spare {
-                world.columns[*component].exchange(owner.slot, &mut **spare);
+                world.undo_writes(
+                    *component,
+                    owner.slot,
+                    &mut **spare,
+                    W::ABILITIES[*component].swap_skipped,
+                );
             }
         }
         handles

@@ -199,6 +199,66 @@ fn a_library_observes_a_foreign_component_and_takes_its_written_place() {
 }
 
 #[test]
+fn a_value_that_comes_twice_through_a_builder_replaces_once() {
+    let mut game = Game::new();
+    let rat = game.spawn(Health(1));
+    log(&mut game);
+    game.insert(rat, (EntityBuilder::new().with(Health(2)), Health(3))).unwrap();
+    assert_eq!(log(&mut game), ["Replace 1", "Insert 3"]);
+}
+
+#[test]
+fn a_tree_that_travels_gets_no_bonus_twice_and_joins_what_is_there() {
+    use ecs::relation::LinkedMut;
+
+    #[derive(Clone)]
+    struct Owes(u32);
+    #[derive(Clone)]
+    struct Serves;
+    #[derive(Component, Clone)]
+    struct Held<T>(T);
+    struct Lord(Entity);
+
+    fn enlist(
+        _: On<Add, Shield>,
+        (me, health): (Entity, &mut Health),
+        lord: Res<Lord>,
+        mut commands: Commands<Realm>,
+    ) {
+        health.0 += 10;
+        commands.link(me, lord.0, Serves);
+    }
+    fn charge(_: On<Add, Links<Owes>>, me: Entity, mut debts: LinkedMut<Owes>) {
+        debts.targets_mut(me).for_each(|(_, owes)| owes.0 += 1);
+    }
+    world! {
+        struct Realm {
+            components: [Health, Shield, Held<Entity>],
+            links: [Owes, Serves],
+            resources: [Lord = Lord(Entity::PLACEHOLDER)],
+            observers: [enlist, charge],
+        }
+    }
+
+    let [mut east, mut west] = [Realm::new(), Realm::new()];
+    let knight = east.spawn((Health(20), Shield));
+    east.insert(knight, Held(knight)).unwrap();
+    east.link(knight, knight, Owes(0)).unwrap();
+    west.resource_mut::<Lord>().0 = west.spawn(());
+    for knight in [west.copy_from(&east, [knight]), west.move_from(&mut east, [knight])]
+        .map(|new| new.unwrap()[&knight])
+    {
+        let (health, held) =
+            (west.get::<Health>(knight).unwrap(), west.get::<Held<Entity>>(knight).unwrap());
+        assert_eq!(
+            (health.0, held.0, west.unlink::<Owes>(knight, knight).unwrap().0),
+            (30, knight, 1)
+        );
+        assert!(west.linked::<Serves>().contains(knight, west.resource::<Lord>().0));
+    }
+}
+
+#[test]
 #[cfg_attr(miri, ignore = "too slow")]
 fn a_runaway_chain_is_named_and_leaves_the_world_usable() {
     let mut game = Game::new();

@@ -3,26 +3,28 @@
 //! The commands of hooks may attach and detach components that the entities do not cover. All
 //! other commands are dropped.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::any::Any;
 
 use super::callbacks::RawWorld;
-use super::pending::EntitySet;
 use crate::access::{Access, Target, Traits, Use};
-use crate::entity::Located;
+use crate::entity::{Located, Slot};
+use crate::storage::column::Column;
 use crate::storage::core::Core;
 use crate::storage::info::WorldInfo;
 use crate::util::guard::Guard;
 
 /// What came with the entities that are being announced.
-#[derive(Default)]
 pub(crate) struct Arrival {
-    /// `None` if they are all that the world has.
-    pub(crate) entities: Option<EntitySet>,
-    /// By component: whether they have it exactly as they should.
-    pub(crate) covered: Vec<bool>,
+    /// Whether the entity in a slot has a component exactly as it should, or rightly lacks it.
+    pub(crate) covers: Box<dyn Fn(usize, Slot) -> bool>,
     /// What is complete as it is, so that a hook which writes nothing else has no work.
     pub(crate) complete: Vec<Target>,
 }
+
+/// Exchanges the fields that serde skips, between the value in a slot and another, at a tick.
+pub(crate) type SwapSkipped = fn(&mut Column, Slot, u64, &mut dyn Any) -> Option<()>;
 
 impl Arrival {
     /// Whether a hook or observer with this access is to be called.
@@ -39,10 +41,28 @@ impl Core {
     /// Whether the entity is arriving, and the component is not for hooks to add or remove.
     #[inline]
     pub(crate) fn is_covered(&self, component: usize, at: Located) -> bool {
-        self.reactions.arrival.as_ref().is_some_and(|Arrival { entities, covered, .. }| {
-            covered[component]
-                && entities.as_ref().is_none_or(|entities| entities.contains(at.slot))
-        })
+        self.reactions.arrival.as_ref().is_some_and(|arrival| (arrival.covers)(component, at.slot))
+    }
+
+    /// Undoes what hooks have written to a value, of which `spare` is a copy from before.
+    pub(crate) fn undo_writes(
+        &mut self,
+        component: usize,
+        slot: Slot,
+        spare: &mut dyn Any,
+        swap_skipped: Option<SwapSkipped>,
+    ) {
+        let (column, tick) = (&mut self.columns[component], self.clock.tick);
+        column.exchange(slot, spare);
+        if let Some(swap) = swap_skipped {
+            swap(column, slot, tick, spare);
+        }
+        // The links have been filed under new numbers.
+        if let Some(info) = column.info().links()
+            && let Some(links) = (info.edit)(column, slot, tick)
+        {
+            (info.view)(spare).each(&mut |target, order| links.set_order(target, order));
+        }
     }
 
     /// Notes a value that has arrived. Those of one component are announced in this order.

@@ -50,6 +50,9 @@ pub(crate) enum HookCall {
     Remove,
 }
 
+pub(super) type Supply = unsafe fn(RawWorld<'_>, Insertion, usize);
+pub(super) type Observe = unsafe fn(RawWorld<'_>, &mut Firing);
+
 /// What observers are called for.
 pub(crate) struct Firing {
     /// The event, if they watch one.

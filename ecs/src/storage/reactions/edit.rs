@@ -55,24 +55,36 @@ impl RawWorld<'_> {
         let is_skipped = |core: &Core, component: usize| {
             keeps_old && core.columns[component].has(at.slot) || core.is_covered(component, at)
         };
+        let replaces = |core: &Core, component: usize, new: &dyn Any| {
+            core.columns[component].has(at.slot)
+                && !is_skipped(core, component)
+                && core.check_link(component, Some(at.entity), new).is_ok()
+        };
         let mut has_rivals = false;
+        // A builder can bring a component a second time. For now, a rank counts those before the last.
         values(&mut |component, new| {
-            let column = &self.columns[component];
-            has_rivals |= column.info().is_one_to_one();
-            if column.info().is_watched()
-                && column.has(at.slot)
-                && !is_skipped(self, component)
-                && self.check_link(component, Some(at.entity), new).is_ok()
-            {
-                self.reactions.changes.push(Change::new(at, component, Phases::REPLACE));
+            let info = self.columns[component].info();
+            has_rivals |= info.is_one_to_one();
+            if info.is_watched() && replaces(self, component, new) {
+                match self.reactions.changes.iter_mut().find(|change| change.component == component)
+                {
+                    Some(change) => change.rank += 1,
+                    None => {
+                        self.reactions.changes.push(Change::new(at, component, Phases::REPLACE))
+                    }
+                }
             }
         });
         self.sort_changes(0);
         self.run_observers(0);
         for position in 0..self.reactions.changes.len() {
-            let (replaced, mut needs_hook) = (self.reactions.changes[position].component, false);
+            let (Change { component: replaced, rank: last, .. }, mut seen, mut needs_hook) =
+                (self.reactions.changes[position], 0, false);
             values(&mut |component, new| {
-                needs_hook |= component == replaced && self.on_replace(component, at, new);
+                if component == replaced && replaces(self, component, new) {
+                    needs_hook |= seen == last && self.on_replace(component, at, new);
+                    seen += 1;
+                }
             });
             self.reactions.changes[position] =
                 Change { needs_hook, ..Change::new(at, replaced, Phases::INSERT) };

@@ -18,7 +18,7 @@ mod pending;
 mod relations;
 mod requirements;
 
-pub(crate) use arrival::Arrival;
+pub(crate) use arrival::{Arrival, SwapSkipped};
 pub(crate) use backlinks::Backlinks;
 pub use callbacks::RawWorld;
 pub(crate) use callbacks::{Firing, Hook, HookCall};

@@ -1,6 +1,6 @@
 //! The table of a world's observers, and finding those that are due.
 
-use super::callbacks::{Firing, RawWorld};
+use super::callbacks::{Observe, RawWorld};
 use super::pending::Change;
 use crate::access::{Access, Subject};
 use crate::storage::info::{ComponentInfo, Wiring, WorldInfo};
@@ -14,7 +14,7 @@ pub struct Observer {
     pub(crate) subject: Option<Subject>,
     /// Its place among all of the world's, in written order.
     pub(crate) position: usize,
-    pub(crate) call: unsafe fn(RawWorld<'_>, &mut Firing),
+    pub(crate) call: Observe,
 }
 
 /// An event that bubbles along a relation. Both go by index.

@@ -1,6 +1,6 @@
 //! Choosing the values of the components that an edit's own require.
 
-use super::callbacks::RawWorld;
+use super::callbacks::{RawWorld, Supply};
 use super::edit::Insertion;
 use super::pending::Change;
 use crate::access::Phases;
@@ -21,7 +21,7 @@ pub struct Requirement {
 pub(crate) struct Requirements {
     pub(crate) list: &'static [Requirement],
     /// Inserts the value of the entry at a position. The world must be the one that it was made for.
-    pub(crate) supply: unsafe fn(RawWorld<'_>, Insertion, usize),
+    pub(crate) supply: Supply,
 }
 
 /// The entry that supplies a component, unless a better one is found.
