@@ -25,8 +25,25 @@ pub fn derive(input: &DeriveInput) -> Expansion {
         types.iter().map(|ty| quote!(#ty: #bundle)),
     );
     let arguments = input.generics.split_for_impl().1;
+    let take = quote!(#ecs::param::Take<__W>);
+    let (take_parameters, take_where_clause) = extended(
+        &record.generics,
+        [parse_quote!(__W: #ecs::Schema)],
+        types.iter().map(|ty| quote!(#ty: #take)),
+    );
     Ok(quote! {
         #errors
+
+        #[automatically_derived]
+        impl #take_parameters #take for #name #arguments #take_where_clause {
+            fn find(__entity: &#ecs::__private::Giver<'_, __W>) -> ::core::option::Option<#ecs::Signature<__W>> {
+                ::core::option::Option::Some(#ecs::Signature::EMPTY #(.union(<#types as #take>::find(__entity)?))*)
+            }
+
+            fn take(__entity: &mut #ecs::__private::Giver<'_, __W>) -> ::core::option::Option<Self> {
+                ::core::option::Option::Some(Self { #(#members: <#types as #take>::take(__entity)?),* })
+            }
+        }
 
         #[automatically_derived]
         unsafe impl #parameters #bundle for #name #arguments #where_clause {

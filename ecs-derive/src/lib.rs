@@ -35,6 +35,7 @@ use proc_macro::TokenStream;
 /// | `track` | Enables `Added`, `Changed` and `RemovedComponents`. |
 /// | `immutable` | Forbids `&mut`, so that it changes only by insertion. |
 /// | `hooks` | Calls the type's `Hooks`. |
+/// | `hooks(generic)` | The same for `Hooks<W>`, which a library implements for any world, so as to take commands. |
 /// | `requires(A, B = value)` | Inserts these with it where they are missing, by `Default` or from the value. |
 /// | `index` | Keeps an index by value for `Lookup`. Needs `Ord` and `Clone`, and implies `immutable`. |
 /// | `index(hash)` | The same in a hash table, which is faster. Also needs `Hash`, and the feature `hash-index`. |
@@ -239,7 +240,9 @@ pub fn systems(input: TokenStream) -> TokenStream {
 type Expansion = syn::Result<proc_macro2::TokenStream>;
 
 fn derive(input: TokenStream, expand: fn(&syn::DeriveInput) -> Expansion) -> TokenStream {
-    finish(syn::parse(input).and_then(|input| expand(&input)))
+    let is_deprecated = tokens::any_word(input.clone().into(), &|word| word == "deprecated");
+    let expansion = syn::parse(input).and_then(|input| expand(&input));
+    finish(if is_deprecated { expansion.map(tokens::unlinted_names) } else { expansion })
 }
 
 fn finish(expansion: Expansion) -> TokenStream {

@@ -64,6 +64,11 @@ pub fn derive(input: &DeriveInput) -> Expansion {
                 ) -> Self::Item<'__item> {
                     #assemble
                 }
+
+                #[inline(always)]
+                fn is_ready(__block: &#private::BlockOf<Self>) -> ::core::primitive::bool {
+                    <#fields as #ecs::SystemParam>::is_ready(&__block.0)
+                }
             }
 
             #[automatically_derived]

@@ -31,6 +31,23 @@ pub fn unlinted_visibility(visibility: &Visibility) -> Visibility {
     visibility
 }
 
+/// Output in which no name counts as the user's own mention of a deprecated item.
+pub fn unlinted_names(tokens: TokenStream) -> TokenStream {
+    let unlint = |mut token: TokenTree| {
+        if let TokenTree::Group(group) = &token {
+            let span = group.span();
+            token = Group::new(group.delimiter(), unlinted_names(group.stream())).into();
+            token.set_span(span);
+        }
+        // These two mean something else in another context.
+        if !matches!(&token, TokenTree::Ident(name) if name == "$crate" || name == "gen") {
+            token.set_span(Span::call_site().located_at(token.span()));
+        }
+        token
+    };
+    tokens.into_iter().map(unlint).collect()
+}
+
 /// `ty`, in a form that causes no more errors once the constant `check` has failed to compile.
 pub fn gated(ecs: impl ToTokens, check: &str, ty: impl ToTokens) -> TokenStream {
     let check = Ident::new(check, Span::call_site());

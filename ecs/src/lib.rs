@@ -43,16 +43,19 @@ mod access;
 #[cfg(feature = "serde")]
 mod codec;
 mod component;
+pub mod condition;
 #[cfg(feature = "serde")]
 pub mod data;
 mod entity;
 mod error;
 pub mod event;
 pub mod inspect;
+pub mod library;
 mod macros;
 pub mod observer;
 #[cfg(feature = "parallel")]
 mod parallel;
+pub mod param;
 mod query;
 pub mod relation;
 pub mod rollback;
@@ -60,12 +63,14 @@ pub mod rollback;
 pub mod save;
 mod schedule;
 mod schema;
+pub mod state;
 mod storage;
 mod system;
 #[cfg(any(feature = "xml", feature = "json", feature = "ron"))]
 pub mod template;
 #[cfg(any(feature = "xml", feature = "json", feature = "ron"))]
 mod text;
+pub mod time;
 mod util;
 #[cfg(feature = "serde")]
 pub mod value;

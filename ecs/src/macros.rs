@@ -44,6 +44,7 @@
 /// | `components: [..]` | Types that derive `Component`. |
 /// | `resources: [..]` | One value of each type, listed as `Type`, `Type = value` or `name: Type`. |
 /// | `events: [..]` | Types that systems send and read. |
+/// | `states: [..]` | [States](crate::state), listed as `Type` or `Type = first`. Each is `Clone` and `PartialEq`, and is saved if it derives `Data`. |
 /// | `links: [..]` | The data of each [many-to-many relation](crate::relation::Linking). |
 /// | `observers: [..]` | [Observers](crate::observer), which run in this order. Those of groups come first if `groups` is written first. |
 /// | `groups: [..]` | What libraries have put in a [`group!`](crate::group!). |
@@ -54,6 +55,8 @@
 /// | `#[rollback(skip)]` | Any entry | Leaves it out of snapshots. |
 /// | `#[cfg(..)]` | Any entry | Lists it only under that condition. |
 /// | `#[data]` | A resource | Opts it in to saves and access by name. It must derive `Data`. |
+/// | `#[track]` | A resource | Gives it a change mark, for [`ResRef`](crate::param::ResRef). |
+/// | `#[within(Outer::Value)]` | A state | Makes it exist only while another state matches that pattern. |
 /// | `#[keep(count)]` | An event | Sets how many old events are kept for a reader that lags. |
 /// | `#[bubble(Relation)]` | An event | Passes it up that relation when it is triggered at an entity. |
 ///
@@ -67,7 +70,7 @@
 /// | `new(..)` | An empty world. There is a `Default` too if it takes no arguments. |
 /// | `with_fixed_capacity(capacity, ..)` | One that allocates a [`Capacity`](crate::Capacity) up front. |
 /// | `COMPONENT_COUNT` | The number of components. |
-/// | `index_of::<T>()` | A component's position: in listed order, then links, then group by group. |
+/// | `index_of::<T>()` | A component's position: in listed order, then links and states, then group by group. |
 /// | `signature_of::<B>()` | The components of a bundle, as a constant. |
 /// | `GameSignature`, beside `Game` | The world's [`Signature`](crate::Signature) type. |
 #[macro_export]
@@ -165,8 +168,17 @@ macro_rules! group {
 /// | `flush` | Applies the queued commands. |
 /// | `fuse { a, b }` | Runs per-entity systems over one tile of entities at a time, while it is in cache. |
 /// | `step.run_if(condition)` | Runs the step if that system returns true. |
+/// | `step.run_while(condition)` | Runs the step for as long as it does, with a `flush` before each question. |
+/// | `transitions { a, b }` | Changes the [states](crate::state), and runs these steps for each exit and entry. |
+/// | `Name.insert_after(theirs, step)` | Runs a step right after the first one in that set which is spelt `theirs`. |
 /// | `step.after(earlier)` | In a parallel run, waits for an earlier step although no types conflict. |
 /// | `step.parallel()` | In a parallel run, spreads a per-entity system or a `fuse` over threads. It takes `batch_size = slots` and `threshold = entities`, which is compared with the size of the world. |
+///
+/// | Condition | What it is |
+/// |---|---|
+/// | `name` | A system that returns `bool`. [`condition`](crate::condition) has the usual ones. |
+/// | `name(arguments)`, or a closure | An expression that gives one. It is evaluated anew for each run. |
+/// | `!a`, `a && b`, `a \|\| b` | A combination. It stops early, and a part that was not asked sees later what has changed since it last was. |
 ///
 /// | Elsewhere | What it does |
 /// |---|---|

@@ -94,12 +94,16 @@ fn wiring(component: &Component<'_>) -> TokenStream {
     }
     if let Some(word) = &options.hooks {
         let ecs = located(ecs, at(word));
-        needs.push(quote_spanned!(at(word)=> <Self as #ecs::Hooks>::Param<'static>: #ecs::SystemParamIn<__W>));
+        let world = if options.generic.is_some() { quote!(__W) } else { quote!(()) };
+        needs.push(match options.generic {
+            Some(_) => quote_spanned!(at(word)=> Self: #ecs::Hooks<__W, Param<'static>: #ecs::SystemParamIn<__W>>),
+            None => quote_spanned!(at(word)=> <Self as #ecs::Hooks>::Param<'static>: #ecs::SystemParamIn<__W>),
+        });
         traits.extend(quote! {
             #[automatically_derived]
             impl #parameters #ecs::__private::Hooked for #name #arguments #where_clause {}
         });
-        steps.extend(quote!(.hooks::<__W, Self>()));
+        steps.extend(quote!(.hooks::<__W, #world, Self>()));
     }
     if let Some(word) = &options.index {
         steps.extend(quote!(.index::<Self>()));

@@ -30,6 +30,8 @@ pub struct Options {
     pub track: Option<Path>,
     pub immutable: Option<Path>,
     pub hooks: Option<Path>,
+    /// Within `hooks(..)`.
+    pub generic: Option<Path>,
     pub index: Option<Path>,
     /// Within `index(..)`.
     pub hash: Option<Path>,
@@ -100,15 +102,12 @@ impl Options {
             "soa" => &mut self.soa,
             "track" => &mut self.track,
             "immutable" => &mut self.immutable,
+            "hooks" if meta.input.peek(token::Paren) => {
+                return set_qualified(&mut self.hooks, &mut self.generic, "generic", meta);
+            }
             "hooks" => &mut self.hooks,
             "index" if meta.input.peek(token::Paren) => {
-                set_once(&mut self.index, meta.path.clone(), meta)?;
-                return meta.parse_nested_meta(|meta| {
-                    if !meta.path.is_ident("hash") {
-                        return Err(meta.error("expected `index` or `index(hash)`"));
-                    }
-                    set_flag(&mut self.hash, &meta)
-                });
+                return set_qualified(&mut self.index, &mut self.hash, "hash", meta);
             }
             "index" => &mut self.index,
             "relation" => &mut self.relation,
@@ -133,6 +132,23 @@ impl Options {
         };
         set_flag(flag, meta)
     }
+}
+
+/// Records `word(qualifier)`.
+fn set_qualified(
+    word: &mut Option<Path>,
+    flag: &mut Option<Path>,
+    qualifier: &str,
+    meta: &ParseNestedMeta<'_>,
+) -> syn::Result<()> {
+    set_once(word, meta.path.clone(), meta)?;
+    let word = display(&meta.path);
+    meta.parse_nested_meta(|meta| {
+        if !meta.path.is_ident(qualifier) {
+            return Err(meta.error(format_args!("expected `{word}` or `{word}({qualifier})`")));
+        }
+        set_flag(flag, &meta)
+    })
 }
 
 impl Requirement {

@@ -34,7 +34,7 @@ pub fn schedule(ecs: &TokenTree, name: &Ident) -> TokenStream {
     let check = {
         let ecs = located(ecs, at(name));
         quote_spanned! {at(name)=>
-            const _: () = #ecs::rollback::__private::check_locals(<#name as #ecs::Planned>::NODES);
+            const _: () = #ecs::rollback::__private::check_locals(<#name as #ecs::Planned>::__STEPS);
         }
     };
     quote! {

@@ -47,6 +47,7 @@ pub fn schedule(declaration: &Declaration) -> TokenStream {
                 type World = #world;
                 type Failure = #private::Failure<{ #private::may_fail(__NODES) }>;
                 type Output = <Self::Failure as #private::RunOutput>::Output;
+                const __STEPS: &'static [#private::Step] = __STEPS;
                 const NODES: &'static [#private::Node] = __NODES;
                 const GRAPH: #private::Graph<'static> = #private::GraphBuilder::finish(
                     &#private::GraphBuilder::<{ __NODES.len() }, { #private::edge_bound(__NODES) }>

@@ -1,5 +1,6 @@
 //! `schedule!` and `systems!`, which list steps in the same way.
 
+mod condition;
 mod expand;
 mod model;
 mod steps;

@@ -7,11 +7,13 @@ use syn::{
     token,
 };
 
+use super::condition::Condition;
 use crate::errors::{expect_end, given_twice};
 use crate::tokens::{at, display};
 
 mod keyword {
     syn::custom_keyword!(fuse);
+    syn::custom_keyword!(transitions);
     syn::custom_keyword!(with);
 }
 
@@ -33,7 +35,11 @@ pub struct Step {
     pub action: Action,
     /// Where errors about the step are shown.
     pub span: Span,
-    pub conditions: Vec<ExprPath>,
+    pub conditions: Vec<Condition>,
+    /// The condition of `run_while`.
+    pub repeat: Option<Condition>,
+    /// The arguments of each `insert_after`.
+    pub splices: Vec<(ExprPath, Self)>,
     pub after: Vec<ExprPath>,
     pub parallel: Option<Parallel>,
 }
@@ -88,11 +94,15 @@ impl Parse for Step {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let attributes = input.call(Attribute::parse_outer)?;
         let mut span = Span::call_site().located_at(input.span());
+        let mut repeat = None;
         let action = if input.peek(token::Brace) {
             Action::Block(parse_steps(input)?)
         } else if input.peek(keyword::fuse) && input.peek2(token::Brace) {
             input.parse::<keyword::fuse>()?;
             Action::Fuse(parse_steps(input)?)
+        } else if input.peek(keyword::transitions) && input.peek2(token::Brace) {
+            repeat = Some(Condition::Transition(input.parse::<keyword::transitions>()?.span));
+            Action::Block(parse_steps(input)?)
         } else {
             let path: ExprPath = input.parse().map_err(|error| {
                 syn::Error::new(
@@ -118,6 +128,8 @@ impl Parse for Step {
             action,
             span,
             conditions: Vec::new(),
+            repeat,
+            splices: Vec::new(),
             after: Vec::new(),
             parallel: None,
         };
@@ -137,15 +149,30 @@ impl Step {
         let arguments;
         parenthesized!(arguments in input);
         match word.to_string().as_str() {
-            "run_if" => self.conditions.push(parse_condition(&arguments)?),
+            "run_if" => self.conditions.push(Condition::parse_alone(&arguments)?),
+            "run_while" if self.repeat.is_some() => return Err(given_twice(&word)),
+            "run_while" => self.repeat = Some(Condition::parse_alone(&arguments)?),
+            "insert_after" if !matches!(self.action, Action::Nested(_)) => {
+                return Err(syn::Error::new(
+                    word.span(),
+                    "`insert_after` applies to another schedule or set",
+                ));
+            }
+            "insert_after" => {
+                let after = arguments.parse()?;
+                arguments.parse::<Token![,]>()?;
+                self.splices.push((after, arguments.parse()?));
+                arguments.parse::<Option<Token![,]>>()?;
+            }
             "after" => self.after.extend(arguments.parse_terminated(ExprPath::parse, Token![,])?),
             "parallel" if self.parallel.is_some() => return Err(given_twice(&word)),
             "parallel" => {
                 self.parallel = Some(Parallel { word, settings: parse_settings(&arguments)? });
             }
             _ => {
-                let message =
-                    format!("unknown modifier `{word}`: expected `run_if`, `after` or `parallel`");
+                let message = format!(
+                    "unknown modifier `{word}`: expected `run_if`, `run_while`, `after`, `insert_after` or `parallel`"
+                );
                 return Err(syn::Error::new(word.span(), message));
             }
         }
@@ -169,17 +196,6 @@ impl Step {
             Action::System(_) | Action::Nested(_) | Action::Flush => &[],
         }
     }
-}
-
-fn parse_condition(input: ParseStream<'_>) -> syn::Result<ExprPath> {
-    let condition = input.parse().map_err(|error| {
-        syn::Error::new(error.span(), "expected the name of a system that returns `bool`")
-    })?;
-    input.parse::<Option<Token![,]>>()?;
-    if !input.is_empty() {
-        return Err(input.error("`run_if` takes one condition, by name: repeat it for another"));
-    }
-    Ok(condition)
 }
 
 fn parse_settings(input: ParseStream<'_>) -> syn::Result<Vec<(Ident, Expr)>> {

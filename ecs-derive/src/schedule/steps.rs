@@ -3,10 +3,13 @@
 //! So the compiler meets each system twice. It reports a mistake once only if all the code around
 //! the system has one span, which is why that code says `__Private`, and not `$crate`.
 
-use proc_macro2::{TokenStream, TokenTree};
+use std::slice;
+
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use syn::ExprPath;
 
+use super::condition::Condition;
 use super::model::{Action, Step, span_of};
 use crate::tokens::{display, located};
 
@@ -69,16 +72,59 @@ impl Scope<'_> {
             let settings = parallel.settings.iter().map(|(name, value)| quote!(.#name(#value)));
             tokens.extend(quote!(.parallel(#ecs::__private::Split::DEFAULT #(#settings)*)));
         }
+        for (after, inserted) in &step.splices {
+            let (after, inserted) =
+                (display(after), self.describe(slice::from_ref(inserted), false));
+            tokens = quote!(#new::spliced(#name, &[#tokens], #after, #inserted));
+        }
+        if let Some(condition) = &step.repeat {
+            let head = self.describe_condition(condition, quote!(#tokens, #new::AGAIN));
+            tokens = quote!(#new::group(#name, &[#new::FLUSH, #head]));
+        }
         // The first condition is outermost, so that conditions run in written order.
         for condition in step.conditions.iter().rev() {
-            let (name, system) = (display(condition), self.system(condition));
-            tokens = quote_spanned!(span_of(condition)=> __Private::Step::condition(#name, #system, &[#tokens]));
+            tokens = self.describe_condition(condition, tokens);
         }
         if !step.after.is_empty() {
             let names = step.after.iter().map(display);
             tokens.extend(quote!(.after(&[#(#names),*])));
         }
         tokens
+    }
+
+    /// The step that runs the steps `inside` if the condition holds.
+    fn describe_condition(&self, condition: &Condition, inside: TokenStream) -> TokenStream {
+        let (name, span) = (condition.name(), condition.span());
+        let (world, context) = (located(&self.world, span), located(&self.context, span));
+        let system = match condition {
+            Condition::Named(path) => self.system(path),
+            Condition::Made(expression) => {
+                quote_spanned!(span=> __Private::made::<#world, #context, _, _, _>(|| #expression))
+            }
+            Condition::Transition(_) => {
+                quote_spanned!(span=> __Private::system::<#world, #context, _, _>(__Private::transition::<#world>))
+            }
+            Condition::Combined(how, parts, _) => {
+                let how = Ident::new(how, span);
+                let parts =
+                    parts.iter().map(|part| self.describe_condition(part, TokenStream::new()));
+                let test =
+                    quote!(__Private::Step::combine(__Private::Combination::#how, &[#(#parts),*]));
+                return if inside.is_empty() {
+                    test
+                } else {
+                    quote!(__Private::Step::when(#name, &[#test, #inside]))
+                };
+            }
+        };
+        quote_spanned!(span=> __Private::Step::condition(#name, #system, &[#inside]))
+    }
+
+    /// An expression that runs the condition. Only a name can safely be written a second time.
+    fn test(&self, condition: &Condition) -> TokenStream {
+        let Condition::Named(path) = condition else { return quote!(__runner.step()?) };
+        let system = self.system(path);
+        quote_spanned!(span_of(path)=> __runner.condition(#system)?)
     }
 
     /// Statements that drive `__runner`, one call for each node of the description.
@@ -88,6 +134,7 @@ impl Scope<'_> {
 
     fn run_one(&self, step: &Step) -> TokenStream {
         let mut tokens = match &step.action {
+            _ if !step.splices.is_empty() => quote!(__runner.step_over()?;),
             Action::System(path) if step.parallel.is_none() => {
                 let system = self.system(path);
                 quote_spanned!(step.span=> __runner.system(#system)?;)
@@ -102,10 +149,11 @@ impl Scope<'_> {
                 quote!(__runner.enter(); #steps)
             }
         };
-        for condition in step.conditions.iter().rev() {
-            let system = self.system(condition);
-            tokens =
-                quote_spanned!(span_of(condition)=> if __runner.condition(#system)? { #tokens });
+        if let Some(test) = step.repeat.as_ref().map(|condition| self.test(condition)) {
+            tokens = quote!(__runner.enter(); __runner.step()?; while #test { #tokens __runner.step()?; });
+        }
+        for test in step.conditions.iter().rev().map(|condition| self.test(condition)) {
+            tokens = quote!(if #test { #tokens });
         }
         let attributes = &step.attributes;
         if attributes.is_empty() { tokens } else { quote!(#(#attributes)* { #tokens }) }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use syn::Ident;
 
+use super::condition::Condition;
 use super::model::{Action, Declaration, Step};
 use crate::attributes::keep_harmless;
 use crate::errors::Errors;
@@ -26,6 +27,9 @@ fn check_steps(steps: &[Step], earlier: &mut HashSet<String>, errors: &mut Error
         parallel_has_entities_to_split(step, errors);
         fuse_holds_plain_systems(step, errors);
         check_steps(step.inside(), earlier, errors);
+        step.splices
+            .iter()
+            .for_each(|(_, inserted)| check_steps(std::slice::from_ref(inserted), earlier, errors));
         earlier.insert(step.name());
     }
 }
@@ -51,7 +55,11 @@ fn paths_can_be_repeated(step: &Step, errors: &mut Errors) {
     if let Action::System(path) | Action::Nested(path) = &step.action {
         repeated::check(path, errors);
     }
-    step.conditions.iter().for_each(|path| repeated::check(path, errors));
+    for condition in step.conditions.iter().chain(&step.repeat) {
+        if let Condition::Named(path) = condition {
+            repeated::check(path, errors);
+        }
+    }
 }
 
 fn after_names_an_earlier_step(step: &Step, earlier: &HashSet<String>, errors: &mut Errors) {
@@ -72,8 +80,10 @@ fn parallel_has_entities_to_split(step: &Step, errors: &mut Errors) {
 fn fuse_holds_plain_systems(step: &Step, errors: &mut Errors) {
     let Action::Fuse(members) = &step.action else { return };
     for member in members {
-        let is_modified =
-            !member.conditions.is_empty() || !member.after.is_empty() || member.parallel.is_some();
+        let is_modified = !member.conditions.is_empty()
+            || !member.after.is_empty()
+            || member.parallel.is_some()
+            || member.repeat.is_some();
         if is_modified || !matches!(member.action, Action::System(_)) {
             let message =
                 "`fuse` holds only the names of per-entity systems: put modifiers after its braces";

@@ -2,9 +2,10 @@
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
+use syn::Type;
 
 use super::members::{Owner, checked_group, each, each_group};
-use super::model::{Declaration, Entry};
+use super::model::{Declaration, Entry, Role};
 use crate::tokens::{at, display, gated, located};
 
 pub fn tables(declaration: &Declaration, owner: Owner) -> TokenStream {
@@ -28,10 +29,13 @@ pub fn tables(declaration: &Declaration, owner: Owner) -> TokenStream {
         "Component",
         |Entry { ty, .. }, _, _| quote!(#private::VisitProbe::<#ty, #world, __V>::VISIT),
     );
-    // Resources and events are numbered together, and only marked resources have a row.
-    let shared = |row: &dyn Fn(TokenStream) -> TokenStream| {
+    // Resources and events are numbered together, and only marked resources and states have a row.
+    let shared = |state: &dyn Fn(&Type) -> TokenStream,
+                  row: &dyn Fn(TokenStream) -> TokenStream| {
         let row = |entry: &Entry, _, _| {
-            if is_marked(entry) {
+            if let Role::State(_) = entry.role {
+                state(&entry.ty)
+            } else if is_marked(entry) {
                 row(gated(ecs, "__MARKED_ARE_DATA", &entry.ty))
             } else {
                 quote!(#option::None)
@@ -40,9 +44,13 @@ pub fn tables(declaration: &Declaration, owner: Owner) -> TokenStream {
         [each(resources, "Resource", row), each(events, "Event", row)].concat()
     };
     let shared_names = shared(
+        &|ty| quote!(#private::Probe::<#ty>::STATE_NAMES),
         &|ty| quote!(#private::Names::row(#option::Some(#private::Names::of::<#ty>()), #private::Probe::<#ty>::TYPED_FIELDS)),
     );
-    let shared_visits = shared(&|ty| quote!(#private::visit_resource::<#ty, #world, __V>()));
+    let shared_visits = shared(
+        &|ty| quote!(#private::VisitProbe::<#ty, #world, __V>::VISIT_STATE),
+        &|ty| quote!(#private::visit_resource::<#ty, #world, __V>()),
+    );
     let check_marked = check_marked(declaration);
 
     let component_names =
@@ -97,7 +105,7 @@ pub fn tables(declaration: &Declaration, owner: Owner) -> TokenStream {
     });
     quote! {
         #ecs::__private::if_serde! {
-            use #private::{LacksData as _, Opaque as _};
+            use #private::{LacksData as _, Opaque as _, OpaqueState as _};
 
             #check_marked
 

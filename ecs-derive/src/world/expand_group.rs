@@ -17,6 +17,7 @@ pub fn expand(declaration: &Declaration) -> TokenStream {
     let (component_rows, shared_rows) = (members.component_rows(&world), members.shared_rows());
     let (observers, routes) =
         (observers::rows(declaration, &world), observers::routes(declaration, &world));
+    let states = members.state_rows(&world);
     let relations = observers::bubbling(declaration).map(|(_, relation)| relation);
     let predicates = declaration.where_clause.as_ref().map(|clause| &clause.predicates);
     let ability_rows = members.ability_rows();
@@ -66,6 +67,7 @@ pub fn expand(declaration: &Declaration) -> TokenStream {
                 const COMPONENTS: &'static [#private::ComponentInfo] = #component_rows;
                 const OBSERVERS: &'static [#private::Observer] = #observers;
                 const ROUTES: &'static [#private::Route] = #routes;
+                const STATES: &'static [#private::StateRow<#world>] = #states;
             }
         };
     }

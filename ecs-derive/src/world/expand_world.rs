@@ -19,7 +19,10 @@ pub fn expand(declaration: &Declaration) -> TokenStream {
     let signature_doc = format!("A set of the components of [`{name}`].");
     let check = {
         let ecs = located(ecs, at(name));
-        quote_spanned!(at(name)=> const _: () = #ecs::__private::check_reactions(__INFO);)
+        let states = (!declaration.states.is_empty()).then(
+            || quote_spanned!(at(name)=> const _: () = #ecs::__private::check_states::<#name>();),
+        );
+        quote_spanned!(at(name)=> const _: () = #ecs::__private::check_reactions(__INFO); #states)
     };
     quote! {
         #(#attributes)*
@@ -68,6 +71,7 @@ fn includes(declaration @ Declaration { ecs, name, groups, .. }: &Declaration) -
                 const FIRST_SHARED: #private::Place = #private::Place {
                     index: #private::sum_of_first(__SHARED_COUNTS, #earlier),
                     offset: ::core::mem::offset_of!(__Shared, #field),
+                    is_tracked: false,
                 };
             }
         }
@@ -109,6 +113,11 @@ fn schema(members: &Members<'_>) -> TokenStream {
     let abilities =
         table(members.ability_rows(), quote!(__COMPONENT_COUNT), group, quote!(ABILITIES));
     let observers = super::observers::tables(members.declaration);
+    let states = members.state_rows(&quote!(#name));
+    let group_states = each_group(
+        members.declaration,
+        |group| quote!(<#group as #private::GroupIn<#name>>::STATES),
+    );
     let copiers = rollback.then(|| {
         let copier = quote!(::core::option::Option<#ecs::rollback::__private::Copier>);
         quote!(const ROLLBACK_COPIERS: &'static [#copier] = __COPIERS;)
@@ -138,6 +147,7 @@ fn schema(members: &Members<'_>) -> TokenStream {
             type Components = __Components;
             const INFO: &'static #private::WorldInfo = __INFO;
             const ABILITIES: &'static [#private::Abilities] = #abilities;
+            const STATES: &'static [&'static [#private::StateRow<Self>]] = &[#states, #(#group_states),*];
             #copiers
         }
     }

@@ -7,7 +7,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 use syn::{GenericArgument, PathArguments, Type};
 
-use super::model::{Declaration, Entry};
+use super::model::{Declaration, Entry, Role};
 use crate::tokens::{at, display, gated, last_segment, located};
 
 /// Whose members these are.
@@ -71,10 +71,12 @@ impl Members<'_> {
 
     /// A group's members are named through it, since two groups may use the same name.
     pub fn listed_name(&self, entry: &Entry) -> String {
-        let name = entry
-            .link
-            .as_ref()
-            .map_or_else(|| display(&entry.ty), |link| format!("Links<{}>", display(link)));
+        let name = match &entry.role {
+            Role::Listed => display(&entry.ty),
+            _ => display(&entry.ty).split_once('<').map_or_else(String::new, |(wrapper, inner)| {
+                format!("{}<{inner}", wrapper.rsplit("::").next().unwrap_or(wrapper))
+            }),
+        };
         match self.owner {
             Owner::World => name,
             Owner::Group => format!("{}::{name}", self.declaration.name),
@@ -101,7 +103,13 @@ impl Members<'_> {
         };
         let component_fields = fields(components, "Component", &|ty| quote!(#ty));
         let group_components = fields(groups, "Group", &|ty| of_group(ty, quote!(Components)));
-        let resource_fields = fields(resources, "Resource", &|ty| quote!(#ty));
+        let resource_fields = each(resources, "Resource", |entry @ Entry { ty, .. }, _, field| {
+            if entry.is_tracked() {
+                quote!(#field: #ecs::__private::Marked<#ty>)
+            } else {
+                quote!(#field: #ty)
+            }
+        });
         let event_fields = fields(events, "Event", &|ty| quote!(#ecs::__private::Channel<#ty>));
         let group_shared = fields(groups, "Group", &|ty| of_group(ty, quote!(Shared)));
         let places = self.places();
@@ -120,7 +128,7 @@ impl Members<'_> {
     }
 
     fn places(&self) -> TokenStream {
-        let Declaration { ecs, name, components, resources, events, .. } = self.declaration;
+        let Declaration { ecs, name, components, resources, events, states, .. } = self.declaration;
         let (world, usize) = (self.world(), quote!(::core::primitive::usize));
         let [generics, first_component, first_index, first_offset] = match self.owner {
             Owner::World => Default::default(),
@@ -134,30 +142,62 @@ impl Members<'_> {
                 ]
             }
         };
-        let components = each(components, "Component", |entry, variant, _| {
-            let (ecs, ty) = (self.ecs_at(entry), entry.link.as_ref().unwrap_or(&entry.ty));
-            let place = located(
-                if entry.link.is_some() { quote!(relation::LinkIn) } else { quote!(In) },
-                at(ty),
+        let index = |variant: &Ident| quote!(#first_component __ComponentIndex::#variant as #usize);
+        let place = |entry: &Entry, variant: &Ident, field: &Ident| {
+            let (ecs, is_tracked) = (self.ecs_at(entry), entry.is_tracked());
+            quote_spanned! {at(&entry.ty)=>
+                const PLACE: #ecs::__private::Place = #ecs::__private::Place {
+                    index: #first_index __SharedIndex::#variant as #usize,
+                    offset: #first_offset ::core::mem::offset_of!(__Shared, #field),
+                    is_tracked: #is_tracked,
+                };
+            }
+        };
+        // Those of the states come last in both lists.
+        let state_items = each(states, "State", |state @ Entry { ty, value, .. }, _, _| {
+            let from_end = states.len()
+                - states.iter().take_while(|other| !std::ptr::eq(*other, state)).count();
+            let index = index(&names("Component", components.len() - from_end).0);
+            let (variant, field) = names("Resource", resources.len() - from_end);
+            let (ecs, place) = (
+                self.ecs_at(state),
+                place(&resources[resources.len() - from_end], &variant, &field),
             );
+            let first =
+                value.as_ref().map_or_else(|| default_value(&ecs, ty), |value| quote!(#value));
             quote_spanned! {at(ty)=>
-                unsafe impl #generics #ecs::#place<#world> for #ty {
-                    const INDEX: #usize = #first_component __ComponentIndex::#variant as #usize;
+                unsafe impl #generics #ecs::state::StateIn<#world> for #ty {
+                    #place
+                    const INDEX: #usize = #index;
+
+                    fn first() -> Self {
+                        #first
+                    }
                 }
             }
         });
-        let shared =
-            |entry: &Entry, place: TokenStream, ty: &Type, variant: Ident, field: Ident| {
-                let ecs = self.ecs_at(entry);
-                quote_spanned! {at(&entry.ty)=>
-                    unsafe impl #generics #ecs::#place<#world> for #ty {
-                        const PLACE: #ecs::__private::Place = #ecs::__private::Place {
-                            index: #first_index __SharedIndex::#variant as #usize,
-                            offset: #first_offset ::core::mem::offset_of!(__Shared, #field),
-                        };
+        let components = each(
+            &components[..components.len() - states.len()],
+            "Component",
+            |entry, variant, _| {
+                let (ecs, index) = (self.ecs_at(entry), index(&variant));
+                let (ty, name) = match &entry.role {
+                    Role::Link(link) => (link, quote!(relation::LinkIn)),
+                    _ => (&entry.ty, quote!(In)),
+                };
+                let name = located(name, at(ty));
+                quote_spanned! {at(ty)=>
+                    unsafe impl #generics #ecs::#name<#world> for #ty {
+                        const INDEX: #usize = #index;
                     }
                 }
-            };
+            },
+        );
+        let shared = |entry: &Entry, name: TokenStream, ty: &Type, variant: Ident, field: Ident| {
+            let (ecs, place) = (self.ecs_at(entry), place(entry, &variant, &field));
+            quote_spanned!(at(&entry.ty)=> unsafe impl #generics #ecs::#name<#world> for #ty { #place })
+        };
+        let resources = &resources[..resources.len() - states.len()];
         let resources = each(resources, "Resource", |entry, variant, field| {
             match (self.owner, inside_option(&entry.ty)) {
                 (Owner::Group, Some(inner)) => {
@@ -176,7 +216,7 @@ impl Members<'_> {
         let events = each(events, "Event", |entry, variant, field| {
             shared(entry, quote!(EventIn), &entry.ty, variant, field)
         });
-        quote!(#(#components)* #(#resources)* #(#events)*)
+        quote!(#(#components)* #(#resources)* #(#events)* #(#state_items)*)
     }
 
     /// The `ComponentInfo` of each component.
@@ -186,6 +226,22 @@ impl Members<'_> {
             quote_spanned! {at(ty)=>
                 #ecs::__private::Listed::<#ty>::COMPONENT.row::<#world>(#name, #ecs::__private::Probe::<#ty>::THREAD_SAFE, #ecs::__private::Probe::<#ty>::COPY)
             }
+        });
+        quote!(&[#(#rows),*])
+    }
+
+    /// The `StateRow` of each state.
+    pub fn state_rows(&self, world: &TokenStream) -> TokenStream {
+        let rows = each(&self.declaration.states, "State", |state @ Entry { ty, .. }, _, _| {
+            let (ecs, within) = (self.ecs_at(state), state.within().and_then(Result::ok));
+            let within = within.map_or(quote!(::core::option::Option::None), |pattern| {
+                let (within, test) = (
+                    quote!(#ecs::__private::Within),
+                    quote!(|__outer| ::core::matches!(__outer, #pattern)),
+                );
+                quote!(#within::new(#test, |__world| #within::<#world>::test(__world, #test)))
+            });
+            quote_spanned!(at(ty)=> #ecs::__private::StateRow::<#world>::new::<#ty>(#within))
         });
         quote!(&[#(#rows),*])
     }
@@ -213,8 +269,8 @@ impl Members<'_> {
     pub fn shared_rows(&self) -> TokenStream {
         let Declaration { ecs, resources, events, .. } = self.declaration;
         let row = |entry: &Entry, _, _| {
-            let (ty, name) = (&entry.ty, self.listed_name(entry));
-            quote!(#ecs::__private::SharedInfo { name: #name, thread_safe: #ecs::__private::Probe::<#ty>::THREAD_SAFE })
+            let (ty, name, is_tracked) = (&entry.ty, self.listed_name(entry), entry.is_tracked());
+            quote!(#ecs::__private::SharedInfo { name: #name, thread_safe: #ecs::__private::Probe::<#ty>::THREAD_SAFE, is_tracked: #is_tracked })
         };
         let (resources, events) = (each(resources, "Resource", row), each(events, "Event", row));
         quote!(&[#(#resources,)* #(#events,)*])
@@ -222,15 +278,26 @@ impl Members<'_> {
 
     /// The expression that builds `__Shared`. Arguments are moved last, so that values can use them.
     pub fn shared_value(&self) -> TokenStream {
-        let Declaration { ecs, resources, events, groups, .. } = self.declaration;
+        let Declaration { ecs, resources, events, groups, states, .. } = self.declaration;
         let values = each(resources, "Resource", |entry, _, field| {
             let (ecs, ty) = (self.ecs_at(entry), &entry.ty);
-            match (&entry.argument, &entry.value) {
-                (Some(argument), _) => quote!(#field: #argument),
-                (_, Some(value)) => quote!(#field: #value),
-                _ => {
-                    quote_spanned!(at(ty)=> #field: <#ty as #ecs::__private::DefaultResource>::start())
+            let value = match (&entry.role, &entry.argument, &entry.value) {
+                (&Role::State(position), ..) => {
+                    let state @ Entry { ty: inner, value, .. } = &states[position];
+                    let first = value
+                        .as_ref()
+                        .map_or_else(|| default_value(&ecs, inner), |value| quote!(#value));
+                    let is_inner = state.within().is_some();
+                    quote!(<#ty>::__start(#first, #is_inner))
                 }
+                (_, Some(argument), _) => quote!(#argument),
+                (.., Some(value)) => quote!(#value),
+                _ => default_value(&ecs, ty),
+            };
+            if entry.is_tracked() {
+                quote!(#field: #ecs::__private::Marked::new(#value))
+            } else {
+                quote!(#field: #value)
             }
         });
         let mut values: Vec<_> = values.into_iter().zip(resources).collect();
@@ -248,6 +315,10 @@ impl Members<'_> {
         });
         quote!(__Shared { #(#channels,)* #(#groups,)* #(#values,)* })
     }
+}
+
+fn default_value(ecs: &TokenStream, ty: &Type) -> TokenStream {
+    quote_spanned!(at(ty)=> <#ty as #ecs::__private::DefaultResource>::start())
 }
 
 /// The `T` of a type that is spelt `Option<T>`.

@@ -4,7 +4,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::{
-    Attribute, Expr, ExprPath, Ident, Token, Type, Visibility, WhereClause, braced, bracketed,
+    Attribute, Expr, ExprPath, Ident, Pat, Token, Type, Visibility, WhereClause, braced, bracketed,
     token,
 };
 
@@ -21,8 +21,10 @@ pub struct Declaration {
     pub resources: Vec<Entry>,
     pub events: Vec<Entry>,
     pub groups: Vec<Entry>,
-    /// Validation moves them to the end of `components`.
+    /// Validation adds a component for each.
     pub links: Vec<Entry>,
+    /// Validation adds a resource and a component for each.
+    pub states: Vec<Entry>,
     pub observers: Vec<Observer>,
     /// Whether `observers` is written before `groups`.
     pub own_observers_lead: bool,
@@ -39,8 +41,17 @@ pub struct Entry {
     pub argument: Option<Ident>,
     pub ty: Type,
     pub value: Option<Expr>,
-    /// For the component of a type under `links`: that type.
-    pub link: Option<Type>,
+    pub role: Role,
+}
+
+/// Why a type is in its list.
+#[derive(Clone)]
+pub enum Role {
+    Listed,
+    /// It is the component of this type under `links`.
+    Link(Type),
+    /// It is the resource or the component of the state at this position.
+    State(usize),
 }
 
 pub struct Observer {
@@ -66,8 +77,8 @@ impl Parse for Declaration {
         }
         let body;
         braced!(body in input);
-        let [mut components, mut resources, mut events, mut groups, mut links] =
-            [const { None }; 5];
+        let [mut components, mut resources, mut events, mut groups, mut links, mut states] =
+            [const { None }; 6];
         let (mut observers, mut own_observers_lead) = (None, false);
         while !body.is_empty() {
             let key: Ident = body.parse()?;
@@ -77,13 +88,14 @@ impl Parse for Declaration {
                 "events" => parse_list(&key, &body, &mut events)?,
                 "groups" => parse_list(&key, &body, &mut groups)?,
                 "links" => parse_list(&key, &body, &mut links)?,
+                "states" => parse_list(&key, &body, &mut states)?,
                 "observers" => {
                     own_observers_lead = groups.is_none();
                     parse_list(&key, &body, &mut observers)?;
                 }
                 _ => {
                     let message = format!(
-                        "unknown list `{key}`: expected `components`, `resources`, `events`, `links`, `observers` or `groups`"
+                        "unknown list `{key}`: expected `components`, `resources`, `events`, `states`, `links`, `observers` or `groups`"
                     );
                     return Err(syn::Error::new(key.span(), message));
                 }
@@ -93,8 +105,8 @@ impl Parse for Declaration {
             }
         }
         expect_end(input)?;
-        let [components, resources, events, groups, links] =
-            [components, resources, events, groups, links].map(Option::unwrap_or_default);
+        let [components, resources, events, groups, links, states] =
+            [components, resources, events, groups, links, states].map(Option::unwrap_or_default);
         Ok(Self {
             ecs,
             attributes,
@@ -105,6 +117,7 @@ impl Parse for Declaration {
             events,
             groups,
             links,
+            states,
             observers: observers.unwrap_or_default(),
             own_observers_lead,
             world,
@@ -153,7 +166,7 @@ impl Parse for Entry {
         let start = input.span();
         let ty = input.parse().map_err(|_| syn::Error::new(start, "expected a type"))?;
         let value = input.parse::<Option<Token![=]>>()?.map(|_| input.parse()).transpose()?;
-        Ok(Self { attributes, argument, ty, value, link: None })
+        Ok(Self { attributes, argument, ty, value, role: Role::Listed })
     }
 }
 
@@ -173,6 +186,18 @@ impl Entry {
             self.attributes_named("cfg").filter_map(|attribute| attribute.meta.require_list().ok());
         let predicates = lists.map(|list| &list.tokens);
         quote!(#[cfg(not(all(#(#predicates),*)))])
+    }
+
+    /// Whether it is a resource with a change mark.
+    pub fn is_tracked(&self) -> bool {
+        matches!(self.role, Role::State(_)) || self.attributes_named("track").next().is_some()
+    }
+
+    /// The pattern of `#[within(..)]`.
+    pub fn within(&self) -> Option<syn::Result<Pat>> {
+        self.attributes_named("within")
+            .next()
+            .map(|within| within.parse_args_with(Pat::parse_multi))
     }
 
     /// The `R` of `#[bubble(R)]`.

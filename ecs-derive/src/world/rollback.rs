@@ -12,9 +12,10 @@ use crate::tokens::{at, located};
 /// Takes the mark off the declaration, and checks those on its entries.
 pub fn validate(declaration: &mut Declaration, errors: &mut Errors) {
     declaration.rollback = crate::rollback::take_mark(&mut declaration.attributes, errors);
-    let Declaration { name, components, resources, events, groups, links, rollback, .. } =
-        &*declaration;
-    let entries = [components, resources, events, groups, links].into_iter().flatten();
+    let Declaration {
+        name, components, resources, events, groups, links, states, rollback, ..
+    } = &*declaration;
+    let entries = [components, resources, events, groups, links, states].into_iter().flatten();
     for attribute in entries.flat_map(|entry| entry.attributes_named("rollback")) {
         if !attribute.parse_args::<Ident>().is_ok_and(|word| word == "skip") {
             let message = "expected `#[rollback(skip)]`: whatever lacks it is rolled back";

@@ -4,10 +4,11 @@
 
 use std::collections::HashSet;
 
+use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::Type;
 
-use super::model::{Declaration, Entry, Observer};
+use super::model::{Declaration, Entry, Observer, Role};
 use crate::attributes::keep_harmless;
 use crate::errors::{Errors, given_twice};
 use crate::repeated;
@@ -23,6 +24,7 @@ pub fn validate(declaration: &mut Declaration, errors: &mut Errors) {
         events,
         groups,
         links,
+        states,
         observers,
         ..
     } = declaration;
@@ -35,7 +37,8 @@ pub fn validate(declaration: &mut Declaration, errors: &mut Errors) {
     event_attributes_parse(events, errors);
     for (list, noun, allowed) in [
         (&mut *components, "component", &["rollback"][..]),
-        (resources, "resource", &["data", "rollback"]),
+        (&mut *resources, "resource", &["data", "track", "rollback"]),
+        (&mut *states, "state", &["within", "rollback"]),
         (events, "event", &["keep", "bubble", "rollback"]),
         (links, "link", &["rollback"]),
         (groups, "group", &["rollback"]),
@@ -48,14 +51,31 @@ pub fn validate(declaration: &mut Declaration, errors: &mut Errors) {
         }
     }
     observers_are_listed_once(observers, errors);
-    components.extend(links.drain(..).map(|entry| {
-        let (ecs, link) = (located(&*ecs, at(&entry.ty)), entry.ty);
-        Entry {
-            ty: Type::Verbatim(quote_spanned!(at(&link)=> #ecs::relation::Links<#link>)),
-            link: Some(link),
-            ..entry
+    for state in states.iter_mut() {
+        if let Some(argument) = state.argument.take() {
+            errors.add(
+                argument,
+                "a state is not passed to `new`: give it a `Default`, or list it as `Type = value`",
+            );
         }
-    }));
+        if let Some(pattern) = state.within() {
+            errors.take(pattern);
+        }
+    }
+    let wrapped = |entry: &Entry, wrapper: TokenStream, role| {
+        let (wrapper, inner) = (located(quote!(#ecs::#wrapper), at(&entry.ty)), &entry.ty);
+        let ty = Type::Verbatim(quote_spanned!(at(inner)=> #wrapper<#inner>));
+        Entry { attributes: entry.attributes.clone(), argument: None, ty, value: None, role }
+    };
+    components.extend(
+        links
+            .iter()
+            .map(|link| wrapped(link, quote!(relation::Links), Role::Link(link.ty.clone()))),
+    );
+    for (position, state) in states.iter().enumerate() {
+        components.push(wrapped(state, quote!(state::DespawnOnExit), Role::State(position)));
+        resources.push(wrapped(state, quote!(state::State), Role::State(position)));
+    }
 }
 
 pub fn mend_world(world: &mut Declaration, errors: &mut Errors) {

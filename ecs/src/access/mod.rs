@@ -14,6 +14,10 @@ pub(crate) enum Use {
     /// Reads the resource or event channel with this index.
     ReadShared(usize),
     WriteResource(usize),
+    /// Reads a resource and its change mark.
+    SharedMarks(usize),
+    /// Takes events out of their channel.
+    Take(usize),
     /// Appends to an event channel, which batches of a parallel loop can do side by side.
     Send(usize),
     /// Nothing but the visited entity's handle.
@@ -106,7 +110,7 @@ enum Shape {
 
 /// Facts about a whole tree, gathered as it is built so that nothing has to walk it.
 #[derive(Clone, Copy)]
-pub(crate) struct Traits(u8);
+pub(crate) struct Traits(u16);
 
 impl Traits {
     const NONE: Self = Self(0);
@@ -122,6 +126,10 @@ impl Traits {
     const SUSPECT: Self = Self(32);
     pub(crate) const TRIGGERED: Self = Self(64);
     pub(crate) const VIEWS: Self = Self(128);
+    /// Wants to be told when its step is skipped.
+    pub(crate) const HEEDS_SKIPS: Self = Self(256);
+    /// Runs only if it finds the entity of a `Single`.
+    pub(crate) const SINGLE: Self = Self(512);
 }
 
 /// The uses of a parameter, a query term or a bundle.
@@ -180,10 +188,13 @@ impl Access {
             Use::Local => Traits::STATEFUL,
             Use::Queue | Use::Ids => Traits::QUEUES,
             Use::World => Traits::EXCLUSIVE,
+            Use::SharedMarks(_) => Traits::READS_MARKS,
             Use::Trigger(_) => Traits::TRIGGERED,
-            Use::ReadShared(_) | Use::WriteResource(_) | Use::Send(_) | Use::Context => {
-                Traits::NONE
-            }
+            Use::ReadShared(_)
+            | Use::WriteResource(_)
+            | Use::Send(_)
+            | Use::Take(_)
+            | Use::Context => Traits::NONE,
         };
         Self { shape: Shape::Use(what), len: 1, traits, touches, writes, misuse: None }
     }
@@ -223,6 +234,10 @@ impl Access {
         let terms = if terms.len == 0 { const { &Self::of(Use::Entity) } } else { terms };
         let traits = Traits(terms.traits.0 & !Traits::PER_ENTITY.0);
         Self { shape: Shape::Query(terms), traits, ..*terms }
+    }
+
+    pub(crate) const fn with(self, traits: Traits) -> Self {
+        Self { traits: Traits(self.traits.0 | traits.0), ..self }
     }
 
     /// Records a mistake if `T` does not meet `need`.
@@ -350,8 +365,12 @@ impl Use {
                 Mode::Write => [writes(Target::Values(index)), None],
                 Mode::Restructure => [writes(Target::Values(index)), writes(Target::Masks(index))],
             },
-            Self::ReadShared(index) => [reads(Target::Shared(index)), None],
-            Self::WriteResource(index) | Self::Send(index) => [writes(Target::Shared(index)), None],
+            Self::ReadShared(index) | Self::SharedMarks(index) => {
+                [reads(Target::Shared(index)), None]
+            }
+            Self::WriteResource(index) | Self::Send(index) | Self::Take(index) => {
+                [writes(Target::Shared(index)), None]
+            }
             Self::Ids => [writes(Target::Ids), None],
             Self::Context => [writes(Target::Context), None],
             Self::Entity | Self::Local | Self::Queue | Self::World | Self::Trigger(_) => {

@@ -43,6 +43,7 @@ mod names;
 mod nested;
 mod probe;
 mod resource;
+mod states;
 mod table;
 #[cfg(feature = "uuid")]
 mod uuid;
@@ -80,7 +81,7 @@ pub mod __private {
     };
     pub use super::names::Names;
     pub use super::nested::{Holds, HoldsNone, NestedProbe, NestedTypes, Versions};
-    pub use super::probe::{Equal, LacksData, Opaque, Prototype, Share, VisitProbe};
+    pub use super::probe::{Equal, LacksData, Opaque, OpaqueState, Prototype, Share, VisitProbe};
     pub use super::table::{DataGroup, ResourceVisitor, discard_events, row, visit_resource};
     pub use super::version::{Source, Stored, migrate};
     pub use crate::codec::Fault;

@@ -7,10 +7,10 @@ use std::marker::PhantomData;
 use super::Data;
 use super::handles::{ErasedFields, TypedFields};
 use super::names::Names;
-use super::table::ComponentVisitor;
+use super::table::{ComponentVisitor, ResourceVisitor};
 use crate::component::{Component, Form};
 use crate::schema::Probe;
-use crate::schema::{In, Schema};
+use crate::schema::{In, ResourceIn, Schema};
 use crate::storage::SwapSkipped;
 
 /// Makes clones of one value.
@@ -43,6 +43,8 @@ pub trait LacksData<T> {
     const TYPED_FIELDS: Option<ErasedFields> = None;
     /// Its names, if it is a component and `Data`.
     const NAMES: Option<Names> = None;
+    /// Its names, if it is `Data`.
+    const STATE_NAMES: Option<Names> = None;
 }
 
 impl<T> LacksData<T> for Probe<T> {}
@@ -82,6 +84,24 @@ impl<T: Component + Data> Probe<T> {
 
     /// See [`LacksData`].
     pub const NAMES: Option<Names> = Some(Names::of::<T>());
+}
+
+impl<T: Data> Probe<T> {
+    /// See [`LacksData`].
+    pub const STATE_NAMES: Option<Names> = Some(Names::of::<T>());
+}
+
+/// The answer for a state that is not [`Data`].
+pub trait OpaqueState<W: Schema, V: ResourceVisitor<W>> {
+    /// Calls the visitor with the resource's type.
+    const VISIT_STATE: Option<fn(V) -> V::Output> = None;
+}
+
+impl<T, W: Schema, V: ResourceVisitor<W>> OpaqueState<W, V> for VisitProbe<T, W, V> {}
+
+impl<T: Data + ResourceIn<W>, W: Schema, V: ResourceVisitor<W>> VisitProbe<T, W, V> {
+    /// See [`OpaqueState`].
+    pub const VISIT_STATE: Option<fn(V) -> V::Output> = Some(V::visit::<T>);
 }
 
 /// Asks whether the visitor `V` can visit the component `T` of `W`.

@@ -44,6 +44,7 @@ impl<W: World> NextStep<W> {
         let first = (next..nodes.len()).find(|&n| !matches!(nodes[n].step.action, Action::Group));
         let nodes = first.map_or(&[][..], |first| match nodes[first].step.action {
             Action::Fuse => &nodes[first..nodes[first].end],
+            Action::When => &nodes[first..nodes[first + 1].end],
             _ => &nodes[first..=first],
         });
         Self { nodes, begins_frame: next == 0, world: PhantomData }

@@ -3,7 +3,7 @@
 use super::segment::Segment;
 use super::spread::Pool;
 use super::tracker::Tracker;
-use crate::schedule::{Executor, Graph, RunOutput, Schedule, SystemError, SystemSet};
+use crate::schedule::{Action, Executor, Graph, RunOutput, Schedule, SystemError, SystemSet};
 
 /// The methods that run a schedule on rayon's current pool.
 ///
@@ -76,7 +76,7 @@ fn run(executor: &mut Executor<'_>, graph: Graph<'_>) -> Result<(), SystemError>
     if next != 0 || threads == 1 {
         while next < nodes.len() {
             let verdict = executor.run_alone::<Pool>(next)?;
-            next = executor.successor(next, verdict);
+            next = executor.advance(next, verdict);
         }
         return Ok(());
     }
@@ -85,7 +85,12 @@ fn run(executor: &mut Executor<'_>, graph: Graph<'_>) -> Result<(), SystemError>
         if nodes[next].is_barrier() {
             let is_skipped = tracker.is_skipped(nodes[next].parent);
             tracker.verdicts[next] = !is_skipped && executor.run_alone::<Pool>(next)?;
-            next += 1;
+            let after = match nodes[next].step.action {
+                Action::Again if !is_skipped => executor.advance(next, true),
+                _ => next + 1,
+            };
+            tracker.rewind(graph, after..next);
+            next = after;
         } else {
             let end =
                 (next..nodes.len()).find(|&node| nodes[node].is_barrier()).unwrap_or(nodes.len());

@@ -103,11 +103,18 @@ impl<'a, 'r> Segment<'a, 'r> {
             tracker.idle_threads -= helpers;
             tracker.running += 1;
             self.started.store(self.started.load(Relaxed) + 1, Relaxed);
-            let is_skipped = tracker.is_skipped(self.executor.get().nodes[node].parent);
+            let nodes = self.executor.get().nodes;
+            let is_skipped = tracker.is_skipped(nodes[node].parent);
+            let is_kept_out = nodes[node].heeds_skips && tracker.is_kept_out(nodes, node);
             drop(tracker);
 
             for _ in 0..helpers {
                 scope.spawn(|scope| self.help(scope));
+            }
+            if is_kept_out {
+                let owned = nodes[node..].iter().take_while(|other| other.owner == node).count();
+                // SAFETY: every node that conflicts with these is over or waits for them.
+                unsafe { self.executor.get().skip(node..node + owned) };
             }
             let verdict = if is_skipped { Ok(false) } else { self.run_node(node) };
 

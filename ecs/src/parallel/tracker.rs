@@ -3,8 +3,9 @@
 use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
+use core::ops::Range;
 
-use crate::schedule::{Graph, SystemError};
+use crate::schedule::{Graph, Node, SystemError};
 
 /// How far a run has got.
 pub(super) struct Tracker {
@@ -42,6 +43,20 @@ impl Tracker {
 
     pub(super) fn is_skipped(&self, parent: Option<usize>) -> bool {
         parent.is_some_and(|parent| !self.verdicts[parent])
+    }
+
+    /// Whether a node that is skipped is so for a `run_if`, and not because a loop is over.
+    pub(super) fn is_kept_out(&self, nodes: &[Node], node: usize) -> bool {
+        let ancestors = core::iter::successors(nodes[node].parent, |&node| nodes[node].parent);
+        ancestors
+            .take_while(|&node| !self.verdicts[node])
+            .last()
+            .is_some_and(|cause| !nodes[cause].step.repeats())
+    }
+
+    /// Makes the nodes of a loop wait again.
+    pub(super) fn rewind(&mut self, graph: Graph<'_>, nodes: Range<usize>) {
+        nodes.for_each(|node| self.waits_for[node] = graph.vertices[node].waits_for);
     }
 
     pub(super) fn make_ready(&mut self, graph: Graph<'_>, node: usize) {

@@ -19,17 +19,18 @@ pub use crate::component::{Field, Form, Handles, hash_key};
 pub use crate::query::{BlockOf, Constant, Env, State, fetch_once};
 pub use crate::query::{Read, Write, assert_read_only, field, read_access, write_access};
 pub use crate::schedule::{
-    Failure, Graph, GraphBuilder, Node, RunOutput, Runner, ScheduleState, Split, Step, check_block,
-    check_step, edge_bound, flatten, key_count, may_fail, node_count, system, system_count,
-    system_infos,
+    Combination, Failure, Graph, GraphBuilder, Node, RunOutput, Runner, ScheduleState, Split, Step,
+    check_block, check_step, edge_bound, flatten, key_count, made, may_fail, node_count, system,
+    system_count, system_infos,
 };
 pub use crate::schema::check_reactions;
 pub use crate::schema::{
     Abilities, Findings, Lacks, LacksHandles, Probe, ProbeHandles, TypedHandles,
 };
 pub use crate::schema::{Group, GroupIn, OptionIn};
-pub use crate::schema::{Hooked, Place, Wired};
+pub use crate::schema::{Hooked, Marked, Place, Wired};
 pub use crate::schema::{Narrowest, Width, signature_bytes};
+pub use crate::state::{StateRow, Within, check_states, transition};
 pub use crate::storage::{
     Batching, Block, Channel, Column, ComponentInfo, Core, SharedInfo, Wiring, WorldInfo,
 };
@@ -37,4 +38,4 @@ pub use crate::storage::{
     Observer, Requirement, Route, observed, observer_count, sorted_observers,
 };
 pub use crate::system::{observer, route};
-pub use crate::world::{Requirer, Requires, Sink, Store, signature_of};
+pub use crate::world::{Giver, Requirer, Requires, Sink, Store, signature_of};

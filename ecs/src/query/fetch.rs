@@ -5,7 +5,7 @@ use core::num::NonZeroU32;
 use core::ptr::{self, NonNull};
 
 use super::filter::IncludeDisabled;
-use super::param::{Env, Fetch};
+use super::param::{Env, Fetch, Varying};
 use super::select::{AlsoDisabled, AnyOf, Except, Masks, Optional, Select, Since, Values};
 use crate::component::Component;
 use crate::entity::{BLOCK, Entity};
@@ -175,6 +175,7 @@ impl ChangeMark<'_> {
 // SAFETY: it selects the column's own slots, and its blocks adjoin only if their values do.
 unsafe impl<T: Component> Fetch for Read<T> {
     type Block = Block;
+    type Calls = Varying;
     type Select<'a> = Values<'a, false>;
 
     #[inline(always)]
@@ -197,6 +198,7 @@ unsafe impl<T: Component> Fetch for Read<T> {
 // SAFETY: as for `Read`. Blocks with change ticks never adjoin, so each is visited.
 unsafe impl<T: Component, const MARKS: bool> Fetch for Write<T, MARKS> {
     type Block = WriteBlock;
+    type Calls = Varying;
     type Select<'a> = Values<'a, true>;
 
     #[inline(always)]
@@ -269,6 +271,7 @@ impl HandleBlock {
 // SAFETY: every live slot has a handle, and the loops visit no other.
 unsafe impl Fetch for Handles {
     type Block = HandleBlock;
+    type Calls = Varying;
     type Select<'a> = ();
 
     #[inline(always)]
@@ -284,6 +287,7 @@ unsafe impl Fetch for Handles {
 // SAFETY: a block comes with the inner mask, and blocks adjoin only where one mask is true of both.
 unsafe impl<F: Fetch> Fetch for Optional<F> {
     type Block = (u64, F::Block);
+    type Calls = Varying;
     type Select<'a> = Optional<F::Select<'a>>;
 
     #[inline(always)]
@@ -305,6 +309,11 @@ unsafe impl<F: Fetch> Fetch for Optional<F> {
             unsafe { F::visit(block, slots & present) };
         }
     }
+
+    #[inline(always)]
+    fn look_back(&mut self, since: Option<u64>) {
+        self.0.look_back(since);
+    }
 }
 
 /// Selects by a column's masks.
@@ -314,9 +323,9 @@ pub struct Presence<const PRESENT: bool>(pub(super) Held<Column>);
 /// Selects by a column's change ticks: those of insertion if `ADDED`, else those of any change.
 #[derive(Clone, Copy)]
 pub struct Recent<const ADDED: bool> {
-    column: Held<Column>,
-    since: u64,
-    returned: *const Returned,
+    pub(super) column: Held<Column>,
+    pub(super) since: u64,
+    pub(super) returned: *const Returned,
 }
 
 // SAFETY: the list is plain data, which nothing writes meanwhile. It is not `Sync`, since a disjoint
@@ -336,6 +345,7 @@ macro_rules! filter {
         // SAFETY: its items hold nothing.
         unsafe impl<$($parameters)*> Fetch for $fetch {
             type Block = ();
+            type Calls = Varying;
             type Select<'a> = $select;
 
             #[inline(always)]

@@ -5,6 +5,8 @@
 //! [`spans`], and [`iter`] has the loops over them.
 
 #[expect(unsafe_code)]
+mod extras;
+#[expect(unsafe_code)]
 mod fetch;
 mod filter;
 #[expect(unsafe_code)]
@@ -19,13 +21,15 @@ mod spans;
 mod terms;
 mod tracked;
 
+pub use extras::{Has, Ref, Single};
 pub(crate) use fetch::{Handles, Held};
 pub use fetch::{Read, Write, field};
 pub use filter::{Added, Changed, IncludeDisabled, Or, With, Without};
 pub use iter::QueryIter;
 pub(crate) use iter::{Matcher, fold_matches, visit};
 pub use param::{
-    BlockOf, Constant, Env, LocalPolicy, State, SystemParam, SystemParamIn, fetch_once,
+    BlockOf, Constant, Env, Fetch, LocalPolicy, Once, State, SystemParam, SystemParamIn, Varying,
+    fetch_once,
 };
 pub use query::{Query, Rest, Slices};
 pub(crate) use spans::{ALL_BLOCKS, BlockCursor};

@@ -63,6 +63,13 @@ pub unsafe trait SystemParam {
     #[doc(hidden)]
     // By reference, because a debug build would copy the block at each call.
     unsafe fn item<'w>(block: &BlockOf<Self>, slot: usize) -> Self::Item<'w>;
+
+    /// Whether the system can run, which it cannot without the entity of a `Single`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn is_ready(_block: &BlockOf<Self>) -> bool {
+        true
+    }
 }
 
 /// What `P` needs to make the items of one block.
@@ -128,6 +135,9 @@ pub unsafe trait Fetch: Copy {
     /// The pointers for one block.
     type Block: Copy;
 
+    /// Whether a system that takes it is sure to be called [`Once`].
+    type Calls: Calls;
+
     /// Which slots it has items for.
     type Select<'a>: Select;
 
@@ -154,6 +164,26 @@ pub unsafe trait Fetch: Copy {
     fn look_back(&mut self, _since: Option<u64>) {}
 }
 
+/// How often a system is called in one run.
+pub trait Calls {
+    /// That for a system which also takes a parameter with `Other`.
+    type And<Other: Calls>: Calls;
+}
+
+/// Exactly once.
+pub struct Once;
+
+/// Any number of times.
+pub struct Varying;
+
+impl Calls for Once {
+    type And<Other: Calls> = Other;
+}
+
+impl Calls for Varying {
+    type And<Other: Calls> = Self;
+}
+
 /// The fetch of a parameter that is the same for every entity.
 #[derive(Clone, Copy)]
 pub struct Constant<T>(pub T);
@@ -161,6 +191,7 @@ pub struct Constant<T>(pub T);
 // SAFETY: it has the same item everywhere.
 unsafe impl<T: Copy> Fetch for Constant<T> {
     type Block = T;
+    type Calls = Once;
     type Select<'a> = ();
 
     #[inline(always)]
@@ -231,6 +262,8 @@ pub struct Env {
     pub(crate) returned: *const Returned,
     /// Which batch of a parallel system this is.
     pub(crate) batch: Option<usize>,
+    /// Whether the parameters are fetched only to be told that the system does not run.
+    pub(crate) is_skipped: bool,
 }
 
 /// These borrow single fields, never the whole core, since other systems hold the rest.
@@ -239,7 +272,17 @@ impl Env {
     #[inline(always)]
     pub(crate) fn new(core: NonNull<Core>, shared: NonNull<u8>, tick: u64) -> Self {
         let (queue, context) = (core::ptr::null_mut(), core::ptr::null_mut());
-        Self { core, shared, queue, context, tick, since: 0, returned: Returned::NONE, batch: None }
+        Self {
+            core,
+            shared,
+            queue,
+            context,
+            tick,
+            since: 0,
+            returned: Returned::NONE,
+            batch: None,
+            is_skipped: false,
+        }
     }
 
     /// # Safety
@@ -281,6 +324,11 @@ impl Env {
     }
 }
 
+macro_rules! calls {
+    () => { Once };
+    ($first:ident $($rest:ident)*) => { <$first::Calls as Calls>::And<calls!($($rest)*)> };
+}
+
 macro_rules! tuple {
     ($($name:ident $field:tt)*) => {
         #[allow(unused_variables, unused_unsafe, clippy::unused_unit, reason = "the empty tuple")]
@@ -298,6 +346,7 @@ macro_rules! tuple {
             // SAFETY: a match is a match of every member, so each member's promises carry over.
             unsafe impl<$($name: Fetch),*> Fetch for ($($name,)*) {
                 type Block = ($($name::Block,)*);
+                type Calls = calls!($($name)*);
                 type Select<'a> = ($($name::Select<'a>,)*);
 
                 #[inline(always)]
@@ -334,6 +383,11 @@ macro_rules! tuple {
                 unsafe fn item<'w>(block: &BlockOf<Self>, slot: usize) -> Self::Item<'w> {
                     // SAFETY: a slot that matches the tuple matches each member.
                     unsafe { ($($name::item(&block.$field, slot),)*) }
+                }
+
+                #[inline(always)]
+                fn is_ready(block: &BlockOf<Self>) -> bool {
+                    true $(&& $name::is_ready(&block.$field))*
                 }
             }
 

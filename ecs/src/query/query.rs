@@ -227,13 +227,18 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     ///
     /// [`Error::NoMatch`] or [`Error::SeveralMatches`].
     pub fn into_single(self) -> Result<D::Item<'w>, Error> {
+        let (block, slot) = self.only_match()?;
+        // SAFETY: the slot matches, and the query is used up.
+        Ok(unsafe { visit::<D>(&block, slot) })
+    }
+
+    pub(super) fn only_match(&self) -> Result<(BlockOf<D>, usize), Error> {
         let mut cursor = BlockCursor::new(ALL_BLOCKS);
         let (_, mask, (block, _)) = self.matcher.next_block(&mut cursor).ok_or(Error::NoMatch)?;
         if !mask.is_power_of_two() || self.matcher.next_block(&mut cursor).is_some() {
             return Err(Error::SeveralMatches);
         }
-        // SAFETY: the slot matches, and the query is used up.
-        Ok(unsafe { visit::<D>(&block, mask.trailing_zeros() as usize) })
+        Ok((block, mask.trailing_zeros() as usize))
     }
 
     /// Whether the entity is alive and matches.

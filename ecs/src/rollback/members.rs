@@ -8,8 +8,8 @@ use super::part::Part;
 use crate::access::{Mode, Traits, Use};
 use crate::component::{Component, Form};
 use crate::rollback::value::{AnyRollback, Cast, Digest, Rollback};
-use crate::schedule::{Node, Planned, Progress, ScheduleState};
-use crate::schema::{EventIn, In, ResourceIn, refuse};
+use crate::schedule::{Planned, Progress, ScheduleState, Standalone, Step, SystemSet};
+use crate::schema::{EventIn, In, Marked, ResourceIn, refuse};
 use crate::storage::{Channel, Column, Copier, WorldInfo};
 use crate::util::bits::Ones;
 use crate::world::{Store, World};
@@ -119,7 +119,8 @@ impl SharedRow {
     /// The row of the resource `T` in the world `W`.
     pub const fn resource<W, T: ResourceIn<W> + Rollback>() -> Self {
         let (index, offset) = (T::PLACE.index, T::PLACE.offset);
-        Self { index, offset, part: Part::Resource, cast: Cast::to::<T>() }
+        let cast = if T::PLACE.is_tracked { Cast::to::<Marked<T>>() } else { Cast::to::<T>() };
+        Self { index, offset, part: Part::Resource, cast }
     }
 
     /// The row of the event `E` in the world `W`.
@@ -185,16 +186,53 @@ pub const fn copiers<const N: usize>(
 
 /// Refuses a schedule in which a system's `Local` would silently stay as it is.
 #[track_caller]
-pub const fn check_locals(mut nodes: &[Node]) {
-    while let [node, rest @ ..] = nodes {
-        if let Some(routine) = node.step.routine()
+pub const fn check_locals(mut steps: &[Step]) {
+    while let [step, rest @ ..] = steps {
+        check_locals(step.inside);
+        if let Some(splice) = step.splice {
+            check_locals(splice.steps);
+        }
+        if let Some(routine) = step.routine()
             && !routine.contents.is_declared()
         {
             let advice = "` has a plain `Local<T>`, in a schedule that is rolled back: write \
                           `Local<T, Restored>`, or `Local<T, Skipped>` for scratch space";
-            refuse(&[&["the system `", node.step.name, advice]]);
+            refuse(&[&["the system `", step.name, advice]]);
         }
-        nodes = rest;
+        steps = rest;
+    }
+}
+
+impl<T: Rollback> Rollback for Marked<T> {
+    fn duplicate(&self) -> Self {
+        Self { value: self.value.duplicate(), changed: self.changed }
+    }
+
+    fn assign(&mut self, source: &Self) {
+        self.value.assign(&source.value);
+        self.changed = source.changed;
+    }
+
+    fn digest(&self, digest: &mut Digest<'_>) {
+        self.value.digest(digest);
+    }
+}
+
+impl<S: SystemSet<W, C> + 'static, W: World, C: ?Sized> Rollback for Standalone<S, W, C> {
+    fn duplicate(&self) -> Self {
+        let mut copy = Self::new();
+        copy.assign(self);
+        copy
+    }
+
+    fn assign(&mut self, source: &Self) {
+        const { check_locals(S::STEPS) };
+        // SAFETY: both are of `S`.
+        unsafe { assign_progress(&mut self.progress, &source.progress) };
+    }
+
+    fn digest(&self, digest: &mut Digest<'_>) {
+        add_progress(&self.progress, digest);
     }
 }
 

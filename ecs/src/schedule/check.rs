@@ -13,26 +13,53 @@ pub const fn check_step(step: &Step, world: &WorldInfo) {
     match step.action {
         Action::System(routine) => check_system(step, routine, world),
         Action::Condition(routine) => check_condition(step, routine, world),
-        Action::Fuse | Action::Group | Action::Flush => {}
+        _ => {}
     }
-    let mut inside = step.inside;
-    while let [inner, rest @ ..] = inside {
-        check_step(inner, world);
-        inside = rest;
+    check_steps(step.inside, world);
+    if let Some(splice) = step.splice {
+        check_steps(splice.steps, world);
+    }
+    let mut parts = if let Action::Combine(_) = step.action { step.inside } else { &[] };
+    while let [part, rest @ ..] = parts {
+        if matches!(part.routine(), Some(routine) if routine.access.has(Traits::EXCLUSIVE)) {
+            refuse(&[&[
+                "the condition `",
+                part.name,
+                "` takes `Exclusive`: give it a `run_if` of its own",
+            ]]);
+        }
+        parts = rest;
     }
     if matches!(step.action, Action::Fuse) {
         check_fused(step.inside, world);
     }
 }
 
+#[track_caller]
+pub(super) const fn check_steps(mut steps: &[Step], world: &WorldInfo) {
+    while let [step, rest @ ..] = steps {
+        check_step(step, world);
+        steps = rest;
+    }
+}
+
 /// Checks the conditions of a `{ .. }`. Returns its steps, to be checked where each is written.
 #[track_caller]
 pub const fn check_block(mut step: &Step, world: &WorldInfo) -> &'static [Step] {
-    while let Action::Condition(routine) = step.action {
-        check_condition(step, routine, world);
-        step = &step.inside[0];
+    loop {
+        step = match (step.action, step.inside) {
+            (Action::Condition(routine), [inner, ..]) => {
+                check_condition(step, routine, world);
+                inner
+            }
+            (Action::When, [test, inner, ..]) => {
+                check_step(test, world);
+                inner
+            }
+            (_, [_, head]) if head.repeats() => head,
+            (_, steps) => return steps,
+        };
     }
-    step.inside
 }
 
 #[track_caller]
@@ -125,7 +152,7 @@ const fn check_parallel(subject: &[&str], access: &Access, world: &WorldInfo) {
             Use::Component(_, Mode::Restructure) => {
                 Some(": insert and remove through `ParCommands`")
             }
-            Use::WriteResource(_) | Use::Local | Use::Context => {
+            Use::WriteResource(_) | Use::Take(_) | Use::Local | Use::Context => {
                 Some(", which threads cannot share: send events, or use `Query::par` and `fold`")
             }
             _ => None,

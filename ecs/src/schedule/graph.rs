@@ -3,8 +3,7 @@
 //! Each piece of data remembers its last writer and the readers since, so the work is linear in
 //! the number of uses. Edges never cross a barrier: everything before one is over anyway.
 
-use super::node::Node;
-use super::step::Action;
+use super::node::{Node, is_same};
 use crate::access::{Effect, Target, Use};
 use crate::storage::WorldInfo;
 
@@ -122,15 +121,12 @@ impl<const N: usize, const E: usize> GraphBuilder<N, E> {
         let (mut last_fallible, mut position) = (None, 0);
         while position < N {
             let node = &nodes[position];
-            let vertex = match node.parent {
-                Some(parent) if matches!(nodes[parent].step.action, Action::Fuse) => parent,
-                _ => position,
-            };
+            let vertex = node.owner;
             graph.vertices[position].is_fused = vertex != position;
             if node.is_barrier() {
                 graph.segment = position + 1;
             } else {
-                graph.connect(node.parent, vertex, Reason::Inside);
+                graph.connect(nodes[vertex].parent, vertex, Reason::Inside);
                 graph.add_named(nodes, position);
                 graph.add_uses(&mut history, node, vertex, world, commands_are_pinned);
                 graph.connect(last_fallible, vertex, Reason::MayFail);
@@ -159,9 +155,7 @@ impl<const N: usize, const E: usize> GraphBuilder<N, E> {
                     named_until = node.end;
                 }
                 if earlier < named_until {
-                    let from =
-                        if self.vertices[earlier].is_fused { node.parent } else { Some(earlier) };
-                    self.connect(from, position, Reason::After);
+                    self.connect(Some(node.owner), position, Reason::After);
                 }
                 earlier += 1;
             }
@@ -254,14 +248,4 @@ impl<const N: usize, const E: usize> GraphBuilder<N, E> {
         self.vertices[to].waits_for += 1;
         self.edge_count += 1;
     }
-}
-
-const fn is_same(a: &str, b: &str) -> bool {
-    let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
-    while let ([x, a_rest @ ..], [y, b_rest @ ..]) = (a, b)
-        && *x == *y
-    {
-        (a, b) = (a_rest, b_rest);
-    }
-    a.is_empty() && b.is_empty()
 }

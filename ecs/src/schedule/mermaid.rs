@@ -26,8 +26,8 @@ fn write_chart(
     for node in drawn() {
         let (open, close) = match nodes[node].step.action {
             Action::System(_) | Action::Fuse => ("[", "]"),
-            Action::Condition(_) => ("{", "}"),
-            Action::Group | Action::Flush => ("([", "])"),
+            Action::Condition(_) | Action::When | Action::Combine(_) => ("{", "}"),
+            Action::Group | Action::Flush | Action::Again => ("([", "])"),
         };
         let pinned = if graph.vertices[node].is_pinned { " (calling thread)" } else { "" };
         writeln!(out, "    n{node}{open}\"{}{pinned}\"{close}", escape(nodes[node].step.name))?;
@@ -41,6 +41,7 @@ fn write_chart(
             Reason::Conflict(what) => contested(what, world),
             Reason::After => "after",
             Reason::Inside if matches!(nodes[from].step.action, Action::Group) => "contains",
+            Reason::Inside if nodes[from].step.repeats() => "run_while",
             Reason::Inside => "run_if",
             Reason::MayFail => "may fail",
         };
@@ -74,9 +75,11 @@ fn write_chart(
 fn contested(what: Use, world: &WorldInfo) -> &'static str {
     match what {
         Use::Component(index, _) => world.components[index].name,
-        Use::ReadShared(index) | Use::WriteResource(index) | Use::Send(index) => {
-            world.shared[index].name
-        }
+        Use::ReadShared(index)
+        | Use::WriteResource(index)
+        | Use::SharedMarks(index)
+        | Use::Send(index)
+        | Use::Take(index) => world.shared[index].name,
         Use::Context => "context",
         _ => "entity ids",
     }

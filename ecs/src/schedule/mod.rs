@@ -24,13 +24,13 @@ pub use error::SystemError;
 pub use graph::{Graph, GraphBuilder, edge_bound, key_count};
 pub use node::{Node, flatten, may_fail, node_count};
 pub use outcome::{Failure, RunOutput};
-pub use plan::system;
-pub use plan::{Planned, ScheduleState, SystemSet};
+pub use plan::{Planned, ScheduleState, Standalone, SystemSet};
+pub use plan::{made, system};
 pub use run::Runner;
 #[cfg(feature = "parallel")]
 pub(crate) use run::{AssertSync, Executor};
 pub use schedule::Schedule;
 pub(crate) use state::Progress;
 pub(crate) use step::Action;
-pub use step::Step;
+pub use step::{Combination, Step};
 pub use system_info::{SystemInfo, system_count, system_infos};

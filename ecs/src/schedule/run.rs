@@ -9,9 +9,9 @@ use super::batches::{Batches, OneThread, Split, Spread};
 use super::error::SystemError;
 use super::node::Node;
 use super::outcome::Outcome;
-use super::plan::Runnable;
+use super::plan::{Routine, Runnable};
 use super::state::{NodeState, Progress, Stopwatch};
-use super::step::Action;
+use super::step::{Action, Combination};
 use crate::access::{Access, Traits};
 use crate::query::{ALL_BLOCKS, Env};
 use crate::storage::Batching;
@@ -47,7 +47,7 @@ impl<T> AssertSync<T> {
 /// A schedule and a world, borrowed for one run.
 pub(crate) struct Executor<'r> {
     pub(crate) session: Session<'r>,
-    pub(crate) nodes: &'static [Node],
+    pub(crate) nodes: &'r [Node],
     states: *mut NodeState,
     stopwatch: Option<Stopwatch>,
     borrow: PhantomData<&'r mut Progress>,
@@ -65,7 +65,7 @@ impl<'r> Executor<'r> {
         world: RawWorld<'r>,
         context: *mut u8,
     ) -> Self {
-        let Progress { nodes, queue_count, stopwatch, .. } = *progress;
+        let Progress { ref nodes, queue_count, stopwatch, .. } = *progress;
         let steps = core::mem::take(&mut progress.next)..nodes.len();
         if stopwatch.is_some() && steps.start == 0 {
             progress.states.iter_mut().for_each(|state| state.time = Duration::ZERO);
@@ -84,7 +84,7 @@ impl<'r> Executor<'r> {
     ///
     /// # Safety
     ///
-    /// `node` exists. Other threads use it only if it has no state, and note no run of it.
+    /// `node` exists. Other threads use it only if it has no state, and neither begin nor end it.
     #[inline(always)]
     pub(super) unsafe fn prepare(&self, node: usize, access: &Access) -> (Env, *mut u8) {
         debug_assert!(node < self.nodes.len());
@@ -104,25 +104,72 @@ impl<'r> Executor<'r> {
         }
     }
 
-    /// Tells the system at `node` that it is about to run, or else that it has.
+    /// Tells the system at `node` that it is about to run, and says whether to [`end`](Self::end) it.
+    ///
+    /// # Safety
+    ///
+    /// `node` has this routine, whose access is granted, and no other thread is using it.
+    #[inline(always)]
+    unsafe fn begin(&self, node: usize, routine: &Routine) -> bool {
+        // SAFETY: the node has a state, which no other thread uses, and only exclusive access
+        // changes the entities.
+        routine.access.has(Traits::LOOKS_BACK)
+            && unsafe {
+                let entities = &(*self.session.core().as_ptr()).entities;
+                (*self.states.add(node)).lookback.begin(entities, self.session.tick(node));
+                // One that is not called has seen nothing.
+                routine.is_ready.is_none_or(|is_ready| {
+                    let (env, state) = self.prepare(node, routine.access);
+                    is_ready(&env, state)
+                })
+            }
+    }
+
+    /// Records that the system at `node` has run.
     ///
     /// # Safety
     ///
     /// `node` exists, and no other thread is using it.
     #[inline(always)]
-    unsafe fn note_run(&self, node: usize, access: &Access, is_over: bool) {
-        if access.has(Traits::LOOKS_BACK) {
-            // SAFETY: the node has a state, which no other thread uses, and only exclusive access
-            // changes the entities.
-            let (lookback, entities) = unsafe {
-                (&mut (*self.states.add(node)).lookback, &(*self.session.core().as_ptr()).entities)
-            };
-            if is_over {
-                lookback.end(self.session.tick(node))
-            } else {
-                lookback.begin(entities, self.session.tick(node))
+    unsafe fn end(&self, node: usize) {
+        // SAFETY: the node has a state, which no other thread uses.
+        unsafe { (*self.states.add(node)).lookback.end(self.session.tick(node)) };
+    }
+
+    /// Tells the systems among `nodes` that they are skipped.
+    ///
+    /// # Safety
+    ///
+    /// Nothing that conflicts with them runs meanwhile.
+    pub(crate) unsafe fn skip(&self, nodes: Range<usize>) {
+        for node in nodes.filter(|&node| self.nodes[node].has(Traits::HEEDS_SKIPS)) {
+            if let Some(routine) = self.nodes[node].step.routine() {
+                // SAFETY: the schedule was checked, and the system's access is granted.
+                _ = unsafe {
+                    let (env, state) = self.prepare(node, routine.access);
+                    (routine.run)(&Env { is_skipped: true, ..env }, state, ALL_BLOCKS)
+                };
             }
         }
+    }
+
+    /// Asks the conditions that a node combines, until the answer is known.
+    ///
+    /// # Safety
+    ///
+    /// As for [`run`](Self::run), for all that is inside the node.
+    unsafe fn combine<S: Spread>(&self, node: usize, how: Combination) -> Outcome {
+        let (mut part, end, decisive) =
+            (node + 1, self.nodes[node].end, !matches!(how, Combination::All));
+        let mut is_decided = false;
+        while part < end && !is_decided {
+            // SAFETY: the part's access is granted.
+            is_decided = unsafe { self.run::<S>(part) }.map_err(|error| error.error)? == decisive;
+            part = self.nodes[part].end;
+        }
+        // SAFETY: so is that of the rest.
+        unsafe { self.skip(part..end) };
+        Ok(is_decided == matches!(how, Combination::Any))
     }
 
     /// Runs a node, but not those inside it unless they are fused. Says whether they should run.
@@ -145,16 +192,24 @@ impl<'r> Executor<'r> {
             },
             // SAFETY: as above.
             Action::System(routine) | Action::Condition(routine) => unsafe {
-                self.note_run(node, routine.access, false);
+                let is_noted = self.begin(node, routine);
                 let (env, state) = self.prepare(node, routine.access);
                 outcome = (routine.run)(&env, state, ALL_BLOCKS);
-                self.note_run(node, routine.access, true);
+                if is_noted {
+                    self.end(node);
+                }
             },
-            Action::Group | Action::Flush => {}
+            // SAFETY: as above.
+            Action::When => {
+                outcome = unsafe { self.run::<S>(node + 1) }.map_err(|error| error.error)
+            }
+            // SAFETY: as above.
+            Action::Combine(how) => outcome = unsafe { self.combine::<S>(node, how) },
+            Action::Group | Action::Flush | Action::Again => {}
         };
         match self.stopwatch {
             // SAFETY: the node is this thread's.
-            Some(stopwatch) => unsafe { (*self.states.add(node)).time = stopwatch(&mut work) },
+            Some(stopwatch) => unsafe { (*self.states.add(node)).time += stopwatch(&mut work) },
             None => work(),
         }
         self.blame(node, outcome)
@@ -167,11 +222,24 @@ impl<'r> Executor<'r> {
         Session::run_step(self, node, is_barrier, |executor| unsafe { executor.run::<S>(node) })
     }
 
-    /// The node to run after `node`, given its verdict.
+    /// Moves on from `node`, given its verdict, and returns the node to run next.
     #[inline]
-    pub(crate) fn successor(&self, node: usize, verdict: bool) -> usize {
-        let Node { step, end, .. } = self.nodes[node];
-        if verdict && !matches!(step.action, Action::Fuse) { node + 1 } else { end }
+    pub(crate) fn advance(&mut self, node: usize, verdict: bool) -> usize {
+        let Node { step, end, parent, heeds_skips, .. } = self.nodes[node];
+        let inside = match (step.action, parent) {
+            (Action::Again, Some(condition)) => {
+                self.session.go_back(end - condition);
+                return condition;
+            }
+            (Action::Fuse, _) => end,
+            (Action::When, _) => self.nodes[node + 1].end,
+            _ => node + 1,
+        };
+        if !verdict && heeds_skips && !step.repeats() {
+            // SAFETY: `self` is exclusive, so nothing else runs.
+            unsafe { self.skip(inside..end) };
+        }
+        if verdict { inside } else { end }
     }
 
     #[inline(always)]
@@ -215,15 +283,12 @@ impl<'r> Executor<'r> {
                 }
             }
         };
-        let note_runs = |is_over| {
-            for node in members.clone() {
-                if let Some(routine) = self.nodes[node].step.routine() {
-                    // SAFETY: no batch is running.
-                    unsafe { self.note_run(node, routine.access, is_over) };
-                }
+        for node in members.clone() {
+            if let Some(routine) = self.nodes[node].step.routine() {
+                // SAFETY: the system's access is granted, and no batch is running.
+                unsafe { (*self.states.add(node)).is_noted = self.begin(node, routine) };
             }
-        };
-        note_runs(false);
+        }
         match split {
             Some(split) => {
                 let batches = S::plan(split, entities, 0..blocks);
@@ -236,7 +301,14 @@ impl<'r> Executor<'r> {
             }
             None => run_blocks(0..blocks, None),
         }
-        note_runs(true);
+        for node in members {
+            // SAFETY: the batches are over.
+            unsafe {
+                if (*self.states.add(node)).is_noted {
+                    self.end(node);
+                }
+            }
+        }
     }
 }
 
@@ -274,13 +346,12 @@ impl<'r> Runner<'r> {
             is_barrier,
             #[inline(always)]
             |executor| unsafe {
-                if const { S::ROUTINE.access.has(Traits::LOOKS_BACK) } {
-                    executor.note_run(node, S::ROUTINE.access, false);
-                }
+                let is_noted = const { S::ROUTINE.access.has(Traits::LOOKS_BACK) }
+                    && executor.begin(node, S::ROUTINE);
                 let (env, state) = executor.prepare(node, S::ROUTINE.access);
                 let outcome = S::run(&env, state, ALL_BLOCKS);
-                if const { S::ROUTINE.access.has(Traits::LOOKS_BACK) } {
-                    executor.note_run(node, S::ROUTINE.access, true);
+                if is_noted {
+                    executor.end(node);
                 }
                 outcome
             },
@@ -293,7 +364,7 @@ impl<'r> Runner<'r> {
     pub fn condition<S: Runnable>(&mut self, system: S) -> Result<bool, SystemError> {
         let node = self.next;
         let verdict = self.system(system)?;
-        self.next = self.executor.successor(node, verdict);
+        self.next = self.executor.advance(node, verdict);
         Ok(verdict)
     }
 
@@ -303,10 +374,20 @@ impl<'r> Runner<'r> {
         self.next += 1;
     }
 
-    /// Runs the next node from its description: a flush, a `fuse` or a parallel system.
-    pub fn step(&mut self) -> Result<(), SystemError> {
+    /// Runs the next node from its description, such as a flush, a `fuse` or a parallel system. Says
+    /// whether the steps inside it are to run.
+    pub fn step(&mut self) -> Result<bool, SystemError> {
         let verdict = self.executor.run_alone::<OneThread>(self.next)?;
-        self.next = self.executor.successor(self.next, verdict);
+        self.next = self.executor.advance(self.next, verdict);
+        Ok(verdict)
+    }
+
+    /// Runs the next node and all that is inside it, from their descriptions.
+    pub fn step_over(&mut self) -> Result<(), SystemError> {
+        let end = self.executor.nodes[self.next].end;
+        while self.next < end {
+            self.step()?;
+        }
         Ok(())
     }
 

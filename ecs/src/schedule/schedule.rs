@@ -120,15 +120,14 @@ pub trait Schedule: Planned {
     /// Each system, condition and `fuse` in written order, with its time in the last timed run.
     fn timings(&self) -> impl Iterator<Item = (&'static str, Duration)> {
         let progress = &self.state().0;
-        let is_fuse = |node: &Node| matches!(node.step.action, Action::Fuse);
-        let is_fused =
-            move |node: &Node| node.parent.is_some_and(|parent| is_fuse(&progress.nodes[parent]));
-        let timed = progress.nodes.iter().zip(&progress.states);
-        timed
-            .filter(move |(node, _)| {
-                (node.step.routine().is_some() || is_fuse(node)) && !is_fused(node)
-            })
-            .map(|(node, state)| (node.step.name, state.time))
+        let is_timed = |position, node: &Node| {
+            node.owner == position
+                && (node.step.routine().is_some()
+                    || matches!(node.step.action, Action::Fuse | Action::When))
+        };
+        let all = progress.nodes.iter().zip(&progress.states).enumerate();
+        all.filter(move |&(position, (node, _))| is_timed(position, node))
+            .map(|(_, (node, state))| (node.step.name, state.time))
     }
 
     /// What must wait for what in a parallel run, and why, as a Mermaid flowchart.

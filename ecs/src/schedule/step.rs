@@ -9,11 +9,33 @@ pub(crate) enum Action {
     System(&'static Routine),
     /// Runs the steps inside it if the system returns true.
     Condition(&'static Routine),
+    /// Runs the steps inside it if the first of them, which combines conditions, says so.
+    When,
+    /// Says whether all, any or none of the conditions inside it hold, and stops once that is known.
+    Combine(Combination),
+    /// Ends a loop's steps: applies the queued commands, and goes back to the condition.
+    Again,
     /// Runs the steps inside it.
     Group,
     /// Runs the systems inside it tile by tile.
     Fuse,
     Flush,
+}
+
+/// How conditions combine.
+#[derive(Clone, Copy)]
+#[allow(missing_docs)]
+pub enum Combination {
+    All,
+    Any,
+    None,
+}
+
+/// Steps to put after one that lies within another set.
+#[derive(Clone, Copy)]
+pub(crate) struct Splice {
+    pub(crate) after: &'static str,
+    pub(crate) steps: &'static [Step],
 }
 
 /// One item of a `schedule!` or `systems!`.
@@ -27,14 +49,18 @@ pub struct Step {
     pub(crate) split: Option<Split>,
     /// Set on each system that runs in batches, and only there, so that no other compiles it.
     pub(crate) batch: Option<BatchFn>,
+    pub(crate) splice: Option<Splice>,
 }
 
 impl Step {
     /// Applies the queued commands.
     pub const FLUSH: Self = Self::new("flush", Action::Flush, &[]);
 
+    /// Goes back to the condition that it is inside.
+    pub const AGAIN: Self = Self::new("flush", Action::Again, &[]);
+
     const fn new(name: &'static str, action: Action, inside: &'static [Self]) -> Self {
-        Self { name, action, inside, after: &[], split: None, batch: None }
+        Self { name, action, inside, after: &[], split: None, batch: None, splice: None }
     }
 
     /// Runs a system.
@@ -54,6 +80,26 @@ impl Step {
         inside: &'static [Self],
     ) -> Self {
         Self::new(name, Action::Condition(S::ROUTINE), inside)
+    }
+
+    /// Runs the rest of `inside` if the first of them says so.
+    pub const fn when(name: &'static str, inside: &'static [Self]) -> Self {
+        Self::new(name, Action::When, inside)
+    }
+
+    /// Combines the conditions `inside`.
+    pub const fn combine(how: Combination, inside: &'static [Self]) -> Self {
+        Self::new("", Action::Combine(how), inside)
+    }
+
+    /// Runs `inside`, with `steps` put after the first step in it that has the name `after`.
+    pub const fn spliced(
+        name: &'static str,
+        inside: &'static [Self],
+        after: &'static str,
+        steps: &'static [Self],
+    ) -> Self {
+        Self { splice: Some(Splice { after, steps }), ..Self::group(name, inside) }
     }
 
     /// Runs `inside`.
@@ -79,7 +125,20 @@ impl Step {
     pub(crate) const fn routine(&self) -> Option<&'static Routine> {
         match self.action {
             Action::System(routine) | Action::Condition(routine) => Some(routine),
-            Action::Group | Action::Fuse | Action::Flush => None,
+            _ => None,
         }
+    }
+
+    /// The step as it was written, without its `run_if`s.
+    pub(super) const fn unconditional(&self) -> &Self {
+        match (self.action, self.inside) {
+            (Action::Condition(_), [step]) | (Action::When, [_, step]) => step.unconditional(),
+            _ => self,
+        }
+    }
+
+    /// Whether it is the condition of a loop.
+    pub(crate) const fn repeats(&self) -> bool {
+        matches!(self.inside, [.., Self { action: Action::Again, .. }])
     }
 }

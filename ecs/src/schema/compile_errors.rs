@@ -44,6 +44,8 @@ pub(crate) const fn spell(what: Use, world: &WorldInfo) -> [&'static str; 3] {
         }
         Use::ReadShared(index) => ["read access to `", world.shared[index].name, "`"],
         Use::WriteResource(index) => ["`ResMut<", world.shared[index].name, ">`"],
+        Use::SharedMarks(index) => ["`ResRef<", world.shared[index].name, ">`"],
+        Use::Take(index) => ["`EventDrain<", world.shared[index].name, ">`"],
         Use::Send(index) => ["`EventWriter<", world.shared[index].name, ">`"],
         Use::Entity => ["`Entity`", "", ""],
         Use::Local => ["a `Local`, `EventReader` or `RemovedComponents`", "", ""],
@@ -87,7 +89,21 @@ const fn check_uses(subject: &[&str], access: &Access, world: &WorldInfo) {
         refuse(&[subject, &[" "], &words]);
     }
     let mut position = 0;
-    while access.has(Traits::VIEWS) && position < access.len() {
+    while (access.has(Traits::VIEWS) || access.has(Traits::READS_MARKS)) && position < access.len()
+    {
+        if let Use::SharedMarks(index) = access.get(position).what
+            && !world.shared[index].is_tracked
+        {
+            let name = world.shared[index].name;
+            refuse(&[
+                subject,
+                &[
+                    " watches for changes to `",
+                    name,
+                    "`, which is not tracked: list it with `#[track]`",
+                ],
+            ]);
+        }
         if let Use::Component(index, Mode::Restructure) = access.get(position).what
             && let [observer, ..] = world.components[index].observers
         {
@@ -122,6 +138,7 @@ const fn remedy(clash: &Clash) -> &'static str {
         (Use::Component(..), _) if !clash.is_in_one_query() => {
             "one entity could match both, so keep them apart with `With` and `Without`, or use one query"
         }
+        (Use::Take(_), _) | (_, Use::Take(_)) => "take the events in a system of its own",
         (Use::Send(_), Use::ReadShared(_)) | (Use::ReadShared(_), Use::Send(_)) => {
             "read and send in two systems"
         }
@@ -165,7 +182,7 @@ const fn check_observer(Observer { name, access, .. }: &Observer, world: &WorldI
             Use::Component(_, Mode::Restructure) | Use::World => {
                 Some(": change the world through `Commands`")
             }
-            Use::Local | Use::Context | Use::Component(_, Mode::Marks) => {
+            Use::Local | Use::Context | Use::SharedMarks(_) | Use::Component(_, Mode::Marks) => {
                 Some(", since it belongs to no schedule: keep what it needs in a resource")
             }
             _ => None,
@@ -193,6 +210,12 @@ pub const fn check_reactions(world: &WorldInfo) {
         {
             let subject = ["the `Hooks` of `", info.name, "`"];
             check_access(&subject, hook.access, world);
+            if hook.access.has(Traits::SINGLE) {
+                refuse(&[
+                    &subject,
+                    &[" cannot take a `Single`, since a hook is never skipped: take a `Query`"],
+                ]);
+            }
             let mut position = 0;
             while position < hook.access.len() {
                 let placed = hook.access.get(position);
@@ -200,6 +223,7 @@ pub const fn check_reactions(world: &WorldInfo) {
                     Use::Component(index, Mode::Write) if index == component => false,
                     Use::Component(_, Mode::Restructure)
                     | Use::Local
+                    | Use::SharedMarks(_)
                     | Use::Context
                     | Use::World => false,
                     Use::Component(_, Mode::Structure) => true,

@@ -11,7 +11,7 @@ pub use compile_errors::check_reactions;
 pub(crate) use compile_errors::{check_access, check_bundle, check_call, refuse, require, spell};
 pub use probe::{Abilities, Findings, Lacks, LacksHandles, Probe, ProbeHandles, TypedHandles};
 pub use schema::{
-    Columns, EventIn, Group, GroupIn, Hooked, In, Includes, LinkIn, OptionIn, Place, ResourceIn,
-    Schema, Wired,
+    Columns, EventIn, Group, GroupIn, Hooked, In, Includes, LinkIn, Marked, OptionIn, Place,
+    ResourceIn, Schema, StateIn, Wired,
 };
 pub use signature::{Narrowest, Signature, Width, signature_bytes};

@@ -8,8 +8,9 @@ use core::array;
 use super::probe::Abilities;
 use super::signature::Bits;
 use crate::component::{Component, Links};
+use crate::state::{DespawnOnExit, State, StateRow};
 use crate::storage::{
-    Column, ComponentInfo, Copier, Core, Observer, Route, SharedInfo, Wiring, WorldInfo,
+    Clock, Column, ComponentInfo, Copier, Core, Observer, Route, SharedInfo, Wiring, WorldInfo,
 };
 use crate::world::World;
 
@@ -55,6 +56,10 @@ pub unsafe trait Schema: Sized + 'static {
     /// By component, `None` where rollback skips it. Empty in a world without rollback.
     #[doc(hidden)]
     const ROLLBACK_COPIERS: &'static [Option<Copier>] = &[];
+
+    /// The world's own states, and those of each group.
+    #[doc(hidden)]
+    const STATES: &'static [&'static [StateRow<Self>]];
 }
 
 /// A component of the world `W`.
@@ -121,6 +126,43 @@ unsafe impl<W, T: 'static> Wired<W> for Links<T> {
     const WIRING: Option<&'static Wiring> = Some(&Wiring::links::<T>());
 }
 
+/// A state of the world `W`. Generic code states that it needs one with `where Screen: StateIn<W>`.
+///
+/// # Safety
+///
+/// Only `world!` and `group!` may implement this trait, whose hidden items can change in any
+/// release.
+#[diagnostic::on_unimplemented(
+    message = "the world `{W}` has no state `{Self}`",
+    label = "needs the state `{Self}`",
+    note = "list `{Self}` under `states` in the `world!` that declares `{W}`"
+)]
+pub unsafe trait StateIn<W>: Clone + PartialEq + 'static {
+    /// That of its `State`.
+    #[doc(hidden)]
+    const PLACE: Place;
+
+    /// That of its `DespawnOnExit`.
+    #[doc(hidden)]
+    const INDEX: usize;
+
+    /// The value that it starts with.
+    #[doc(hidden)]
+    fn first() -> Self;
+}
+
+// SAFETY: the macro gave the place of this very type.
+#[doc(hidden)]
+unsafe impl<W, S: StateIn<W>> ResourceIn<W> for State<S> {
+    const PLACE: Place = S::PLACE;
+}
+
+// SAFETY: the macro gave the column of this very type.
+#[doc(hidden)]
+unsafe impl<W, S: StateIn<W>> In<W> for DespawnOnExit<S> {
+    const INDEX: usize = S::INDEX;
+}
+
 /// A resource of the world `W`. Generic code states that it needs one with
 /// `where Gravity: ResourceIn<W>`.
 ///
@@ -162,6 +204,22 @@ pub struct Place {
     pub index: usize,
     /// Its offset in the world's `Shared`.
     pub offset: usize,
+    /// Whether a [`Marked`] lies there.
+    pub is_tracked: bool,
+}
+
+/// A resource that is tracked, and the tick of its last change.
+#[repr(C)]
+pub struct Marked<T> {
+    pub(crate) value: T,
+    pub(crate) changed: u64,
+}
+
+impl<T> Marked<T> {
+    /// It is new to every system.
+    pub fn new(value: T) -> Self {
+        Self { value, changed: Clock::START.tick }
+    }
 }
 
 /// The hooks, requirements, index and relation of a component in the world `W`.
@@ -287,13 +345,15 @@ pub unsafe trait Group: 'static {
     label = "not a group",
     note = "declare groups with `group! {{ .. }}`"
 )]
-pub unsafe trait GroupIn<W>: Group {
+pub unsafe trait GroupIn<W: 'static>: Group {
     /// The group's rows of `WorldInfo::components`.
     const COMPONENTS: &'static [ComponentInfo];
     /// Its observers, in written order.
     const OBSERVERS: &'static [Observer];
     /// Its events that bubble.
     const ROUTES: &'static [Route];
+    /// Its states.
+    const STATES: &'static [StateRow<W>];
 }
 
 /// Stands in for `Option<Self>: ResourceIn<W>`, which the orphan rule forbids a group to write.

@@ -135,7 +135,7 @@ impl<W: Schema> Signature<W> {
         signature
     }
 
-    const fn has_index(self, index: usize) -> bool {
+    pub(crate) const fn has_index(self, index: usize) -> bool {
         self.bytes()[Self::byte_of(index)] >> (index % 8) & 1 != 0
     }
 

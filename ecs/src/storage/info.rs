@@ -35,9 +35,11 @@ impl WorldInfo {
             Use::Component(index, _) => {
                 (self.components[index].name, self.components[index].thread_safe)
             }
-            Use::ReadShared(index) | Use::WriteResource(index) | Use::Send(index) => {
-                (self.shared[index].name, self.shared[index].thread_safe)
-            }
+            Use::ReadShared(index)
+            | Use::WriteResource(index)
+            | Use::SharedMarks(index)
+            | Use::Send(index)
+            | Use::Take(index) => (self.shared[index].name, self.shared[index].thread_safe),
             // A command can carry any component.
             Use::Queue | Use::Ids => {
                 let mut rest = self.components;
@@ -61,6 +63,8 @@ pub struct SharedInfo {
     pub name: &'static str,
     /// Whether it is `Send` and `Sync`.
     pub thread_safe: bool,
+    /// Whether it is a resource with a change mark.
+    pub is_tracked: bool,
 }
 
 /// Describes a component.

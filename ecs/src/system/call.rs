@@ -5,7 +5,7 @@ use core::mem;
 use core::ops::Range;
 use core::ptr::NonNull;
 
-use super::function::{Call, Returns, SystemOutput};
+use super::function::{Call, OutputOf, Returns};
 use super::hooks::Hooks;
 use super::replacing::replace;
 use super::session::Session;
@@ -13,8 +13,8 @@ use crate::access::Traits;
 use crate::entity::Entity;
 use crate::query::BlockCursor;
 use crate::query::{
-    ALL_BLOCKS, BlockOf, Env, Matcher, Query, QueryData, QueryFilter, QueryIter, ReadOnlyQueryData,
-    State, SystemParam, SystemParamIn, fetch_once, fold_matches,
+    ALL_BLOCKS, BlockOf, Env, Fetch, Matcher, Query, QueryData, QueryFilter, QueryIter,
+    ReadOnlyQueryData, State, SystemParam, SystemParamIn, fetch_once, fold_matches,
 };
 use crate::schema::{Schema, check_access, refuse};
 use crate::storage::{Core, Hook, HookCall, Horizon, RawWorld, Wiring};
@@ -27,7 +27,7 @@ use crate::world::Store;
 ///
 /// As for [`SystemParamIn::fetch`], and the parameters do not conflict.
 #[inline(always)]
-pub(crate) unsafe fn call<W, C: ?Sized, P, F, R>(
+pub(crate) unsafe fn call<W, C: ?Sized, P, F, R, N>(
     mut system: F,
     env: &Env,
     state: *mut P::State,
@@ -36,12 +36,17 @@ pub(crate) unsafe fn call<W, C: ?Sized, P, F, R>(
 where
     P: SystemParamIn<W, C>,
     F: Call<P, R>,
-    R: SystemOutput,
+    R: OutputOf<N>,
 {
     // SAFETY: the access is granted. Items do not outlive a call, so those that are the same for
     // every entity can be made anew for each.
     unsafe {
-        if const { P::ACCESS.has(Traits::EXCLUSIVE) } {
+        if const { P::ACCESS.has(Traits::HEEDS_SKIPS) } && env.is_skipped {
+            P::fetch(env, state);
+            R::done()
+        } else if const { P::ACCESS.has(Traits::SINGLE) } && !is_ready::<W, C, P>(env, state) {
+            R::done()
+        } else if const { P::ACCESS.has(Traits::EXCLUSIVE) } {
             let _horizon = set_horizon(env);
             system.call(P::item(&fetch_once::<W, C, P>(env, state), 0))
         } else if const { !P::ACCESS.has(Traits::PER_ENTITY) } {
@@ -49,7 +54,7 @@ where
         } else if const { matches!(R::RETURNS, Returns::Result) } {
             let matcher = Matcher::new((P::fetch(env, state), ()), env.entities());
             let items = QueryIter::<P>::new(matcher, blocks);
-            items.map(|items| system.call(items)).find(R::is_failure).unwrap_or(R::DONE)
+            items.map(|items| system.call(items)).find(R::is_failure).unwrap_or_else(R::done)
         } else {
             fold_matches(
                 Matcher::new(P::fetch(env, state), env.entities()),
@@ -58,9 +63,23 @@ where
                 #[inline(always)]
                 move |(), block: &BlockOf<P>, slot| drop(system.call(P::item(block, slot))),
             );
-            R::DONE
+            R::done()
         }
     }
+}
+
+/// Whether each `Single` among the parameters has its entity.
+///
+/// # Safety
+///
+/// As for [`call`].
+#[inline]
+pub(crate) unsafe fn is_ready<W, C: ?Sized, P: SystemParamIn<W, C>>(
+    env: &Env,
+    state: *mut P::State,
+) -> bool {
+    // SAFETY: the access is granted, and any block will do, since no item is made.
+    P::is_ready(&unsafe { P::fetch(env, state).block(0, false) })
 }
 
 /// Makes the world's own queries look back as far as the system does, until the result is dropped.
@@ -89,23 +108,23 @@ pub(super) fn reaction_env(world: &RawWorld<'_>) -> Env {
 
 impl Wiring {
     /// Adds the hooks of `T`.
-    pub const fn hooks<W, T: Hooks<Param<'static>: SystemParamIn<W>>>(self) -> Self {
+    pub const fn hooks<W, M, T: Hooks<M, Param<'static>: SystemParamIn<W>>>(self) -> Self {
         let access = &<T::Param<'static> as SystemParamIn<W>>::ACCESS;
-        Self { hook: Some(Hook { access, call: call_hook::<W, T> }), ..self }
+        Self { hook: Some(Hook { access, call: call_hook::<W, M, T> }), ..self }
     }
 }
 
 /// # Safety
 ///
 /// The world is a `W`, whose hooks `check_hooks` has passed. `value`, and a new value, are `T`s.
-unsafe fn call_hook<W, T>(
+unsafe fn call_hook<W, M, T>(
     world: RawWorld<'_>,
     entity: Entity,
     value: *const u8,
     call: HookCall,
 ) -> bool
 where
-    T: Hooks<Param<'static>: SystemParamIn<W>>,
+    T: Hooks<M, Param<'static>: SystemParamIn<W>>,
 {
     let env = reaction_env(&world);
     // SAFETY: the world is exclusive, and the checked parameters have no state, do not conflict,
@@ -170,7 +189,7 @@ impl<W: Schema, P: SystemParamIn<W, C>, C: ?Sized> Checked<W, P, C> {
 
     /// Runs `system` with new state, and applies its commands.
     #[inline]
-    pub(crate) fn run<F: Call<P, R>, R: SystemOutput>(
+    pub(crate) fn run<F: Call<P, R>, R: OutputOf<N>, N>(
         self,
         world: &mut W,
         system: F,
@@ -183,7 +202,7 @@ impl<W: Schema, P: SystemParamIn<W, C>, C: ?Sized> Checked<W, P, C> {
         let is_barrier = const { P::ACCESS.has(Traits::EXCLUSIVE) };
         // SAFETY: the parameters do not conflict, and the session has the world to itself.
         let output = Session::run_step(&mut session, 0, is_barrier, |session| unsafe {
-            call::<W, C, P, F, R>(system, &session.env(0, 0), &raw mut state, ALL_BLOCKS)
+            call::<W, C, P, F, R, N>(system, &session.env(0, 0), &raw mut state, ALL_BLOCKS)
         });
         session.finish();
         output

@@ -2,6 +2,7 @@
 
 use alloc::collections::vec_deque;
 use core::fmt;
+use core::ops::{Deref, DerefMut};
 
 use crate::error::{Error, Rejected};
 use crate::storage::{Channel, Outbox};
@@ -69,6 +70,87 @@ pub struct EventWriter<'w, E>(pub(crate) &'w mut Outbox<E>);
 pub struct EventReader<'w, E> {
     pub(super) channel: Option<&'w Channel<E>>,
     pub(super) cursor: &'w mut u64,
+}
+
+/// An [`EventReader`] that passes over the events which came while `run_if` kept its system from
+/// running. A loop that takes no turn does not count as that.
+///
+/// ```
+/// use ecs::condition::resource_equals;
+/// use ecs::event::RecentEvents;
+/// use ecs::prelude::*;
+///
+/// struct Jump;
+/// #[derive(Default, PartialEq)]
+/// struct Playing(bool);
+///
+/// world! { struct Game { resources: [Playing], events: [Jump] } }
+///
+/// fn jump(jumps: RecentEvents<Jump>) {
+///     assert!(jumps.is_empty());
+/// }
+///
+/// schedule! { struct Frame for Game { jump.run_if(resource_equals(Playing(true))) } }
+///
+/// let (mut game, mut frame) = (Game::new(), Frame::new());
+/// game.send(Jump);
+/// frame.run(&mut game);
+/// game.resource_mut::<Playing>().0 = true;
+/// frame.run(&mut game);
+/// ```
+#[derive(Debug)]
+pub struct RecentEvents<'w, E>(pub(super) EventReader<'w, E>);
+
+impl<'w, E> Deref for RecentEvents<'w, E> {
+    type Target = EventReader<'w, E>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<E> DerefMut for RecentEvents<'_, E> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
+
+/// Takes events out of the world, so that each is handled once. No reader sees them afterwards.
+///
+/// ```
+/// use ecs::event::EventDrain;
+/// use ecs::prelude::*;
+///
+/// struct Letter(String);
+///
+/// world! { struct Game { events: [Letter] } }
+///
+/// fn collect(mut post: EventDrain<Letter>) -> Vec<Letter> {
+///     post.drain().collect()
+/// }
+///
+/// let mut game = Game::new();
+/// game.send(Letter("hello".into()));
+/// assert_eq!([game.run(collect).len(), game.run(collect).len()], [1, 0]);
+/// ```
+pub struct EventDrain<'w, E>(pub(super) &'w mut Channel<E>);
+
+impl<E> EventDrain<'_, E> {
+    /// The events, oldest first. Those that the iterator does not yield stay.
+    pub fn drain(&mut self) -> impl ExactSizeIterator<Item = E> {
+        (0..self.0.unread(0).1.len()).map(|_| self.0.take().expect("it was counted"))
+    }
+
+    /// Drops all events.
+    pub fn clear(&mut self) {
+        self.drain().for_each(drop);
+    }
+}
+
+impl<E> fmt::Debug for EventDrain<'_, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("EventDrain").field("len", &self.0.unread(0).1.len()).finish()
+    }
 }
 
 impl<E> EventWriter<'_, E> {

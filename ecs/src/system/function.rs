@@ -1,6 +1,6 @@
 //! Which functions are systems.
 
-use crate::query::SystemParam;
+use crate::query::{Once, SystemParam, Varying};
 use crate::util::tuples::for_tuples;
 
 /// Finds a function's parameters. It asks nothing of them, so that a mistake is reported against
@@ -25,11 +25,21 @@ pub trait Call<Params: SystemParam, Output> {
     fn call(&mut self, items: Params::Item<'_>) -> Output;
 }
 
+/// A function that keeps nothing from call to call.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a condition",
+    label = "not an `Fn` of system parameters",
+    note = "a condition is made anew for each run, so it keeps what it must remember in a `Local`"
+)]
+pub trait Repeatable<Params> {}
+
 macro_rules! tuple {
     ($($name:ident $field:tt)*) => {
         impl<F: FnMut($($name),*) -> R, R, $($name),*> Function<($($name,)*)> for F {
             type Output = R;
         }
+
+        impl<F: Fn($($name),*) -> R, R, $($name),*> Repeatable<($($name,)*)> for F {}
 
         impl<F, R, $($name: SystemParam),*> Call<($($name,)*), R> for F
         where
@@ -55,13 +65,57 @@ pub trait SystemOutput: Sized + sealed::Sealed {
     #[doc(hidden)]
     const RETURNS: Returns;
 
-    /// What a per-entity system returns when it has been through all entities.
+    /// What a system returns that has been through all its entities, or was not called.
     #[doc(hidden)]
     const DONE: Self;
 
     #[doc(hidden)]
     fn is_failure(&self) -> bool {
         false
+    }
+}
+
+/// What [`World::run`](crate::World::run) can return for a system that has these calls.
+#[diagnostic::on_unimplemented(
+    message = "a system that is called for each entity, or takes a `Single`, cannot return `{Self}`",
+    note = "take a `Query` instead, or return nothing or `Result<(), E>`"
+)]
+pub trait OutputOf<Calls>: Sized {
+    #[doc(hidden)]
+    const RETURNS: Returns;
+
+    /// [`SystemOutput::DONE`].
+    #[doc(hidden)]
+    fn done() -> Self;
+
+    #[doc(hidden)]
+    fn is_failure(&self) -> bool;
+}
+
+impl<R> OutputOf<Once> for R {
+    const RETURNS: Returns = Returns::Nothing;
+
+    fn done() -> Self {
+        panic!("a `Single` needs exactly one entity that matches")
+    }
+
+    fn is_failure(&self) -> bool {
+        false
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<R: SystemOutput> OutputOf<Varying> for R {
+    const RETURNS: Returns = <R as SystemOutput>::RETURNS;
+
+    #[inline(always)]
+    fn done() -> Self {
+        R::DONE
+    }
+
+    #[inline(always)]
+    fn is_failure(&self) -> bool {
+        SystemOutput::is_failure(self)
     }
 }
 
@@ -90,7 +144,7 @@ impl SystemOutput for () {
 
 impl SystemOutput for bool {
     const RETURNS: Returns = Returns::Verdict;
-    const DONE: Self = true;
+    const DONE: Self = false;
 }
 
 impl<E> SystemOutput for Result<(), E> {

@@ -11,6 +11,9 @@ use crate::schema::Hooked;
 /// Hooks do not see writes through `&mut`. Mark the component `immutable` too, and every change
 /// passes through them. They do not run when the world is dropped.
 ///
+/// A library whose hooks take commands marks the component `hooks(generic)`, and writes
+/// `impl<W: Includes<Physics>> Hooks<W> for Body`.
+///
 /// ```
 /// use std::collections::HashMap;
 ///
@@ -46,9 +49,9 @@ use crate::schema::Hooked;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is marked `#[component(hooks)]` but has none",
     label = "no hooks",
-    note = "write `impl Hooks for {Self}`"
+    note = "write `impl Hooks for {Self}`, or `impl<W: World> Hooks<W> for {Self}` if it is marked `hooks(generic)`"
 )]
-pub trait Hooks: Component + Hooked {
+pub trait Hooks<W = ()>: Component + Hooked {
     /// What the hooks need: resources, event writers, commands, lookups, queries that do not write
     /// this component, or a tuple of these. Commands are applied before the edit that ran the
     /// hook returns.

@@ -3,10 +3,12 @@
 use alloc::vec;
 use core::fmt;
 use core::marker::PhantomData;
+use core::ops::RangeBounds;
 
 use super::params::LinkView;
 use crate::component::Indexed;
 use crate::entity::Entity;
+use crate::schema::refuse;
 use crate::storage::{Forest, LookupIter, RelatedIter, ValueIndex};
 
 /// Finds entities by the value of their `T`, which needs `#[component(index)]`.
@@ -64,6 +66,23 @@ impl<'w, T: Indexed> Lookup<'w, T> {
     /// The entities whose `T` equals `value`, in order of index.
     pub fn get(&self, value: &T) -> LookupIter<'w> {
         ValueIndex::get(self.0, value)
+    }
+
+    /// The values within `range` in rising order, each with every entity that has it.
+    pub fn range<R: RangeBounds<T>>(
+        &self,
+        range: R,
+    ) -> impl Iterator<Item = (&'w T, Entity)> + use<'w, T, R> {
+        const {
+            if T::__HASH.is_some() {
+                refuse(&[&[
+                    "`",
+                    T::NAME,
+                    "` has `index(hash)`, which keeps no order: write `index` to look up a range",
+                ]]);
+            }
+        };
+        ValueIndex::range(self.0, range)
     }
 }
 

@@ -22,16 +22,18 @@ mod replacing;
 mod resource;
 mod session;
 #[expect(unsafe_code)]
+mod shared_params;
+#[expect(unsafe_code)]
 mod view;
 
 pub(crate) use call::Checked;
-pub(crate) use call::call;
+pub(crate) use call::{call, is_ready};
 pub use commands::{Commands, ParCommands};
 pub use context::RunContext;
-pub use events::{EventReader, EventWriter};
+pub use events::{EventDrain, EventReader, EventWriter, RecentEvents};
 pub use exclusive::{Exclusive, pack_step};
 pub(crate) use function::Returns;
-pub use function::{Call, Function, SystemOutput};
+pub use function::{Call, Function, OutputOf, Repeatable, SystemOutput};
 pub use hooks::Hooks;
 pub use linked::{Linked, LinkedMut};
 pub use local::Local;
@@ -40,6 +42,6 @@ pub use observer::{Add, Insert, On, Remove, Replace, observer, route};
 #[cfg(feature = "parallel")]
 pub(crate) use params::Recorder;
 pub use removals::RemovedComponents;
-pub use resource::{Res, ResMut};
+pub use resource::{Res, ResMut, ResRef};
 pub(crate) use session::Session;
 pub use view::ViewMut;

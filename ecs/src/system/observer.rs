@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use core::ops::{Deref, DerefMut};
 use core::ptr::{self, NonNull};
 
-use super::call::reaction_env;
+use super::call::{is_ready, reaction_env};
 use super::function::{Call, Function};
 use crate::access::{Access, Phases, Subject, Traits, Use};
 use crate::component::{Component, Relation};
@@ -190,6 +190,9 @@ where
     // and the checked parameters have no state and do not conflict.
     unsafe {
         let mut function = NonNull::<F>::dangling().read();
+        if const { P::ACCESS.has(Traits::SINGLE) } && !is_ready::<W, (), P>(&env, state) {
+            return;
+        }
         if const { !P::ACCESS.has(Traits::PER_ENTITY) } {
             function.call(P::item(&fetch_once::<W, (), P>(&env, state), 0));
         } else if let Some(entity) = entity

@@ -47,6 +47,11 @@ impl<'w> Session<'w> {
         self.base.wrapping_add(step as u64)
     }
 
+    /// Lets time go on, although the run goes back by so many steps.
+    pub(crate) fn go_back(&mut self, steps: usize) {
+        self.base = self.base.wrapping_add(steps as u64);
+    }
+
     /// What a system finds at `step`, if it has never run. `queue` matters only if it has commands.
     #[inline(always)]
     pub(crate) fn env(&self, step: usize, queue: usize) -> Env {

@@ -12,6 +12,7 @@ mod requirements;
 mod spawned;
 #[expect(unsafe_code)]
 mod store;
+mod take;
 mod transfer;
 mod trees;
 mod triggers;
@@ -25,6 +26,7 @@ pub use requirements::{Requirer, Requires};
 pub use spawned::Spawned;
 pub(crate) use store::full;
 pub use store::{ColumnStats, Store};
+pub use take::{Giver, Take};
 pub use trees::Trees;
 pub use triggers::Triggers;
 pub use world::World;

@@ -12,7 +12,7 @@ use super::writer::Living;
 use crate::component::{Form, Indexed, Name};
 use crate::entity::{Entity, Slot};
 use crate::error::Error;
-use crate::schema::{Columns, EventIn, In, ResourceIn, Schema};
+use crate::schema::{Columns, EventIn, In, Marked, ResourceIn, Schema};
 use crate::storage::{Block, Capacity, Channel, Column, ColumnLayout, Core, RawWorld, ValueIndex};
 use crate::storage::{Insertion, Requirements, Wiring};
 
@@ -126,8 +126,15 @@ impl<W: Schema> Store<W> {
 
     #[inline(always)]
     pub(crate) fn resource_mut<T: ResourceIn<W>>(&mut self) -> &mut T {
-        // SAFETY: the resource is at its place.
-        unsafe { &mut *ptr::from_mut(&mut self.shared).byte_add(T::PLACE.offset).cast() }
+        let tick = self.core().clock.tick;
+        // SAFETY: the resource is at its place, with a mark if that says so.
+        unsafe {
+            let place = ptr::from_mut(&mut self.shared).byte_add(T::PLACE.offset);
+            if const { T::PLACE.is_tracked } {
+                (*place.cast::<Marked<T>>()).changed = tick;
+            }
+            &mut *place.cast()
+        }
     }
 
     #[inline(always)]
@@ -169,7 +176,8 @@ impl<W: Schema> Store<W> {
     pub(crate) fn remove<T: In<W>>(&mut self, entity: Entity) -> Option<T> {
         let at = self.core().entities.locate(entity)?;
         if !<T as Bundle<W>>::UNIFORM {
-            self.raw().prepare_remove(T::INDEX, at);
+            self.find::<T>(entity)?;
+            self.raw().prepare_remove([T::INDEX].into_iter(), at);
         }
         let (column, edit) = self.core_mut().edit(T::INDEX);
         // SAFETY: it is `T`'s column.

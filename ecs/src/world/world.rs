@@ -5,15 +5,16 @@ use super::bundle::Bundle;
 use super::debug::DebugEntity;
 use super::spawned::Spawned;
 use super::store::{ColumnStats, Store};
+use super::take::Take;
 use crate::component::{Indexed, Name, Need, Relation};
 use crate::entity::Entity;
 use crate::error::{Error, Rejected};
 use crate::query::{
-    IncludeDisabled, Query, QueryData, QueryFilter, ReadOnlyQueryData, SystemParamIn,
+    Fetch, IncludeDisabled, Query, QueryData, QueryFilter, ReadOnlyQueryData, SystemParamIn,
 };
 use crate::schema::{EventIn, In, ResourceIn, Schema, Signature, check_bundle, require};
 use crate::storage::{self, LookupIter, RelatedIter, Tick, ValueIndex};
-use crate::system::{Call, Checked, Function, SystemOutput};
+use crate::system::{Call, Checked, Function, OutputOf};
 
 /// The methods of every struct that [`world!`](crate::world!) declares.
 ///
@@ -63,7 +64,8 @@ use crate::system::{Call, Checked, Function, SystemOutput};
 /// - **Spawning and despawning:** [`spawn`](Self::spawn), [`try_spawn`](Self::try_spawn),
 ///   [`spawn_batch`](Self::spawn_batch), [`clone_entity`](Self::clone_entity),
 ///   [`despawn`](Self::despawn), [`clear`](Self::clear).
-/// - **One entity's components:** [`insert`](Self::insert), [`remove`](Self::remove),
+/// - **One entity's components:** [`insert`](Self::insert),
+///   [`insert_if_new`](Self::insert_if_new), [`remove`](Self::remove), [`take`](Self::take),
 ///   [`get`](Self::get), [`get_mut`](Self::get_mut), [`has`](Self::has),
 ///   [`query_one`](Self::query_one), [`signature`](Self::signature).
 /// - **All matches at once:** [`insert_where`](Self::insert_where),
@@ -266,6 +268,23 @@ pub trait World: Schema {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn remove<T: In<Self>>(&mut self, entity: Entity) -> Option<T> {
         Store::of_mut(self).remove(entity)
+    }
+
+    /// Takes a whole bundle away, or nothing if the entity lacks a part that is no `Option`.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, Debug, PartialEq)]
+    /// # struct Health(u32);
+    /// # world! { struct Game { components: [Health, Name] } }
+    /// # let mut game = Game::new();
+    /// let rat = game.spawn(Health(5));
+    /// assert_eq!(game.take::<(Health, Name)>(rat), None);
+    /// assert_eq!(game.take::<(Health, Option<Name>)>(rat), Some((Health(5), None)));
+    /// ```
+    fn take<B: Take<Self>>(&mut self, entity: Entity) -> Option<B> {
+        const { check_bundle(&B::ACCESS, Self::INFO) };
+        Store::of_mut(self).take(entity)
     }
 
     /// Gives a clone of `bundle` to every entity that passes the filter `F`, and returns how many
@@ -567,7 +586,8 @@ pub trait World: Schema {
         Store::of(self).channel::<E>().unread(0).1
     }
 
-    /// Runs one system, applies its commands, and returns what it returned.
+    /// Runs one system, applies its commands, and returns what it returned. That can be any value,
+    /// unless the system is called for each entity or takes a `Single`.
     ///
     /// The system runs as if for the first time: its [`Local`](crate::Local)s are new, every kept
     /// event is unread, and every tracked component counts as added.
@@ -591,7 +611,7 @@ pub trait World: Schema {
     where
         F: Function<P, Output = R> + Call<P, R>,
         P: SystemParamIn<Self>,
-        R: SystemOutput,
+        R: OutputOf<<P::Fetch as Fetch>::Calls>,
     {
         const { Checked::<_, P, _>::system(R::RETURNS) }.run(self, system, &mut ())
     }
@@ -602,7 +622,7 @@ pub trait World: Schema {
     where
         F: Function<P, Output = R> + Call<P, R>,
         P: SystemParamIn<Self, C>,
-        R: SystemOutput,
+        R: OutputOf<<P::Fetch as Fetch>::Calls>,
     {
         const { Checked::<_, P, _>::system(R::RETURNS) }.run(self, system, context)
     }

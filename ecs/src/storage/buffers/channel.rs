@@ -76,6 +76,12 @@ impl<E> Channel<E> {
         self.outbox.events.clear();
     }
 
+    /// Takes the oldest event out.
+    #[inline]
+    pub(crate) fn take(&mut self) -> Option<E> {
+        self.outbox.events.pop_front().inspect(|_| self.first += 1)
+    }
+
     /// The events that a reader at `cursor` has not seen, and the number of the first.
     pub(crate) fn unread(&self, cursor: u64) -> (u64, vec_deque::Iter<'_, E>) {
         // A cursor past the end belongs to another world, so none of these events were seen.

@@ -71,6 +71,17 @@ impl RawWorld<'_> {
         Ok(())
     }
 
+    /// Despawns those of some entities that are alive, as one edit.
+    pub(crate) fn despawn_all(&mut self, entities: &[Entity]) {
+        self.with_doomed(|core, doomed| {
+            entities
+                .iter()
+                .filter_map(|&it| core.entities.find(it))
+                .for_each(|at| doomed.insert(at))
+        });
+        self.despawn_doomed();
+    }
+
     pub(crate) fn despawn_children(&mut self, parent: Entity) -> Result<(), Error> {
         self.check_alive(parent)?;
         self.with_doomed(|core, doomed| core.add_children(parent, doomed));

@@ -214,14 +214,16 @@ impl RawWorld<'_> {
         }
     }
 
-    /// Does all that comes before a value is taken out. [`finish_edit`](Self::finish_edit) must follow.
-    pub(crate) fn prepare_remove(&mut self, component: usize, at: Located) {
-        if self.columns[component].has(at.slot) {
-            self.guarded(|world| {
-                world.announce(at, [component].into_iter(), Phases::LOSS);
-                world.columns[component].rewire(at, None, None);
-            });
-        }
+    /// Does all that comes before values that the entity has are taken out. [`finish_edit`](Self::finish_edit) must follow.
+    pub(crate) fn prepare_remove(
+        &mut self,
+        components: impl Iterator<Item = usize> + Clone,
+        at: Located,
+    ) {
+        self.guarded(|world| {
+            world.announce(at, components.clone(), Phases::LOSS);
+            components.for_each(|component| world.columns[component].rewire(at, None, None));
+        });
     }
 
     /// Drops whichever of these components a live entity has, as one edit.

@@ -4,6 +4,8 @@ use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet, btree_set};
 use core::any::Any;
 use core::iter::FusedIterator;
+use core::ops::Bound::{Excluded, Included};
+use core::ops::RangeBounds;
 use core::{fmt, mem, slice};
 
 #[cfg(feature = "hash-index")]
@@ -48,12 +50,24 @@ impl<T: Indexed> ValueIndex<T> {
 
     #[inline]
     pub(crate) fn get<'a>(index: Option<&'a Self>, value: &T) -> LookupIter<'a> {
-        let (few, many) = match index.and_then(|index| index.find(value)) {
-            None => (&[][..], None),
-            Some(Holders::Few { len, entities }) => (&entities[..usize::from(*len)], None),
-            Some(Holders::Many(entities)) => (&[][..], Some(entities.iter())),
+        Holders::iter(index.and_then(|index| index.find(value)))
+    }
+
+    /// It must not be hashed.
+    pub(crate) fn range(
+        index: Option<&Self>,
+        range: impl RangeBounds<T>,
+    ) -> impl Iterator<Item = (&T, Entity)> {
+        // A map panics at these.
+        let is_empty = match (range.start_bound(), range.end_bound()) {
+            (Excluded(start), Excluded(end)) => start >= end,
+            (Included(start) | Excluded(start), Included(end) | Excluded(end)) => start > end,
+            _ => false,
         };
-        LookupIter { few: few.iter(), many }
+        let values = index.filter(|_| !is_empty).map(|index| index.ordered.range(range));
+        values.into_iter().flatten().flat_map(|(value, holders)| {
+            Holders::iter(Some(holders)).map(move |entity| (value, entity))
+        })
     }
 
     #[inline]
@@ -149,6 +163,16 @@ enum Holders {
 
 impl Holders {
     const NONE: Self = Self::Few { len: 0, entities: [Entity::PLACEHOLDER; FEW] };
+
+    #[inline]
+    fn iter(holders: Option<&Self>) -> LookupIter<'_> {
+        let (few, many) = match holders {
+            None => (&[][..], None),
+            Some(Self::Few { len, entities }) => (&entities[..usize::from(*len)], None),
+            Some(Self::Many(entities)) => (&[][..], Some(entities.iter())),
+        };
+        LookupIter { few: few.iter(), many }
+    }
 
     fn insert(&mut self, entity: Entity) {
         match self {

@@ -32,7 +32,7 @@ impl EventIn<Game> for u32 { const PLACE: private::Place = <u32 as ResourceIn<Ga
 // expect: requires an `unsafe impl` declaration
 impl Includes<Library> for Game {
     const FIRST_COMPONENT: usize = 0;
-    const FIRST_SHARED: private::Place = private::Place { index: 0, offset: 0 };
+    const FIRST_SHARED: private::Place = private::Place { index: 0, offset: 0, is_tracked: false };
 }
 // expect: requires an `unsafe impl` declaration
 impl Component for Frame { type Wiring = (); const NAME: &str = ""; }
