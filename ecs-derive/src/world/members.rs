@@ -182,7 +182,7 @@ impl Members<'_> {
             |entry, variant, _| {
                 let (ecs, index) = (self.ecs_at(entry), index(&variant));
                 let (ty, name) = match &entry.role {
-                    Role::Link(link) => (link, quote!(relation::LinkIn)),
+                    Role::Link(link) => (&**link, quote!(relation::LinkIn)),
                     _ => (&entry.ty, quote!(In)),
                 };
                 let name = located(name, at(ty));

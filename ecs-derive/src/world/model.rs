@@ -49,7 +49,7 @@ pub struct Entry {
 pub enum Role {
     Listed,
     /// It is the component of this type under `links`.
-    Link(Type),
+    Link(Box<Type>),
     /// It is the resource or the component of the state at this position.
     State(usize),
 }

@@ -70,7 +70,7 @@ pub fn validate(declaration: &mut Declaration, errors: &mut Errors) {
     components.extend(
         links
             .iter()
-            .map(|link| wrapped(link, quote!(relation::Links), Role::Link(link.ty.clone()))),
+            .map(|link| wrapped(link, quote!(relation::Links), Role::Link(link.ty.clone().into()))),
     );
     for (position, state) in states.iter().enumerate() {
         components.push(wrapped(state, quote!(state::DespawnOnExit), Role::State(position)));

@@ -1,9 +1,13 @@
 //! A state is data if its type is, and goes by that type's name.
 
+use std::vec::Vec;
+
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Data;
 use super::nested::NestedTypes;
+use super::version::Source;
+use crate::codec::Fault;
 use crate::component::EntityFields;
 use crate::entity::Entity;
 use crate::state::{DespawnOnExit, Phase, State};
@@ -72,17 +76,34 @@ impl<S: EntityFields> EntityFields for DespawnOnExit<S> {
     }
 }
 
-macro_rules! data {
-    ($($name:ident),+) => {$(
-        impl<S: Data> Data for $name<S> {
-            const NAME: &'static str = S::NAME;
-            const ALIASES: &'static [&'static str] = S::ALIASES;
+/// Version 1 is the bare value, so a resource can become a state and keep its saves.
+impl<S: Data> Data for State<S> {
+    const NAME: &'static str = S::NAME;
+    const ALIASES: &'static [&'static str] = S::ALIASES;
+    const VERSION: u32 = 2;
 
-            fn nested(found: &mut NestedTypes) {
-                found.add::<S>();
-            }
+    fn nested(found: &mut NestedTypes) {
+        found.add::<S>();
+    }
+
+    fn has_version(version: u32) -> bool {
+        version == Self::VERSION || version == 1 && S::has_version(1)
+    }
+
+    fn read_version<R: Source>(version: u32, source: R) -> Result<Vec<Self>, Fault> {
+        if version == Self::VERSION {
+            return source.read(Self::nested);
         }
-    )+};
+        let values = S::read_version(version, source)?.into_iter();
+        Ok(values.map(|value| Self::new(value, None, Phase::Active)).collect())
+    }
 }
 
-data!(State, DespawnOnExit);
+impl<S: Data> Data for DespawnOnExit<S> {
+    const NAME: &'static str = S::NAME;
+    const ALIASES: &'static [&'static str] = S::ALIASES;
+
+    fn nested(found: &mut NestedTypes) {
+        found.add::<S>();
+    }
+}

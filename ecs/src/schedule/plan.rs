@@ -144,7 +144,8 @@ impl<S: Planned> ScheduleState<S> {
 /// ```
 pub struct Standalone<S, W, C: ?Sized = ()> {
     pub(crate) progress: Progress,
-    set: PhantomData<fn(S, W, *mut C) -> (S, W)>,
+    set: PhantomData<fn(S) -> S>,
+    world: PhantomData<fn(*mut W, *mut C)>,
 }
 
 impl<S: SystemSet<W, C>, W: World, C: ?Sized> Standalone<S, W, C> {
@@ -154,7 +155,7 @@ impl<S: SystemSet<W, C>, W: World, C: ?Sized> Standalone<S, W, C> {
         const { check_steps(S::STEPS, W::INFO) };
         let mut nodes = vec![Node::BLANK; node_count(S::STEPS)];
         flatten_into(&mut nodes, S::STEPS);
-        Self { progress: Progress::new(nodes.into()), set: PhantomData }
+        Self { progress: Progress::new(nodes.into()), set: PhantomData, world: PhantomData }
     }
 
     /// Like [`Schedule::run_with`](crate::Schedule::run_with).

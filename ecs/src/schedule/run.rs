@@ -199,8 +199,8 @@ impl<'r> Executor<'r> {
                     self.end(node);
                 }
             },
-            // SAFETY: as above.
             Action::When => {
+                // SAFETY: as above.
                 outcome = unsafe { self.run::<S>(node + 1) }.map_err(|error| error.error)
             }
             // SAFETY: as above.

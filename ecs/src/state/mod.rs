@@ -42,12 +42,12 @@
 //! assert!(game.is_empty() && game.resource::<State<Screen>>().is(&Screen::Level));
 //! ```
 
-mod state;
 mod transition;
+mod value;
 
 pub use crate::schema::StateIn;
-#[cfg(feature = "serde")]
-pub(crate) use state::Phase;
-pub use state::{DespawnOnExit, State, in_state, on_enter, on_exit};
 #[doc(hidden)]
 pub use transition::{StateRow, Within, check_states, transition};
+#[cfg(feature = "serde")]
+pub(crate) use value::Phase;
+pub use value::{DespawnOnExit, State, in_state, on_enter, on_exit};

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::state::{DespawnOnExit, Passage, Phase, State};
+use super::value::{DespawnOnExit, Passage, Phase, State};
 use crate::entity::Entity;
 use crate::query::IncludeDisabled;
 use crate::schema::{ResourceIn, StateIn, refuse};

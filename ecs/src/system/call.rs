@@ -88,8 +88,8 @@ pub(crate) unsafe fn is_ready<W, C: ?Sized, P: SystemParamIn<W, C>>(
 ///
 /// The system has the world to itself, and nothing borrows it now or then.
 unsafe fn set_horizon(env: &Env) -> impl Sized + use<> {
-    // SAFETY: the world is live, and not borrowed.
     let swap = |(core, horizon): &mut (NonNull<Core>, _)| {
+        // SAFETY: the world is live, and not borrowed.
         mem::swap(unsafe { &mut core.as_mut().horizon }, horizon)
     };
     // SAFETY: the list outlasts the call.

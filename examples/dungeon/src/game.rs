@@ -1,6 +1,8 @@
 //! The world and its two schedules.
 
+use ecs::condition::any_match;
 use ecs::prelude::*;
+use ecs::state::{in_state, on_enter};
 use ecs::template::Templates;
 use ecs_lua::{Script, Scripts};
 
@@ -23,13 +25,14 @@ world! {
             #[rollback(skip)] animation::Pose,
         ],
         resources: [
-            #[data] Map, #[data] Vision, #[data] Dice, #[data] Round, #[data] Fate, #[data] Log,
+            #[data] Map, #[data] Vision, #[data] Dice, #[data] Round, #[data] Log,
             #[rollback(skip)] Templates<Game>,
             #[rollback(skip)] Clock,
             #[rollback(skip)] camera::Camera,
             #[rollback(skip)] effects::Effects,
             #[rollback(skip)] lighting::Lightmap,
         ],
+        states: [Fate],
         // Each is read in the frame that sends it, so snapshots need no long tail of old ones.
         events: [
             #[keep(64)] Command, #[keep(64)] Intent, #[keep(64)] Act, #[keep(64)] Step,
@@ -63,10 +66,14 @@ schedule! {
 
             items::pick_up,
             fate::judge,
-            log::narrate,
             turn::pass,
-            { sight::survey, magic::aim }.run_if(turn::is_with_hero),
-        }.run_if(fate::is_open),
+            { sight::survey, magic::aim }.run_if(any_match::<turn::WithHero>),
+        }.run_if(in_state(Fate::Open)),
+        transitions {
+            fate::celebrate.run_if(on_enter(Fate::Won)),
+            fate::mourn.run_if(on_enter(Fate::Lost)),
+        },
+        log::narrate,
     }
 }
 

@@ -4,9 +4,11 @@ use std::collections::VecDeque;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use ecs::condition::any_match;
 use ecs::prelude::*;
 use ecs::rollback::{Digest, Part, Snapshot};
 use ecs::save::{Format, Load, Save};
+use ecs::state::State;
 use ecs::template::TemplateFolder;
 use ecs_lua::Scripts;
 
@@ -76,7 +78,7 @@ impl Session {
 
     /// How the game stands.
     pub fn fate(&self) -> Fate {
-        *self.game.resource()
+        *self.game.resource::<State<Fate>>().get().expect("it lies within no other state")
     }
 
     fn command(&mut self, command: Command) -> Result<()> {
@@ -100,7 +102,7 @@ impl Session {
     pub fn advance(&mut self) -> Result<()> {
         loop {
             self.schedules.turn.run_with(&mut self.game, &mut self.scripts)?;
-            if self.fate() != Fate::Open || self.game.run(turn::is_with_hero) {
+            if self.fate() != Fate::Open || self.game.run(any_match::<turn::WithHero>) {
                 return Ok(());
             }
         }
@@ -136,7 +138,7 @@ impl Session {
 
     fn reload_templates(&mut self) -> Result<bool> {
         // Things are spawned anew, which in the middle of a round would upset the order of turns.
-        if !self.game.run(turn::is_with_hero) || !self.folder.reload()? {
+        if !self.game.run(any_match::<turn::WithHero>) || !self.folder.reload()? {
             return Ok(false);
         }
         Legend::new(self.folder.templates())?.refresh(&mut self.game)?;

@@ -1,9 +1,22 @@
 //! A group, and systems that name no world.
 
+use ecs::observer::{On, Remove};
 use ecs::prelude::*;
+use ecs::state::State;
 
 #[derive(Component, Rollback)]
+#[component(hooks(generic))]
 pub struct Fuse(pub u8);
+
+#[derive(Rollback)]
+struct Ignites;
+
+#[derive(Rollback, Clone, PartialEq, Default)]
+pub enum Alarm {
+    #[default]
+    Quiet,
+    Raised,
+}
 
 #[derive(Rollback)]
 pub struct Blast;
@@ -13,7 +26,26 @@ struct BurnRate(u8);
 
 group! {
     #[rollback]
-    pub struct Armoury { components: [Fuse], resources: [BurnRate = BurnRate(2)], events: [Blast] }
+    pub struct Armoury {
+        components: [Fuse],
+        resources: [#[track] BurnRate = BurnRate(2)],
+        events: [Blast],
+        states: [Alarm],
+        links: [Ignites],
+        observers: [alert],
+    }
+}
+
+impl<W: Includes<Armoury>> Hooks<W> for Fuse {
+    type Param<'w> = Commands<'w, W>;
+
+    fn on_insert(&self, bomb: Entity, commands: &mut Commands<W>) {
+        commands.link(bomb, bomb, Ignites);
+    }
+}
+
+fn alert(_: On<Remove, Fuse>, mut alarm: ResMut<State<Alarm>>) {
+    alarm.set(Alarm::Raised);
 }
 
 fn burn(fuse: &mut Fuse, rate: Res<BurnRate>) {

@@ -3,10 +3,12 @@
 use alloc::string::String;
 use core::fmt::{self, Write};
 
+use ecs::condition::{on_event, times};
 use ecs::prelude::*;
 use ecs::rollback::Restored;
+use ecs::state::{State, on_enter};
 
-use crate::{Armoury, Blast, Bombs};
+use crate::{Alarm, Armoury, Blast, Bombs};
 use crate::{Body, BodyMut, CarriedBy, Health, Load, Player, Tile, Ward, Weight, Wounded};
 
 #[derive(Rollback)]
@@ -21,6 +23,12 @@ pub struct Boss(pub Entity);
 #[derive(Rollback)]
 pub struct Hit;
 
+#[derive(Rollback, Clone, PartialEq)]
+pub enum Drill {
+    Muster,
+    Dismissed,
+}
+
 world! {
     #[rollback]
     pub struct Game {
@@ -30,7 +38,8 @@ world! {
             #[cfg(false)] Absent,
         ],
         resources: [Load, seed: Seed, Cure = Cure(seed.0 + 1), Option<Boss>],
-        events: [#[keep(16)] Hit],
+        events: [#[keep(16)] #[bubble(ChildOf)] Hit],
+        states: [#[within(Alarm::Raised)] Drill = Drill::Muster],
         groups: [Armoury],
     }
 }
@@ -43,8 +52,8 @@ fn advance(body: BodyMut) {
     *body.place += i64::from(*body.speed);
 }
 
-fn blasted(mut blasts: EventReader<Blast>) -> bool {
-    blasts.read().count() > 0
+fn dismiss(mut drill: ResMut<State<Drill>>) {
+    drill.set(Drill::Dismissed);
 }
 
 fn heal(mut ward: Ward, cure: Res<Cure>, mut doses: Local<u64, Restored>) {
@@ -66,9 +75,9 @@ schedule! {
     #[rollback]
     pub struct Frame for Game {
         fuse { accelerate, advance }.parallel(batch_size = 64, threshold = 1),
-        Bombs,
-        flush,
-        { heal, triage }.run_if(blasted),
+        Bombs.insert_after(burn, flush),
+        transitions { dismiss.run_if(on_enter(Drill::Muster)) },
+        { heal, triage.run_while(times(2)) }.run_if(on_event::<Blast> && !(|seed: Res<Seed>| seed.0 == 0)),
         litter.after(advance),
     }
 }

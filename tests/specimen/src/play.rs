@@ -7,11 +7,12 @@ use core::net::Ipv4Addr;
 
 use ecs::Capacity;
 use ecs::prelude::*;
+use ecs::state::State;
 
 use crate::{
     Body, BodyRef, CarriedBy, Creature, Fuse, Health, Load, Player, Tile, Weight, Wounded,
 };
-use crate::{Frame, Game, Hit, Render, Seed};
+use crate::{Drill, Frame, Game, Hit, Render, Seed};
 
 /// Plays in a growing world and in one of fixed capacity, and panics if either goes wrong.
 pub fn play() -> Result<(), Box<dyn Error>> {
@@ -40,6 +41,7 @@ fn play_in(mut game: Game) -> Result<(), Box<dyn Error>> {
     assert_eq!(game.query_filtered::<&Health, With<Wounded>>().count(), 201);
     assert_eq!(game.get::<Health>(hero).map(|health| health.0), Some(5));
     assert!(game.lookup(&Tile(7)).eq([hero]) && game.related::<CarriedBy>(hero).eq([sack]));
+    assert!(game.resource::<State<Drill>>().is(&Drill::Dismissed));
 
     let mut screen = String::new();
     Render::new().run_with(&mut game, &mut screen)?;

@@ -1,35 +1,37 @@
 //! Winning and losing.
 
 use ecs::prelude::*;
+use ecs::state::State;
 
 use crate::components::{Actor, Hero, Pack};
 use crate::events::News;
 use crate::resources::Fate;
 
-/// Whether the game goes on.
-pub fn is_open(fate: Res<Fate>) -> bool {
-    *fate == Fate::Open
+/// Ends the game when the hero has the crown, or can act no more.
+pub fn judge(hero: Query<Option<&Pack>, (With<Hero>, With<Actor>)>, mut fate: ResMut<State<Fate>>) {
+    match hero.iter().next() {
+        None => fate.set(Fate::Lost),
+        Some(Some(Pack { crowns: 1.., .. })) => fate.set(Fate::Won),
+        Some(_) => {}
+    }
 }
 
-/// Ends the game when the hero has the crown, or can act no more.
-pub fn judge(
-    hero: Query<Option<&Pack>, (With<Hero>, With<Actor>)>,
-    mut fate: ResMut<Fate>,
-    mut news: EventWriter<News>,
-) {
-    let (ending, report) = match hero.iter().next() {
-        None => (Fate::Lost, News::Lost),
-        Some(Some(Pack { crowns: 1.., .. })) => (Fate::Won, News::Won),
-        Some(_) => return,
-    };
-    *fate = ending;
-    news.send(report);
+/// Tells of the victory.
+pub fn celebrate(mut news: EventWriter<News>) {
+    news.send(News::Won);
+}
+
+/// Tells of the defeat.
+pub fn mourn(mut news: EventWriter<News>) {
+    news.send(News::Lost);
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::Game;
+
+    schedule! { struct Judging for Game { judge, transitions {} } }
 
     #[test]
     fn a_crown_wins_and_death_loses() {
@@ -38,8 +40,8 @@ mod tests {
         {
             let mut game = Game::new();
             game.spawn((Hero, Pack { crowns, ..Pack::default() }, lives.then_some(Actor)));
-            game.run(judge);
-            assert_eq!((*game.resource::<Fate>(), game.run(is_open)), (fate, fate == Fate::Open));
+            Judging::new().run(&mut game);
+            assert!(game.resource::<State<Fate>>().is(&fate));
         }
     }
 }

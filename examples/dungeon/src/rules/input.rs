@@ -1,21 +1,23 @@
 //! From the player's commands to the hero's intents.
 
+use ecs::event::EventDrain;
 use ecs::prelude::*;
 
-use crate::components::{Acting, Hero, Quarry};
+use super::turn::WithHero;
+use crate::components::Quarry;
 use crate::events::{Action, Command, Intent, News, Refusal};
 
-/// Takes one command on the hero's turn. The others stay unread until their turn comes.
+/// Takes one command on the hero's turn. The others wait until their turn comes.
 pub fn interpret(
     (actor, target): (Entity, Option<&Quarry>),
-    _: (With<Hero>, With<Acting>),
-    mut commands: EventReader<Command>,
+    _: WithHero,
+    mut commands: EventDrain<Command>,
     mut intents: EventWriter<Intent>,
     mut news: EventWriter<News>,
 ) {
-    let action = match (commands.read().next(), target) {
+    let action = match (commands.drain().next(), target) {
         (None, _) => return,
-        (Some(&Command::Go(direction)), _) => Action::Go(direction),
+        (Some(Command::Go(direction)), _) => Action::Go(direction),
         (Some(Command::Wait), _) => Action::Wait,
         (Some(Command::Drink), _) => Action::Drink,
         (Some(Command::Fireball), Some(&Quarry(tile))) => Action::Fireball(tile),
@@ -30,6 +32,7 @@ pub fn interpret(
 mod tests {
     use super::*;
     use crate::Game;
+    use crate::components::{Acting, Hero};
     use crate::rules::testing::{CENTRE, assert_sent};
 
     #[test]

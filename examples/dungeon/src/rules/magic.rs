@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use ecs::param::Single;
 use ecs::prelude::*;
 
 use crate::Game;
@@ -14,12 +15,12 @@ const RANGE: u32 = 7;
 
 /// Marks the monster in view whose square holds the most of them, and of those the nearest.
 pub fn aim(
-    hero: Query<(Entity, &Tile), With<Hero>>,
+    hero: Single<(Entity, &Tile), With<Hero>>,
     monsters: Query<&Tile, (With<Health>, Without<Hero>)>,
     vision: Res<Vision>,
     mut quarries: ViewMut<Quarry>,
 ) {
-    let Ok((hero, &here)) = hero.single() else { return };
+    let (hero, &here) = *hero;
     let in_view = || monsters.iter().copied().filter(|&tile| vision.0.get(tile) == Seen::Now);
     let caught = |centre: Tile| in_view().filter(|&tile| centre.distance(tile) <= 1).count();
     let in_range = in_view().filter(|&tile| here.distance(tile) <= RANGE);

@@ -1,13 +1,14 @@
 //! Changing tiles.
 
+use ecs::event::EventDrain;
 use ecs::prelude::*;
 
 use crate::Game;
 use crate::events::Step;
 
 /// Carries out the steps. A tile changes by insertion, which keeps its index true.
-pub fn walk(mut steps: EventReader<Step>, mut commands: ParCommands<Game>) {
-    for step in steps.read() {
+pub fn walk(mut steps: EventDrain<Step>, mut commands: ParCommands<Game>) {
+    for step in steps.drain() {
         commands.insert(step.actor, step.to);
     }
 }

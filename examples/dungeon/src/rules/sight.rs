@@ -1,5 +1,6 @@
 //! What monsters and the hero can see.
 
+use ecs::param::Single;
 use ecs::prelude::*;
 
 use super::space::Space;
@@ -12,15 +13,13 @@ const HERO_RANGE: i16 = 10;
 
 /// Lets the acting monster spot the hero, or give up where the trail ends.
 pub fn notice(
-    monsters: Query<(Entity, &Tile, &Eyes), With<Acting>>,
-    hero: Query<&Tile, With<Hero>>,
+    monster: Single<(Entity, &Tile, &Eyes), With<Acting>>,
+    hero: Single<&Tile, With<Hero>>,
     space: Space,
     mut quarries: ViewMut<Quarry>,
     mut news: EventWriter<News>,
 ) {
-    let (Ok((monster, &here, eyes)), Ok(&there)) = (monsters.single(), hero.single()) else {
-        return;
-    };
+    let ((monster, &here, eyes), &there) = (*monster, *hero);
     if here.distance(there) <= eyes.0 && space.in_sight(here, there) {
         if let Ok(None) = quarries.insert(monster, Quarry(there)) {
             news.send(News::Noticed { monster });

@@ -1,25 +1,24 @@
 //! Who acts, and that each acts once.
 
+use ecs::event::EventDrain;
 use ecs::prelude::*;
 
 use crate::components::{Acting, Actor, Hero};
 use crate::events::{Act, Intent, News};
 use crate::resources::Round;
 
-/// Whether it is the hero's turn.
-pub fn is_with_hero(hero: Query<(), (With<Hero>, With<Acting>)>) -> bool {
-    !hero.is_empty()
-}
+/// The hero, while it is the hero's turn.
+pub type WithHero = (With<Hero>, With<Acting>);
 
 /// Grants the first intent of the actor whose turn it is, and drops all others. So a script
 /// overrules a brain by running before it, and cannot act twice or out of turn.
 pub fn grant(
-    mut intents: EventReader<Intent>,
+    mut intents: EventDrain<Intent>,
     acting: Query<(), With<Acting>>,
     mut acts: EventWriter<Act>,
 ) {
-    let first = intents.read().find(|intent| acting.contains(intent.actor));
-    acts.extend(first.map(|&Intent { actor, action }| Act { actor, action }));
+    let first = intents.drain().find(|intent| acting.contains(intent.actor));
+    acts.extend(first.map(|Intent { actor, action }| Act { actor, action }));
     intents.clear();
 }
 
@@ -51,6 +50,8 @@ pub fn pass(
 
 #[cfg(test)]
 mod tests {
+    use ecs::condition::any_match;
+
     use super::*;
     use crate::Game;
     use crate::events::{Action, Refusal};
@@ -94,11 +95,11 @@ mod tests {
         game.send(Act { actor, action: Action::Drink });
         game.send(News::Refused { actor, reason: Refusal::NoPotion });
         passing.run(&mut game);
-        assert!(game.run(is_with_hero));
+        assert!(game.run(any_match::<WithHero>));
 
         game.send(Act { actor, action: Action::Wait });
         passing.run(&mut game);
         assert_eq!((acting(&game), game.resource::<Round>().0), (rat, 1));
-        assert!(!game.run(is_with_hero));
+        assert!(!game.run(any_match::<WithHero>));
     }
 }

@@ -7,6 +7,7 @@ use dungeon::sprite::Sprite;
 use dungeon::view::uv;
 use dungeon::{Game, Result};
 use ecs::prelude::*;
+use ecs::state::State;
 use egui::{
     Align2, Color32, FontId, Frame, Grid, Margin, Mesh, Painter, Panel, Pos2, Rect, RichText,
     ScrollArea, Stroke, StrokeKind, TextureId, Ui, Vec2, vec2,
@@ -79,10 +80,10 @@ pub fn overlay(ui: &Ui, game: &Game, sheet: TextureId) {
     status(painter, area.min + Vec2::splat(14.0), game, sheet);
     minimap(painter, area.right_top() + vec2(-14.0, 14.0), game);
 
-    let (headline, colour, advice) = match game.resource::<Fate>() {
-        Fate::Open => return,
-        Fate::Won => ("THE CROWN IS YOURS", GOLD, "F2 starts a new game"),
-        Fate::Lost => ("YOU HAVE FALLEN", RED, "U takes back a turn, F2 starts a new game"),
+    let (headline, colour, advice) = match game.resource::<State<Fate>>().get() {
+        None | Some(Fate::Open) => return,
+        Some(Fate::Won) => ("THE CROWN IS YOURS", GOLD, "F2 starts a new game"),
+        Some(Fate::Lost) => ("YOU HAVE FALLEN", RED, "U takes back a turn, F2 starts a new game"),
     };
     let band = Rect::from_center_size(area.lerp_inside(vec2(0.5, 0.78)), vec2(area.width(), 116.0));
     painter.rect_filled(band, 0.0, NIGHT.gamma_multiply(0.9));
