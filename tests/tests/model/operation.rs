@@ -54,6 +54,8 @@ pub enum Operation {
     /// Despawns neighbours, which empties whole blocks.
     DespawnRun(Pick, usize),
     Clone(Pick),
+    InsertIfNew(Pick, Parts),
+    Take(Pick, Kind),
     Clear,
     Write(Pick, Kind, u32),
     WriteAll(Kind, u32),
@@ -143,6 +145,8 @@ fn undoable() -> impl Strategy<Value = Operation> {
         6 => (kind(), 0..150_u32).prop_map(|(kind, count)| Operation::UniformBatch(kind, count)),
         6 => (pick(), 0..150_usize).prop_map(|(first, count)| Operation::DespawnRun(first, count)),
         6 => pick().prop_map(Operation::Clone),
+        6 => (pick(), parts()).prop_map(|(entity, parts)| Operation::InsertIfNew(entity, parts)),
+        6 => (pick(), kind()).prop_map(|(entity, kind)| Operation::Take(entity, kind)),
         1 => Just(Operation::Clear),
         16 => (pick(), kind(), value()).prop_map(|(at, kind, n)| Operation::Write(at, kind, n)),
         4 => (kind(), value()).prop_map(|(kind, value)| Operation::WriteAll(kind, value)),
