@@ -29,6 +29,7 @@ use core::mem;
 
 use crate::query::{Query, QueryFilter};
 use crate::rollback::value::Restored;
+pub use crate::system::Turn;
 use crate::system::{Local, RecentEvents, Res, ResRef};
 
 /// Holds the first time that it is asked.
@@ -36,12 +37,9 @@ pub fn run_once(mut was_asked: Local<'_, bool, Restored>) -> bool {
     !mem::replace(&mut *was_asked, true)
 }
 
-/// Holds `count` times in a row, and then starts over. With `run_while` that makes substeps.
-pub fn times(count: u32) -> impl Fn(Local<'_, u32, Restored>) -> bool {
-    move |mut done| {
-        *done = if *done < count { *done + 1 } else { 0 };
-        *done != 0
-    }
+/// The condition for a `run_while` of `count` turns, such as substeps.
+pub fn times(count: u32) -> impl Fn(Turn) -> bool {
+    move |turn| turn.0 < count
 }
 
 /// Whether a resource that is listed with `#[track]` has changed since this was last asked.
@@ -55,10 +53,8 @@ pub fn resource_equals<T: PartialEq + 'static>(value: T) -> impl Fn(Res<'_, T>) 
 }
 
 /// Whether an event has come since the last run, in which this was asked or skipped.
-pub fn on_event<E: 'static>(mut events: RecentEvents<'_, E>) -> bool {
-    let has_come = !events.is_empty();
-    events.clear();
-    has_come
+pub fn on_event<E: 'static>(events: RecentEvents<'_, E>) -> bool {
+    !events.is_empty()
 }
 
 /// Whether any entity passes the filter.

@@ -3,7 +3,7 @@
 use core::time::Duration;
 
 use crate::rollback::Rollback;
-use crate::system::ResMut;
+use crate::system::{Asked, ResMut};
 use ecs_derive::Component;
 
 /// The resource that turns time into steps of one length.
@@ -37,6 +37,8 @@ pub struct FixedTime {
     max_steps: u32,
     /// The time that has passed and is not yet simulated.
     lag: Duration,
+    /// What [`fixed_step`] has yet to add to that.
+    elapsed: Duration,
 }
 
 impl FixedTime {
@@ -47,7 +49,7 @@ impl FixedTime {
     /// If the length is zero.
     pub const fn new(step: Duration) -> Self {
         assert!(!step.is_zero(), "a fixed step must take some time");
-        Self { step, max_steps: 8, lag: Duration::ZERO }
+        Self { step, max_steps: 8, lag: Duration::ZERO, elapsed: Duration::ZERO }
     }
 
     /// So many steps in a second.
@@ -67,6 +69,10 @@ impl FixedTime {
 
     /// Adds the time since the last frame.
     pub fn advance(&mut self, elapsed: Duration) {
+        self.elapsed = self.elapsed.saturating_add(elapsed);
+    }
+
+    fn catch_up(&mut self, elapsed: Duration) {
         let lag = self.lag.saturating_add(elapsed);
         let leftover = Duration::from_nanos_u128(
             lag.as_nanos().checked_rem(self.step.as_nanos()).unwrap_or(0),
@@ -92,8 +98,14 @@ impl Default for FixedTime {
     }
 }
 
-/// The condition for `run_while` that uses up one step of [`FixedTime`], if one is due.
-pub fn fixed_step(mut time: ResMut<'_, FixedTime>) -> bool {
+/// The condition for `run_while` that uses up one step of [`FixedTime`], if one is due. While a
+/// `run_if` keeps the loop from running, time is dropped and the fraction stands still.
+pub fn fixed_step(mut time: ResMut<'_, FixedTime>, asked: Asked) -> bool {
+    let elapsed = core::mem::take(&mut time.elapsed);
+    if !asked.0 {
+        return false;
+    }
+    time.catch_up(elapsed);
     // A save could have any step.
     let rest = time.lag.checked_sub(time.step).filter(|_| !time.step.is_zero());
     rest.map(|rest| time.lag = rest).is_some()

@@ -130,6 +130,9 @@ impl Traits {
     pub(crate) const HEEDS_SKIPS: Self = Self(256);
     /// Runs only if it finds the entity of a `Single`.
     pub(crate) const SINGLE: Self = Self(512);
+    /// Is called even when its step is skipped.
+    pub(crate) const ALWAYS_CALLED: Self = Self(1024);
+    pub(crate) const COUNTS_TURNS: Self = Self(2048);
 }
 
 /// The uses of a parameter, a query term or a bundle.

@@ -262,8 +262,10 @@ pub struct Env {
     pub(crate) returned: *const Returned,
     /// Which batch of a parallel system this is.
     pub(crate) batch: Option<usize>,
-    /// Whether the parameters are fetched only to be told that the system does not run.
+    /// Whether the parameters are fetched only to be told that the system has had its chance.
     pub(crate) is_skipped: bool,
+    /// How many turns the loop around the system has finished.
+    pub(crate) turn: u32,
 }
 
 /// These borrow single fields, never the whole core, since other systems hold the rest.
@@ -282,6 +284,7 @@ impl Env {
             returned: Returned::NONE,
             batch: None,
             is_skipped: false,
+            turn: 0,
         }
     }
 

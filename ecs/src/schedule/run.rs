@@ -90,12 +90,19 @@ impl<'r> Executor<'r> {
         debug_assert!(node < self.nodes.len());
         let queue = if access.has(Traits::QUEUES) { self.nodes[node].queue } else { 0 };
         // SAFETY: the node has a state, which is borrowed exclusively only if it has parameters.
+        // Turns are counted only at barriers.
         unsafe {
             let state = self.states.add(node);
             let mut env = self.session.env(node, queue);
             if access.has(Traits::LOOKS_BACK) {
                 let lookback = &(*state).lookback;
                 (env.since, env.returned) = (lookback.since(env.tick), &lookback.returned);
+            }
+            if access.has(Traits::COUNTS_TURNS) {
+                let mut around =
+                    core::iter::successors(Some(node), |&node| self.nodes[node].parent);
+                let head = around.find(|&node| self.nodes[node].step.repeats());
+                env.turn = head.map_or(0, |head| (*self.states.add(head)).turns);
             }
             match access.has(Traits::STATEFUL).then(|| (*state).params.as_deref_mut()).flatten() {
                 Some(params) => (env, ptr::from_mut(params).cast()),
@@ -145,11 +152,29 @@ impl<'r> Executor<'r> {
         for node in nodes.filter(|&node| self.nodes[node].has(Traits::HEEDS_SKIPS)) {
             if let Some(routine) = self.nodes[node].step.routine() {
                 // SAFETY: the schedule was checked, and the system's access is granted.
-                _ = unsafe {
+                unsafe {
+                    let is_noted =
+                        routine.access.has(Traits::ALWAYS_CALLED) && self.begin(node, routine);
                     let (env, state) = self.prepare(node, routine.access);
-                    (routine.run)(&Env { is_skipped: true, ..env }, state, ALL_BLOCKS)
-                };
+                    _ = (routine.run)(&Env { is_skipped: true, ..env }, state, ALL_BLOCKS);
+                    if is_noted {
+                        self.end(node);
+                    }
+                }
             }
+        }
+    }
+
+    /// Lets a system that has run pass over the recent events which it has not read.
+    ///
+    /// # Safety
+    ///
+    /// As for [`skip`](Self::skip).
+    #[inline(always)]
+    unsafe fn catch_up(&self, node: usize, access: &Access) {
+        if access.has(Traits::HEEDS_SKIPS) && !access.has(Traits::ALWAYS_CALLED) {
+            // SAFETY: the caller promises it.
+            unsafe { self.skip(node..node + 1) };
         }
     }
 
@@ -195,6 +220,7 @@ impl<'r> Executor<'r> {
                 let is_noted = self.begin(node, routine);
                 let (env, state) = self.prepare(node, routine.access);
                 outcome = (routine.run)(&env, state, ALL_BLOCKS);
+                self.catch_up(node, routine.access);
                 if is_noted {
                     self.end(node);
                 }
@@ -218,6 +244,11 @@ impl<'r> Executor<'r> {
     /// Runs any node, as [`run`](Self::run) does, while nothing else runs.
     pub(crate) fn run_alone<S: Spread>(&mut self, node: usize) -> Result<bool, SystemError> {
         let is_barrier = self.nodes[node].is_barrier();
+        // A loop begins with a flush.
+        if is_barrier && self.nodes.get(node + 1).is_some_and(|next| next.step.repeats()) {
+            // SAFETY: that node has a state, and nothing else runs.
+            unsafe { (*self.states.add(node + 1)).turns = 0 };
+        }
         // SAFETY: `self` is exclusive, so nothing else runs.
         Session::run_step(self, node, is_barrier, |executor| unsafe { executor.run::<S>(node) })
     }
@@ -228,6 +259,9 @@ impl<'r> Executor<'r> {
         let Node { step, end, parent, heeds_skips, .. } = self.nodes[node];
         let inside = match (step.action, parent) {
             (Action::Again, Some(condition)) => {
+                // SAFETY: that node has a state, and nothing else runs.
+                let turns = unsafe { &mut (*self.states.add(condition)).turns };
+                *turns = turns.saturating_add(1);
                 self.session.go_back(end - condition);
                 return condition;
             }
@@ -304,6 +338,7 @@ impl<'r> Executor<'r> {
         for node in members {
             // SAFETY: the batches are over.
             unsafe {
+                self.skip(node..node + 1);
                 if (*self.states.add(node)).is_noted {
                     self.end(node);
                 }
@@ -350,6 +385,9 @@ impl<'r> Runner<'r> {
                     && executor.begin(node, S::ROUTINE);
                 let (env, state) = executor.prepare(node, S::ROUTINE.access);
                 let outcome = S::run(&env, state, ALL_BLOCKS);
+                if const { S::ROUTINE.access.has(Traits::HEEDS_SKIPS) } {
+                    executor.catch_up(node, S::ROUTINE.access);
+                }
                 if is_noted {
                     executor.end(node);
                 }

@@ -16,6 +16,8 @@ pub(crate) struct NodeState {
     pub(crate) lookback: Lookback,
     /// Whether the run in tiles that is under way is to be recorded there.
     pub(crate) is_noted: bool,
+    /// If it is the condition of a loop: the turns that this has finished.
+    pub(crate) turns: u32,
     pub(crate) params: Option<Box<dyn Send>>,
     pub(crate) time: Duration,
 }
@@ -38,6 +40,7 @@ impl Progress {
             NodeState {
                 lookback: Lookback::default(),
                 is_noted: false,
+                turns: 0,
                 params: new_state.map(|new| new()),
                 time: Duration::ZERO,
             }

@@ -2,15 +2,18 @@
 
 use alloc::vec::Vec;
 
-use super::value::{DespawnOnExit, Passage, Phase, State};
+use super::value::{DespawnOnExit, Focus, Passage, Phase, State};
 use crate::entity::Entity;
 use crate::query::IncludeDisabled;
 use crate::schema::{ResourceIn, StateIn, refuse};
-use crate::system::Exclusive;
+use crate::system::{Exclusive, Turn};
 use crate::world::{Store, World};
 
 /// So many exits and entries of one state in a frame are taken to be endless.
 const MAX_PASSAGES: usize = 1000;
+
+/// So many from earlier frames are kept, for a schedule that runs less often.
+const KEPT_PASSAGES: usize = 32;
 
 /// One state of the world `W`.
 pub struct StateRow<W> {
@@ -21,6 +24,9 @@ pub struct StateRow<W> {
     status: fn(&W) -> (Phase, bool),
     /// Takes it to its next phase. The flag says whether it is to exist afterwards.
     advance: fn(&mut W, bool),
+    set_focus: fn(&mut W, Focus),
+    /// Whether it still has the focus, which before the first turn means that a step has failed.
+    has_focus: fn(&W) -> bool,
 }
 
 /// The state that another lies within.
@@ -56,6 +62,8 @@ impl<W: World> StateRow<W> {
             within,
             status,
             advance: advance::<W, S>,
+            set_focus: set_focus::<W, S>,
+            has_focus: |world| world.resource::<State<S>>().focus == Focus::This,
         }
     }
 
@@ -108,16 +116,24 @@ fn advance<W: World, S: StateIn<W>>(world: &mut W, may_exist: bool) {
         Phase::Due => state.phase = Phase::Active,
         Phase::Active => state.phase = Phase::Exiting,
     }
-    if core::mem::replace(&mut state.frame, clock.frame) != clock.frame {
-        state.passages.clear();
-    }
+    let old = state.passages.partition_point(|passage| passage.frame != clock.frame);
+    let count = state.passages.len() - old;
+    state.passages.drain(..old.saturating_sub(KEPT_PASSAGES));
     let name = W::INFO.shared[<State<S> as ResourceIn<W>>::PLACE.index].name;
     assert!(
-        state.passages.len() < MAX_PASSAGES,
+        count < MAX_PASSAGES,
         "`{name}` keeps changing: its entry asks for another change each time"
     );
     let (is_entry, value) = (state.phase == Phase::Active, state.current.clone());
-    state.passages.push(Passage { tick: clock.tick, is_entry, value });
+    state.passages.push(Passage { frame: clock.frame, tick: clock.tick, is_entry, value });
+}
+
+fn set_focus<W: World, S: StateIn<W>>(world: &mut W, focus: Focus) {
+    let state = Store::of_mut(world).resource_unmarked::<State<S>>();
+    state.focus = focus;
+    if focus == Focus::Nobody && state.phase == Phase::Absent {
+        state.next = None;
+    }
 }
 
 fn despawn_scoped<W: World, S: StateIn<W>>(world: &mut W, left: &S) {
@@ -128,8 +144,11 @@ fn despawn_scoped<W: World, S: StateIn<W>>(world: &mut W, left: &S) {
 }
 
 /// Goes on to the next exit or entry, and says whether there is one.
-pub fn transition<W: World>(mut world: Exclusive<'_, W>) -> bool {
+pub fn transition<W: World>(turn: Turn, mut world: Exclusive<'_, W>) -> bool {
     let (world, rows) = (&mut *world, StateRow::<W>::all());
+    if turn.0 == 0 && rows.clone().any(|row| (row.has_focus)(world)) {
+        return true;
+    }
     for row in rows.clone() {
         let may_exist = row.may_exist(world);
         if matches!(((row.status)(world).0, may_exist), (Phase::Exiting, _) | (Phase::Due, false)) {
@@ -140,9 +159,15 @@ pub fn transition<W: World>(mut world: Exclusive<'_, W>) -> bool {
         (Phase::Active, is_asked) => is_asked || !row.may_exist(world),
         _ => false,
     });
-    let coming = rows.filter(|row| (row.status)(world).0 != Phase::Active && row.may_exist(world));
+    let coming =
+        rows.clone().filter(|row| (row.status)(world).0 != Phase::Active && row.may_exist(world));
     let next =
         leaving.max_by_key(|row| row.depth()).or_else(|| coming.min_by_key(|row| row.depth()));
+    for row in rows {
+        let focus =
+            next.map(|next| if next.index == row.index { Focus::This } else { Focus::Another });
+        (row.set_focus)(world, focus.unwrap_or(Focus::Nobody));
+    }
     next.inspect(|row| (row.advance)(world, true)).is_some()
 }
 

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use ecs_derive::Component;
 
 use crate::rollback::value::{Digest, Rollback};
-use crate::system::{Res, ResRef};
+use crate::system::{Asked, Res, ResRef};
 
 /// The resource that holds a world's state `S`, and the request to change it.
 #[derive(Clone, Debug)]
@@ -13,9 +13,17 @@ pub struct State<S> {
     pub(crate) current: S,
     pub(crate) next: Option<S>,
     pub(crate) phase: Phase,
-    /// The exits and entries of the last frame that had any.
-    pub(crate) passages: Vec<Passage<S>>,
-    pub(crate) frame: u64,
+    /// The latest exits and entries.
+    pub(super) passages: Vec<Passage<S>>,
+    pub(super) focus: Focus,
+}
+
+/// Whose exit or entry the steps of `transitions` are running for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Focus {
+    Nobody,
+    Another,
+    This,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +39,7 @@ pub(crate) enum Phase {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Passage<S> {
+    pub(super) frame: u64,
     pub(super) tick: u64,
     pub(super) is_entry: bool,
     pub(super) value: S,
@@ -38,7 +47,7 @@ pub(crate) struct Passage<S> {
 
 impl<S> State<S> {
     pub(crate) fn new(current: S, next: Option<S>, phase: Phase) -> Self {
-        Self { current, next, phase, passages: Vec::new(), frame: 0 }
+        Self { current, next, phase, passages: Vec::new(), focus: Focus::Nobody }
     }
 
     /// The value, unless it exists only within another state, and the world is not in that.
@@ -55,7 +64,8 @@ impl<S> State<S> {
     }
 
     /// Asks for a change at the next `transitions`, in place of any earlier request. Asking for the
-    /// present value leaves it and enters it again. A state that does not exist will start with it.
+    /// present value leaves it and enters it again. A state that does not exist starts with it,
+    /// if it comes to exist then.
     pub fn set(&mut self, next: S) {
         self.next = Some(next);
     }
@@ -80,7 +90,7 @@ impl<S: Rollback> Rollback for State<S> {
         self.passages.extend(
             source.passages.iter().map(|it| Passage { value: it.value.duplicate(), ..*it }),
         );
-        (self.phase, self.frame) = (source.phase, source.frame);
+        (self.phase, self.focus) = (source.phase, source.focus);
     }
 
     fn digest(&self, digest: &mut Digest<'_>) {
@@ -99,17 +109,29 @@ pub fn in_state<S: PartialEq + 'static>(value: S) -> impl Fn(Res<'_, State<S>>) 
     move |state| state.is(&value)
 }
 
-/// The condition that the world has just entered this value. It holds once for each entry.
-pub fn on_enter<S: PartialEq + 'static>(value: S) -> impl Fn(ResRef<'_, State<S>>) -> bool {
-    move |state| has_passed(&state, true, &value)
+/// The condition that the world is entering this value. Outside `transitions`: that it has entered it
+/// since this was last asked or skipped.
+pub fn on_enter<S: PartialEq + 'static>(value: S) -> impl Fn(ResRef<'_, State<S>>, Asked) -> bool {
+    move |state, _| has_passed(&state, true, &value)
 }
 
-/// The condition that the world is leaving this value. Outside `transitions`, it has left it.
-pub fn on_exit<S: PartialEq + 'static>(value: S) -> impl Fn(ResRef<'_, State<S>>) -> bool {
-    move |state| has_passed(&state, false, &value)
+/// The same for leaving it.
+pub fn on_exit<S: PartialEq + 'static>(value: S) -> impl Fn(ResRef<'_, State<S>>, Asked) -> bool {
+    move |state, _| has_passed(&state, false, &value)
 }
 
 fn has_passed<S: PartialEq>(state: &ResRef<'_, State<S>>, is_entry: bool, value: &S) -> bool {
-    let mut unseen = state.passages.iter().rev().take_while(|passage| passage.tick > state.since());
+    let newest = state.passages.last().map(|passage| passage.frame);
+    let count = match state.focus {
+        Focus::Another => 0,
+        Focus::This => 1,
+        Focus::Nobody => usize::MAX,
+    };
+    // A new schedule hears only how the present came about.
+    let is_unseen = |passage: &&Passage<S>| match state.since() {
+        0 => Some(passage.frame) == newest,
+        since => passage.tick > since,
+    };
+    let mut unseen = state.passages.iter().rev().take(count).take_while(is_unseen);
     unseen.any(|passage| passage.is_entry == is_entry && passage.value == *value)
 }

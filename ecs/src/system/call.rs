@@ -41,7 +41,9 @@ where
     // SAFETY: the access is granted. Items do not outlive a call, so those that are the same for
     // every entity can be made anew for each.
     unsafe {
-        if const { P::ACCESS.has(Traits::HEEDS_SKIPS) } && env.is_skipped {
+        if const { P::ACCESS.has(Traits::HEEDS_SKIPS) && !P::ACCESS.has(Traits::ALWAYS_CALLED) }
+            && env.is_skipped
+        {
             P::fetch(env, state);
             R::done()
         } else if const { P::ACCESS.has(Traits::SINGLE) } && !is_ready::<W, C, P>(env, state) {

@@ -72,8 +72,8 @@ pub struct EventReader<'w, E> {
     pub(super) cursor: &'w mut u64,
 }
 
-/// An [`EventReader`] that passes over the events which came while `run_if` kept its system from
-/// running. A loop that takes no turn does not count as that.
+/// An [`EventReader`] that has one chance at each event. It passes over those that its system left
+/// unread, or that came while `run_if` kept that from running. A loop that takes no turn loses none.
 ///
 /// ```
 /// use ecs::condition::resource_equals;

@@ -16,6 +16,7 @@ mod lookup;
 mod observer;
 #[expect(unsafe_code)]
 mod params;
+mod position;
 mod reference;
 mod removals;
 mod replacing;
@@ -41,6 +42,7 @@ pub use lookup::{Lookup, Related};
 pub use observer::{Add, Insert, On, Remove, Replace, observer, route};
 #[cfg(feature = "parallel")]
 pub(crate) use params::Recorder;
+pub use position::{Asked, Turn};
 pub use removals::RemovedComponents;
 pub use resource::{Res, ResMut, ResRef};
 pub(crate) use session::Session;

@@ -8,6 +8,8 @@ use super::context::RunContext;
 use super::exclusive::Exclusive;
 use super::local::Local;
 use super::lookup::{Lookup, Related};
+use super::position::{Asked, Turn};
+use crate::access::Traits;
 use crate::access::{Access, Mode, Use};
 use crate::component::{Indexed, Relation};
 use crate::entity::Entity;
@@ -396,5 +398,49 @@ impl<T: ?Sized> Lent<'_, T> {
 impl<'w, T: ?Sized> From<&'w mut T> for Lent<'w, T> {
     fn from(value: &'w mut T) -> Self {
         Self { value, borrow: PhantomData }
+    }
+}
+
+// SAFETY: it reaches nothing.
+unsafe impl SystemParam for Turn {
+    type Item<'w> = Self;
+    type State = ();
+    type Fetch = Constant<Self>;
+
+    #[inline(always)]
+    unsafe fn item<'w>(&turn: &Self, _: usize) -> Self::Item<'w> {
+        turn
+    }
+}
+
+// SAFETY: it reaches nothing.
+unsafe impl<W, C: ?Sized> SystemParamIn<W, C> for Turn {
+    const ACCESS: Access = Access::all(&[]).with(Traits::COUNTS_TURNS);
+
+    #[inline(always)]
+    unsafe fn fetch(env: &Env, _: *mut ()) -> Self::Fetch {
+        Constant(Self(env.turn))
+    }
+}
+
+// SAFETY: it reaches nothing.
+unsafe impl SystemParam for Asked {
+    type Item<'w> = Self;
+    type State = ();
+    type Fetch = Constant<Self>;
+
+    #[inline(always)]
+    unsafe fn item<'w>(&asked: &Self, _: usize) -> Self::Item<'w> {
+        asked
+    }
+}
+
+// SAFETY: it reaches nothing.
+unsafe impl<W, C: ?Sized> SystemParamIn<W, C> for Asked {
+    const ACCESS: Access = Access::all(&[]).with(Traits::HEEDS_SKIPS).with(Traits::ALWAYS_CALLED);
+
+    #[inline(always)]
+    unsafe fn fetch(env: &Env, _: *mut ()) -> Self::Fetch {
+        Constant(Self(!env.is_skipped))
     }
 }

@@ -124,6 +124,12 @@ impl<W: Schema> Store<W> {
         unsafe { &*ptr::from_ref(&self.shared).byte_add(T::PLACE.offset).cast() }
     }
 
+    /// For bookkeeping, which is no change to those who watch it.
+    pub(crate) fn resource_unmarked<T: ResourceIn<W>>(&mut self) -> &mut T {
+        // SAFETY: the resource is at its place.
+        unsafe { &mut *ptr::from_mut(&mut self.shared).byte_add(T::PLACE.offset).cast() }
+    }
+
     #[inline(always)]
     pub(crate) fn resource_mut<T: ResourceIn<W>>(&mut self) -> &mut T {
         let tick = self.core().clock.tick;

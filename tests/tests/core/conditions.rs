@@ -192,3 +192,25 @@ fn systems_may_have_the_names_of_the_macros_words() {
     schedule! { struct Frame for Game { transitions.run_if(not), transitions } }
     check::<Frame>(&[(wait, "tt")]);
 }
+
+#[test]
+fn a_loop_that_ended_early_counts_from_the_start() {
+    fn lower(mut level: ResMut<Level>, log: ResMut<Log>) {
+        level.0 -= 1;
+        say::<'-'>(log);
+    }
+    schedule! { struct Frame for Game { lower.run_while(times(3) && !resource_equals(Level(0))) } }
+    check::<Frame>(&[(level::<1>, "-"), (level::<9>, "---"), (wait, "---")]);
+}
+
+#[test]
+fn recent_events_do_not_wait_for_an_entity() {
+    fn single(_: ecs::param::Single<&Health>, keys: RecentEvents<Key>, log: ResMut<Log>) {
+        recent(keys, log);
+    }
+    fn each(_: &Health, keys: RecentEvents<Key>, log: ResMut<Log>) {
+        recent(keys, log);
+    }
+    schedule! { struct Frame for Game { single, each } }
+    check::<Frame>(&[(press::<'a'>, ""), (spawn, ""), (press::<'b'>, "bb")]);
+}

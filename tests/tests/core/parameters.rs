@@ -140,7 +140,9 @@ fn a_bundle_is_taken_whole_or_not_at_all() {
 fn a_lookup_finds_a_range_in_order() {
     let mut game = Game::new();
     let [deep, top, middle, _] = [9, 1, 5, 10].map(|depth| game.spawn(Depth(depth)));
-    let found = game.run(|depths: Lookup<Depth>| Vec::from_iter(depths.range(Depth(1)..Depth(10)).map(|(_, entity)| entity)));
+    let found = game.run(|depths: Lookup<Depth>| {
+        Vec::from_iter(depths.range(Depth(1)..Depth(10)).map(|(_, entity)| entity))
+    });
     assert_eq!(found, [top, middle, deep]);
 }
 

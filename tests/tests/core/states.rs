@@ -208,3 +208,70 @@ fn a_library_brings_its_own() {
         assert_eq!(land.len(), drops);
     }
 }
+
+#[test]
+fn an_entry_is_not_heard_of_later() {
+    fn is_crowded(all: Query<Entity>) -> bool {
+        all.count() > 0
+    }
+    schedule! {
+        struct Late for Game {
+            transitions { say::<'L'>.run_if(is_crowded && on_enter(Screen::Level(1))) },
+            say::<'!'>.run_if(on_exit(Screen::Menu) || on_enter(Screen::Level(1))),
+        }
+    }
+    for run in Run::ALL {
+        let (game, late) = (&mut Game::new(), &mut Late::new());
+        go(game, Screen::Level(1));
+        (0..2).for_each(|_| run.frame(late, game));
+        game.spawn(());
+        go(game, Pace::Paused);
+        run.frame(late, game);
+        go(game, Pace::Running);
+        assert_eq!(
+            story(run, game, &mut Frame::new()),
+            "!0 p1 R1 .1",
+            "a new schedule builds no level"
+        );
+    }
+}
+
+#[test]
+fn a_slower_schedule_hears_of_every_change() {
+    schedule! { struct Draw for Game { say::<'!'>.run_if(on_exit(Screen::Menu)) } }
+    let (game, frame, draw) = (&mut Game::new(), &mut Frame::new(), &mut Draw::new());
+    draw.run(game);
+    for level in 2..5 {
+        go(game, Screen::Level(level));
+        story(Run::Plain, game, frame);
+    }
+    (0..2).for_each(|_| draw.run(game));
+    assert_eq!(game.resource::<Log>().0, ["!0"]);
+}
+
+#[test]
+fn a_request_to_a_state_that_does_not_exist_lapses() {
+    let (game, frame) = (&mut Game::new(), &mut Frame::new());
+    go(game, Pace::Paused);
+    story(Run::Plain, game, frame);
+    go(game, Screen::Level(2));
+    assert_eq!(story(Run::Plain, game, frame), "m0 R0 .0");
+}
+
+#[test]
+fn an_exit_goes_on_after_a_failure() {
+    fn fail() -> Result<(), std::fmt::Error> {
+        Err(std::fmt::Error)
+    }
+    schedule! {
+        struct Fragile for Game {
+            transitions { fail.run_if(on_exit(Screen::Menu)), say::<'m'>.run_if(on_exit(Screen::Menu)) },
+        }
+    }
+    let (game, fragile) = (&mut Game::new(), &mut Fragile::new());
+    go(game, Screen::Level(2));
+    assert_eq!([(); 3].map(|()| fragile.run(game).is_ok()), [false, true, true]);
+    assert!(
+        game.resource::<Log>().0 == ["m0"] && game.resource::<State<Pace>>().is(&Pace::Running)
+    );
+}

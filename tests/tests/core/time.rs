@@ -73,3 +73,16 @@ fn time_goes_on_after_a_load_or_a_restore() {
         assert_eq!(play(&mut loaded, Run::Plain, ms(5)), (1, 0.0));
     }
 }
+
+#[test]
+fn a_pause_drops_its_time_and_keeps_the_fraction() {
+    schedule! { struct Paused for Game { Frame.run_if(|| false) } }
+    for run in Run::ALL {
+        let mut game = Game::new();
+        game.spawn(Timer::repeating(ms(10)));
+        play(&mut game, run, ms(5));
+        game.resource_mut::<FixedTime>().advance(ms(23));
+        run.frame(&mut Paused::new(), &mut game);
+        assert_eq!(play(&mut game, run, ms(0)), (0, 0.5));
+    }
+}

@@ -100,13 +100,16 @@ impl<W: Subject> Trial<W> {
             }
             Operation::InsertIfNew(pick, ref parts) => {
                 let (entity, mut new) = (model.pick(pick), parts.clone());
-                new.retain(|&kind, _| model.live.get(&entity).is_none_or(|record| !record.has(kind)));
+                new.retain(|&kind, _| {
+                    model.live.get(&entity).is_none_or(|record| !record.has(kind))
+                });
                 let inserted = world.insert_if_new(entity, PartsBundle::new(ledger, parts));
                 assert_eq!(inserted.map_err(Error::from), model.insert(entity, &new));
             }
             Operation::Take(pick, kind) => {
                 let entity = model.pick(pick);
-                let taken = with_type!(kind, T => world.take::<(T,)>(entity).map(|(old,)| old.value()));
+                let taken =
+                    with_type!(kind, T => world.take::<(T,)>(entity).map(|(old,)| old.value()));
                 assert_eq!(taken, model.remove(entity, kind));
             }
             Operation::Write(pick, kind, value) => {
