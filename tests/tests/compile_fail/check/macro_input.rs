@@ -80,6 +80,7 @@ world! { #[repr(packed)] struct Unaligned {} }
 
 // A queued bundle holds nothing but components, so it is `Send` if its world is.
 // expect: pattern requires `..`
+// expect: missing field `text`
 #[derive(Bundle)] #[rewrite::to(struct Laden { at: Position, text: std::rc::Rc<str> })] struct Laden { at: Position }
 
 // Uses of the mistaken structs add no errors.

@@ -21,9 +21,9 @@ schedule! { struct Closure for Game { || {} } }
 schedule! { struct Unknown for Game { first.before(second) } }
 // expect: expected `parallel(..)`
 schedule! { struct NoArguments for Game { each.parallel } }
-// expect: expected the name of a system that returns `bool`
-schedule! { struct Negated for Game { first.run_if(!always) } }
-// expect: `run_if` takes one condition
+// expect: expected a system that returns `bool`
+schedule! { struct NoCondition for Game { first.run_if() } }
+// expect: this takes one condition
 schedule! { struct TwoConditions for Game { first.run_if(always, always) } }
 // expect: `second` is not listed before `first`
 schedule! { struct Backwards for Game { first.after(second), second } }
