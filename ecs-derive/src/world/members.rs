@@ -163,6 +163,7 @@ impl Members<'_> {
                 self.ecs_at(state),
                 place(&resources[resources.len() - from_end], &variant, &field),
             );
+            let generics = located(&generics, at(ty));
             let first =
                 value.as_ref().map_or_else(|| default_value(&ecs, ty), |value| quote!(#value));
             quote_spanned! {at(ty)=>
@@ -185,7 +186,9 @@ impl Members<'_> {
                     Role::Link(link) => (&**link, quote!(relation::LinkIn)),
                     _ => (&entry.ty, quote!(In)),
                 };
-                let name = located(name, at(ty));
+                let (name, generics) = (located(name, at(ty)), located(&generics, at(ty)));
+                let [generics, world, index] =
+                    [generics, world.clone(), index].map(|tokens| with_advice(tokens, ty));
                 quote_spanned! {at(ty)=>
                     unsafe impl #generics #ecs::#name<#world> for #ty {
                         const INDEX: #usize = #index;
@@ -195,6 +198,7 @@ impl Members<'_> {
         );
         let shared = |entry: &Entry, name: TokenStream, ty: &Type, variant: Ident, field: Ident| {
             let (ecs, place) = (self.ecs_at(entry), place(entry, &variant, &field));
+            let generics = located(&generics, at(&entry.ty));
             quote_spanned!(at(&entry.ty)=> unsafe impl #generics #ecs::#name<#world> for #ty { #place })
         };
         let resources = &resources[..resources.len() - states.len()];
@@ -315,6 +319,21 @@ impl Members<'_> {
         });
         quote!(__Shared { #(#channels,)* #(#groups,)* #(#values,)* })
     }
+}
+
+/// Renames `__W` if `ty` may be built in, which a group cannot list. A macro cannot tell that type
+/// from a namesake, and this name is the only part of the compiler's refusal that it can word.
+fn with_advice(tokens: TokenStream, ty: &Type) -> TokenStream {
+    if !last_segment(ty).is_some_and(|last| last.ident == "ChildOf" || last.ident == "Name") {
+        return tokens;
+    }
+    let rename = |token| match token {
+        TokenTree::Ident(name) if name == "__W" => {
+            Ident::new("__ListBuiltInComponentsInTheWorld", name.span()).into()
+        }
+        other => other,
+    };
+    tokens.into_iter().map(rename).collect()
 }
 
 fn default_value(ecs: &TokenStream, ty: &Type) -> TokenStream {
