@@ -31,31 +31,42 @@ pub fn derive(input: &DeriveInput) -> Expansion {
         [parse_quote!(__W: #ecs::Schema)],
         types.iter().map(|ty| quote!(#ty: #take)),
     );
+    let (own_parameters, _, own_where_clause) = record.generics.split_for_impl();
+    let of_each_type = |name| {
+        let of = |ty| quote!(<#ty as #ecs::__private::#name<__W, <#ty as #bundle>::Shape>>);
+        types.iter().map(of).collect::<Vec<_>>()
+    };
+    let (unpack, repack) = (of_each_type(quote!(Unpack)), of_each_type(quote!(Repack)));
     Ok(quote! {
         #errors
 
         #[automatically_derived]
-        impl #take_parameters #take for #name #arguments #take_where_clause {
+        impl #own_parameters #ecs::__private::Shaped for #name #arguments #own_where_clause {
+            type Shape = #ecs::__private::Composite;
+        }
+
+        #[automatically_derived]
+        impl #take_parameters #ecs::__private::Repack<__W> for #name #arguments #take_where_clause {
             fn find(__entity: &#ecs::__private::Giver<'_, __W>) -> ::core::option::Option<#ecs::Signature<__W>> {
-                ::core::option::Option::Some(#ecs::Signature::EMPTY #(.union(<#types as #take>::find(__entity)?))*)
+                ::core::option::Option::Some(#ecs::Signature::EMPTY #(.union(#repack::find(__entity)?))*)
             }
 
             fn take(__entity: &mut #ecs::__private::Giver<'_, __W>) -> ::core::option::Option<Self> {
-                ::core::option::Option::Some(Self { #(#members: <#types as #take>::take(__entity)?),* })
+                ::core::option::Option::Some(Self { #(#members: #repack::take(__entity)?),* })
             }
         }
 
         #[automatically_derived]
-        unsafe impl #parameters #bundle for #name #arguments #where_clause {
+        unsafe impl #parameters #ecs::__private::Unpack<__W> for #name #arguments #where_clause {
             const ACCESS: #ecs::__private::Access =
-                #ecs::__private::Access::all(&[#(<#types as #bundle>::ACCESS),*]);
+                #ecs::__private::Access::all(&[#(#unpack::ACCESS),*]);
             // A `Drop` of the struct's own, which only `Copy` fields allow, would run in `unpack`.
-            const UNIFORM: ::core::primitive::bool = true #(&& <#types as #bundle>::UNIFORM)*
+            const UNIFORM: ::core::primitive::bool = true #(&& #unpack::UNIFORM)*
                 && (!::core::mem::needs_drop::<Self>() #(|| ::core::mem::needs_drop::<#types>())*);
 
             #[inline]
             fn kind(&self) -> ::core::primitive::u64 {
-                0_u64 #(.wrapping_add(<#types as #bundle>::kind(&self.#members)))*
+                0_u64 #(.wrapping_add(#unpack::kind(&self.#members)))*
             }
 
             #[inline]
@@ -63,19 +74,19 @@ pub fn derive(input: &DeriveInput) -> Expansion {
                 &self,
                 __visit: &mut impl ::core::ops::FnMut(::core::primitive::usize, &dyn ::core::any::Any),
             ) {
-                #(<#types as #bundle>::show_wired(&self.#members, __visit);)*
+                #(#unpack::show_wired(&self.#members, __visit);)*
             }
 
             #[inline]
             fn descendant_count(&self) -> ::core::primitive::usize {
-                0 #(+ <#types as #bundle>::descendant_count(&self.#members))*
+                0 #(+ #unpack::descendant_count(&self.#members))*
             }
 
             #[inline]
             fn unpack(self, __sink: &mut impl #ecs::__private::Sink<__W>) {
                 // An attribute macro below the derive may have added a field that is no component.
                 let Self { #(#members: _),* } = self;
-                #(<#types as #bundle>::unpack(self.#members, __sink);)*
+                #(#unpack::unpack(self.#members, __sink);)*
             }
         }
     })

@@ -14,7 +14,8 @@ use crate::entity::Entity;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a component",
     label = "not a component",
-    note = "add `#[derive(Component)]` to `{Self}`, or take it as `Res<{Self}>` if it is a resource"
+    note = "a component is a type of your own with `#[derive(Component)]`, which may wrap another crate's type",
+    note = "nothing else is taken with `&`: a resource is `Res<T>` or `ResMut<T>`, the world is `Exclusive<W>`, and `Entity`, `Query` and `Commands` are taken by value"
 )]
 pub unsafe trait Component: Sized + 'static {
     /// `()` for a plain component, else the type that implements `Wired`.
@@ -48,6 +49,20 @@ pub unsafe trait Component: Sized + 'static {
     /// Replaces the handles in those of its fields that implement `EntityFields`.
     #[doc(hidden)]
     fn __map_handles(&mut self, _map: &mut dyn FnMut(Entity) -> Entity) {}
+}
+
+/// `T`, once it is known to be a component. A bound on this is not looked at until then, so the
+/// compiler does not ask for a world to list a type that cannot be listed.
+pub type IfComponent<T> = <<T as Component>::Wiring as Then<T>>::Type;
+
+/// Gives `T`, but only when `Self` is known.
+pub trait Then<T> {
+    /// `T`.
+    type Type;
+}
+
+impl<Known, T> Then<T> for Known {
+    type Type = T;
 }
 
 /// What the types of a component's fields say of entity handles.

@@ -8,8 +8,8 @@ mod links;
 mod name;
 
 pub use child_of::ChildOf;
-pub(crate) use component::Need;
 pub use component::{Component, Field, Form, Handles, Indexed, Misuse, Relation, hash_key};
+pub(crate) use component::{IfComponent, Need};
 #[cfg(feature = "serde")]
 pub(crate) use entity_fields::DeadHandles;
 pub use entity_fields::EntityFields;

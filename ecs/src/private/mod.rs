@@ -38,4 +38,5 @@ pub use crate::storage::{
     Observer, Requirement, Route, observed, observer_count, sorted_observers,
 };
 pub use crate::system::{observer, route};
+pub use crate::world::{Composite, Repack, Shaped, Unpack};
 pub use crate::world::{Giver, Requirer, Requires, Sink, Store, signature_of};

@@ -85,7 +85,8 @@ pub type BlockOf<P> = <<P as SystemParam>::Fetch as Fetch>::Block;
     message = "the world `{W}` cannot supply `{Self}`",
     label = "cannot be fetched from `{W}`",
     note = "components are taken as `&T` or `&mut T`, and resources as `Res<T>` or `ResMut<T>`",
-    note = "each must be listed in the `world!` that declares `{W}`"
+    note = "each is listed in `world!`; in generic code, ask for it with `where T: In<W>` or the like",
+    note = "`Commands<W>` and `Exclusive<W>` name the world that the system runs on"
 )]
 pub unsafe trait SystemParamIn<W, C: ?Sized = ()>: SystemParam {
     #[doc(hidden)]

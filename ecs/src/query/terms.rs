@@ -6,7 +6,7 @@ use super::param::{BlockOf, Env, Fetch, SystemParam, SystemParamIn};
 use super::select::{AnyOf, Except, Optional};
 use super::tracked::Mut;
 use crate::access::{Access, Mode, Use};
-use crate::component::{Component, Misuse, Need};
+use crate::component::{Component, IfComponent, Misuse, Need};
 use crate::entity::{BLOCK, Entity};
 use crate::schema::In;
 use crate::storage::Block;
@@ -115,7 +115,10 @@ unsafe impl<T: Component> SystemParam for &T {
 }
 
 // SAFETY: it reads `T` alone.
-unsafe impl<W, C: ?Sized, T: In<W>> SystemParamIn<W, C> for &T {
+unsafe impl<W, C: ?Sized, T: Component> SystemParamIn<W, C> for &T
+where
+    IfComponent<T>: In<W>,
+{
     const ACCESS: Access = read_access::<W, T>().needing::<T>(Need::Reference);
 
     #[inline(always)]
@@ -169,7 +172,10 @@ unsafe impl<T: Component> SystemParam for Mut<'_, T> {
 macro_rules! writers {
     ($($term:ty),*) => {$(
         // SAFETY: it writes `T` alone.
-        unsafe impl<'a, W, C: ?Sized, T: In<W>> SystemParamIn<W, C> for $term {
+        unsafe impl<'a, W, C: ?Sized, T: Component> SystemParamIn<W, C> for $term
+        where
+            IfComponent<T>: In<W>,
+        {
             const ACCESS: Access = write_access::<W, T>().needing::<T>(Need::MutableReference);
 
             #[inline(always)]
@@ -297,10 +303,24 @@ unsafe impl<T: Component> SliceData for &mut T {
     }
 }
 
+/// [`In`], with the advice that suits a filter. Nothing else is asked of a filter's parameter, so a
+/// mistake gives one message.
+#[diagnostic::on_unimplemented(
+    message = "the world `{W}` has no component `{Self}`",
+    label = "filters by `{Self}`",
+    note = "a filter names one component, without `&`: for two, write `(With<A>, With<B>)`",
+    note = "a component derives `Component`, and is listed under `components` in `world!`",
+    note = "in `systems!` or generic code, ask for it with `where T: In<W>`"
+)]
+pub trait FilterIn<W>: In<W> {}
+
+#[diagnostic::do_not_recommend]
+impl<W, T: In<W>> FilterIn<W> for T {}
+
 macro_rules! component_filter {
     ($filter:ident, $mode:ident, [$($need:ident)?], $fetch:ty, |$env:ident, $column:ident| $new:expr) => {
         // SAFETY: the item holds nothing.
-        unsafe impl<T: Component> SystemParam for $filter<T> {
+        unsafe impl<T> SystemParam for $filter<T> {
             type Item<'w> = Self;
             type State = ();
             type Fetch = $fetch;
@@ -312,7 +332,7 @@ macro_rules! component_filter {
         }
 
         // SAFETY: the access names the one column that it looks at.
-        unsafe impl<W, C: ?Sized, T: In<W>> SystemParamIn<W, C> for $filter<T> {
+        unsafe impl<W, C: ?Sized, T: FilterIn<W>> SystemParamIn<W, C> for $filter<T> {
             const ACCESS: Access = Access::component(T::INDEX, Mode::$mode)$(.needing::<T>(Need::$need))?;
 
             #[inline(always)]
@@ -324,7 +344,7 @@ macro_rules! component_filter {
         }
 
         // SAFETY: it writes nothing.
-        unsafe impl<T: Component> QueryFilter for $filter<T> {}
+        unsafe impl<T> QueryFilter for $filter<T> {}
     };
 }
 

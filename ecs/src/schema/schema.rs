@@ -90,8 +90,8 @@ pub unsafe trait Schema: Sized + 'static {
 #[diagnostic::on_unimplemented(
     message = "the world `{W}` has no component `{Self}`",
     label = "needs the component `{Self}`",
-    note = "list `{Self}` under `components` in the `world!` that declares `{W}`",
-    note = "`&T` and `&mut T` ask for a component: a resource is `Res<T>`, and the whole world `Exclusive<{W}>`"
+    note = "a component is one type, named without `&`, that derives `Component` and is listed under `components` in `world!`",
+    note = "in `systems!` or generic code, ask for it with `where T: In<W>`"
 )]
 pub unsafe trait In<W>: Component {
     /// The component's column, and its bit in a signature.
@@ -108,7 +108,8 @@ pub unsafe trait In<W>: Component {
 #[diagnostic::on_unimplemented(
     message = "the world `{W}` has no links of the type `{Self}`",
     label = "needs the links `{Self}`",
-    note = "list `{Self}` under `links` in the `world!` that declares `{W}`"
+    note = "a type of link is listed under `links` in `world!`",
+    note = "in `systems!` or generic code, ask for it with `where T: LinkIn<W>`"
 )]
 pub unsafe trait LinkIn<W>: Sized + 'static {
     #[doc(hidden)]
@@ -135,7 +136,8 @@ unsafe impl<W, T: 'static> Wired<W> for Links<T> {
 #[diagnostic::on_unimplemented(
     message = "the world `{W}` has no state `{Self}`",
     label = "needs the state `{Self}`",
-    note = "list `{Self}` under `states` in the `world!` that declares `{W}`"
+    note = "a state is listed under `states` in `world!`",
+    note = "in `systems!` or generic code, ask for it with `where T: StateIn<W>`"
 )]
 pub unsafe trait StateIn<W>: Clone + PartialEq + 'static {
     /// That of its `State`.
@@ -173,7 +175,8 @@ unsafe impl<W, S: StateIn<W>> In<W> for DespawnOnExit<S> {
 #[diagnostic::on_unimplemented(
     message = "the world `{W}` has no resource `{Self}`",
     label = "needs the resource `{Self}`",
-    note = "list `{Self}` under `resources` in the `world!` that declares `{W}`"
+    note = "a resource is listed under `resources` in `world!`; a component is taken as `&T`, and a state as `Res<State<T>>`",
+    note = "in `systems!` or generic code, ask for it with `where T: ResourceIn<W>`"
 )]
 pub unsafe trait ResourceIn<W>: Sized + 'static {
     #[doc(hidden)]
@@ -190,7 +193,8 @@ pub unsafe trait ResourceIn<W>: Sized + 'static {
 #[diagnostic::on_unimplemented(
     message = "the world `{W}` has no event `{Self}`",
     label = "needs the event `{Self}`",
-    note = "list `{Self}` under `events` in the `world!` that declares `{W}`"
+    note = "an event is listed under `events` in `world!`",
+    note = "in `systems!` or generic code, ask for it with `where T: EventIn<W>`"
 )]
 pub unsafe trait EventIn<W>: Sized + 'static {
     #[doc(hidden)]

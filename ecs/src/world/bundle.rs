@@ -7,7 +7,7 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use crate::access::{Access, Mode, Presence};
-use crate::component::{ChildOf, Component};
+use crate::component::{ChildOf, Component, IfComponent};
 use crate::schema::{In, Schema, Signature, check_bundle};
 use crate::storage::ComponentInfo;
 use crate::util::tuples::for_tuples;
@@ -22,9 +22,52 @@ use crate::util::tuples::for_tuples;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a component or bundle of the world `{W}`",
     label = "`{W}` cannot store this",
-    note = "every component in it needs `#[derive(Component)]`, and an entry under `components` in the `world!` that declares `{W}`"
+    note = "a component is passed by value, has `#[derive(Component)]`, and is listed under `components` in `world!`",
+    note = "in generic code, ask for it with `where T: In<W>`"
 )]
-pub unsafe trait Bundle<W>: Sized + 'static {
+pub unsafe trait Bundle<W>: Unpack<W, <Self as Bundle<W>>::Shape> {
+    #[doc(hidden)]
+    type Shape;
+}
+
+// SAFETY: `Unpack` makes the promises.
+unsafe impl<W, B: Shaped + Unpack<W, B::Shape>> Bundle<W> for B {
+    type Shape = B::Shape;
+}
+
+/// Tells a component from the other bundles, in any world.
+///
+/// Where two impls could apply to a type and both fail, the compiler blames that type. An impl of
+/// `Bundle` for every component would be the second for each tuple. With the shape only one
+/// applies, so the compiler goes on to the part that is at fault.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a component or bundle",
+    label = "an entity cannot have this",
+    note = "pass a value, not a reference, of a type that has `#[derive(Component)]` or `#[derive(Bundle)]`",
+    note = "another crate's type goes inside a component of your own"
+)]
+pub trait Shaped {
+    /// `Alone` or `Composite`.
+    type Shape;
+}
+
+/// The shape of a component.
+pub struct Alone;
+
+/// The shape of any other bundle.
+pub struct Composite;
+
+#[diagnostic::do_not_recommend]
+impl<T: Component> Shaped for T {
+    type Shape = Alone;
+}
+
+/// What a [`Bundle`] of the shape `S` does.
+///
+/// # Safety
+///
+/// Only this crate and its derives may implement this trait.
+pub unsafe trait Unpack<W, S = Composite>: Sized + 'static {
     /// A write for each component that it may have.
     #[doc(hidden)]
     const ACCESS: Access;
@@ -88,7 +131,10 @@ pub const fn signature_of<W: Schema, B: Bundle<W>>() -> Signature<W> {
 }
 
 // SAFETY: the one component is what is declared and what is unpacked.
-unsafe impl<W: Schema, T: Component + In<W>> Bundle<W> for T {
+unsafe impl<W: Schema, T: Component> Unpack<W, Alone> for T
+where
+    IfComponent<T>: In<W>,
+{
     const ACCESS: Access = Access::component(T::INDEX, Mode::Write);
     const UNIFORM: bool = W::INFO.components[T::INDEX].wiring.is_none();
 
@@ -99,7 +145,7 @@ unsafe impl<W: Schema, T: Component + In<W>> Bundle<W> for T {
 
     #[inline(always)]
     fn show_wired(&self, visit: &mut impl FnMut(usize, &dyn Any)) {
-        if !<Self as Bundle<W>>::UNIFORM {
+        if !<Self as Unpack<W, Alone>>::UNIFORM {
             visit(T::INDEX, self);
         }
     }
@@ -110,8 +156,12 @@ unsafe impl<W: Schema, T: Component + In<W>> Bundle<W> for T {
     }
 }
 
+impl<B> Shaped for Option<B> {
+    type Shape = Composite;
+}
+
 // SAFETY: it has at most the inner components, and does not claim to be uniform.
-unsafe impl<W, B: Bundle<W>> Bundle<W> for Option<B> {
+unsafe impl<W, B: Bundle<W>> Unpack<W> for Option<B> {
     const ACCESS: Access = Access::maybe(&B::ACCESS);
     const UNIFORM: bool = false;
 
@@ -140,9 +190,13 @@ unsafe impl<W, B: Bundle<W>> Bundle<W> for Option<B> {
 
 macro_rules! tuple {
     ($($name:ident $field:tt)*) => {
+        impl<$($name),*> Shaped for ($($name,)*) {
+            type Shape = Composite;
+        }
+
         // SAFETY: it has exactly the components of its members.
         #[allow(unused_variables, reason = "the empty tuple")]
-        unsafe impl<W, $($name: Bundle<W>),*> Bundle<W> for ($($name,)*) {
+        unsafe impl<W, $($name: Bundle<W>),*> Unpack<W> for ($($name,)*) {
             const ACCESS: Access = Access::all(&[$($name::ACCESS),*]);
             const UNIFORM: bool = true $(&& $name::UNIFORM)*;
 
@@ -289,8 +343,12 @@ impl<W: Schema> Sink<W> for EntityBuilder<W> {
     }
 }
 
+impl<W: Schema> Shaped for EntityBuilder<W> {
+    type Shape = Composite;
+}
+
 // SAFETY: it declares nothing and does not claim to be uniform.
-unsafe impl<W: Schema> Bundle<W> for EntityBuilder<W> {
+unsafe impl<W: Schema> Unpack<W> for EntityBuilder<W> {
     const ACCESS: Access = Access::NONE;
     const UNIFORM: bool = false;
 
@@ -345,8 +403,12 @@ impl<B> FromIterator<B> for Children<B> {
 
 macro_rules! children {
     ($($name:ident, |$this:ident| $all:expr;)+) => {$(
+        impl<B> Shaped for $name<B> {
+            type Shape = Composite;
+        }
+
         // SAFETY: it declares nothing, does not claim to be uniform, and holds only bundles.
-        unsafe impl<W: Schema, B: Bundle<W>> Bundle<W> for $name<B>
+        unsafe impl<W: Schema, B: Bundle<W>> Unpack<W> for $name<B>
         where
             ChildOf: In<W>,
         {
@@ -365,7 +427,7 @@ macro_rules! children {
             }
 
             fn unpack(self, sink: &mut impl Sink<W>) {
-                const { check_bundle(&<(B, ChildOf) as Bundle<W>>::ACCESS, W::INFO) };
+                const { check_bundle(&<(B, ChildOf) as Unpack<W>>::ACCESS, W::INFO) };
                 let $this = self.0;
                 $all.into_iter().for_each(|child| sink.put_child(ChildOf::INDEX, child));
             }

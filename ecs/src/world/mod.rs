@@ -20,13 +20,15 @@ mod world;
 mod writer;
 
 pub(crate) use bulk::Selection;
-pub use bundle::{Bundle, Child, Children, EntityBuilder, Sink, signature_of};
+pub use bundle::{
+    Bundle, Child, Children, Composite, EntityBuilder, Shaped, Sink, Unpack, signature_of,
+};
 pub use linking::Linking;
 pub use requirements::{Requirer, Requires};
 pub use spawned::Spawned;
 pub(crate) use store::full;
 pub use store::{ColumnStats, Store};
-pub use take::{Giver, Take};
+pub use take::{Giver, Repack, Take};
 pub use trees::Trees;
 pub use triggers::Triggers;
 pub use world::World;

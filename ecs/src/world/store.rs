@@ -6,7 +6,7 @@ use core::fmt;
 use core::marker::PhantomData;
 use core::ptr::{self, NonNull};
 
-use super::bundle::{Bundle, EntityBuilder, Part, Sink};
+use super::bundle::{Alone, EntityBuilder, Part, Sink, Unpack};
 use super::requirements::{Requirer, Requires};
 use super::writer::Living;
 use crate::component::{Form, Indexed, Name};
@@ -159,7 +159,7 @@ impl<W: Schema> Store<W> {
     #[inline(always)]
     pub(super) fn put<T: In<W>>(&mut self, to: &Living, value: T) {
         let Insertion { at, is_new, .. } = to.0;
-        if <T as Bundle<W>>::UNIFORM || self.raw().prepare_insert(T::INDEX, to.0, &value) {
+        if <T as Unpack<W, Alone>>::UNIFORM || self.raw().prepare_insert(T::INDEX, to.0, &value) {
             let (column, edit) = self.core_mut().edit(T::INDEX);
             // SAFETY: it is `T`'s column, and the entity is alive.
             if unsafe { column.insert(at.slot, value, edit) }.is_none() && !is_new {
@@ -181,14 +181,14 @@ impl<W: Schema> Store<W> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn remove<T: In<W>>(&mut self, entity: Entity) -> Option<T> {
         let at = self.core().entities.locate(entity)?;
-        if !<T as Bundle<W>>::UNIFORM {
+        if !<T as Unpack<W, Alone>>::UNIFORM {
             self.find::<T>(entity)?;
             self.raw().prepare_remove([T::INDEX].into_iter(), at);
         }
         let (column, edit) = self.core_mut().edit(T::INDEX);
         // SAFETY: it is `T`'s column.
         let value = unsafe { column.remove(at, edit) };
-        if !<T as Bundle<W>>::UNIFORM {
+        if !<T as Unpack<W, Alone>>::UNIFORM {
             self.raw().finish_edit();
         }
         value

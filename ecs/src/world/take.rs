@@ -1,8 +1,7 @@
 //! Taking a bundle back from an entity.
 
-use super::bundle::Bundle;
+use super::bundle::{Alone, Bundle, Composite};
 use super::store::Store;
-use crate::component::Component;
 use crate::entity::{Entity, Located};
 use crate::schema::{In, Schema, Signature};
 use crate::util::tuples::for_tuples;
@@ -13,7 +12,16 @@ use crate::util::tuples::for_tuples;
     message = "`{Self}` cannot be taken from an entity of the world `{W}`",
     note = "it must be made of components that `{W}` lists"
 )]
-pub trait Take<W: Schema>: Bundle<W> {
+pub trait Take<W: Schema>: Bundle<W> + Repack<W, <Self as Bundle<W>>::Shape> {}
+
+impl<W: Schema, B: Bundle<W> + Repack<W, B::Shape>> Take<W> for B {}
+
+/// What a [`Take`] of the shape `S` does.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be taken from an entity",
+    note = "take a component, or an `Option`, a tuple or a derived bundle of components"
+)]
+pub trait Repack<W: Schema, S = Composite>: Sized {
     /// The components to take, unless the entity lacks one that is needed.
     #[doc(hidden)]
     fn find(entity: &Giver<'_, W>) -> Option<Signature<W>>;
@@ -42,7 +50,7 @@ impl<W: Schema> Store<W> {
     }
 }
 
-impl<W: Schema, T: Component + In<W>> Take<W> for T {
+impl<W: Schema, T: In<W>> Repack<W, Alone> for T {
     fn find(entity: &Giver<'_, W>) -> Option<Signature<W>> {
         entity.store.core().columns[T::INDEX]
             .has(entity.at.slot)
@@ -55,7 +63,7 @@ impl<W: Schema, T: Component + In<W>> Take<W> for T {
     }
 }
 
-impl<W: Schema, B: Take<W>> Take<W> for Option<B> {
+impl<W: Schema, B: Take<W>> Repack<W> for Option<B> {
     fn find(entity: &Giver<'_, W>) -> Option<Signature<W>> {
         B::find(entity).or(Some(Signature::EMPTY))
     }
@@ -68,7 +76,7 @@ impl<W: Schema, B: Take<W>> Take<W> for Option<B> {
 macro_rules! tuple {
     ($($name:ident $field:tt)*) => {
         #[allow(unused_variables, reason = "the empty tuple")]
-        impl<W: Schema, $($name: Take<W>),*> Take<W> for ($($name,)*) {
+        impl<W: Schema, $($name: Take<W>),*> Repack<W> for ($($name,)*) {
             fn find(entity: &Giver<'_, W>) -> Option<Signature<W>> {
                 Some(Signature::EMPTY $(.union($name::find(entity)?))*)
             }

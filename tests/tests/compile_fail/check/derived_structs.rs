@@ -61,6 +61,6 @@ struct Ball {
 }
 
 fn main() {
-    // expect: `Ball` is not a component or bundle of the world `Game`
+    // expect: the world `Game` has no component `Velocity`
     Game::new().spawn(Ball { position: Position(0.0), velocity: Velocity(0.0) });
 }

@@ -7,6 +7,8 @@ struct Velocity(f32);
 #[derive(Default)]
 struct Gravity(f32);
 struct Hit;
+#[derive(Bundle)]
+struct Ball(Position, Velocity);
 
 world! { struct Game { components: [Position] } }
 
@@ -34,7 +36,7 @@ schedule! { struct Condition for Game { idle.run_if(is_hit) } }
 fn main() {
     let mut game = Game::new();
     PerEntity::new().run(&mut game);
-    // expect: `(Position, Velocity)` is not a component or bundle of the world `Game`
+    // expect: the world `Game` has no component `Velocity`
     let ball = game.spawn((Position(0.0), Velocity(1.0)));
     // expect: the world `Game` has no component `Velocity`
     game.get::<Velocity>(ball);
@@ -46,9 +48,33 @@ fn main() {
     game.send(Hit);
     // expect: the world `Game` has no component `Velocity`
     game.run(movement);
+    // expect: the world `Game` has no component `Velocity`
+    _ = game.insert(ball, (Position(0.0), Some(Velocity(1.0))));
+    // expect: the world `Game` has no component `Velocity`
+    game.take::<(Position, Velocity)>(ball);
+    // expect: the world `Game` has no component `Velocity`
+    game.spawn(Ball(Position(0.0), Velocity(1.0)));
 }
 
 fn launch(mut commands: Commands<Game>) {
     // expect: `Velocity` is not a component or bundle of the world `Game`
     commands.spawn(Velocity(1.0));
 }
+
+fn halt(mut commands: Commands<Game>, ball: Entity) {
+    // expect: the world `Game` has no component `Velocity`
+    commands.remove::<(Position, Velocity)>(ball);
+}
+
+fn place<W: World>(world: &mut W) {
+    // expect: ask for it with `where T: In<W>`
+    world.spawn((Position(0.0),));
+}
+
+fn count<W: World>(world: &mut W) {
+    // expect: ask for it with `where T: In<W>`
+    world.query::<&Position>();
+}
+
+// expect: ask for it with `where T: ResourceIn<W>`
+systems! { struct Falling for W where Position: In<W> { fall } }

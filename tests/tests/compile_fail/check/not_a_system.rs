@@ -16,7 +16,7 @@ fn by_value(_: Position) {}
 schedule! { struct ByValue for Game { by_value } }
 
 fn whole_world(_: &mut Game) {}
-// expect: `Exclusive<Game>`
+// expect: the world is `Exclusive<W>`
 schedule! { struct WholeWorld for Game { whole_world } }
 
 fn other_world(_: Commands<Editor>) {}
