@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 root=$PWD
 target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
 host=$(rustc --print host-tuple)
-libraries=(-p ecs -p ecs-derive -p ecs-egui -p ecs-lua)
+libraries=(-p ecs -p ecs-derive -p ecs-egui -p ecs-lua -p ecs-net)
 minimum_rust=$(sed -n 's/^rust-version = "\(.*\)"$/\1/p' Cargo.toml)
 skipped=77
 

@@ -52,6 +52,7 @@
 /// | Attribute | Where | What it does |
 /// |---|---|---|
 /// | `#[rollback]` | The struct | Enables [snapshots](crate::rollback). |
+/// | `#[watch]` | The struct | Enables a [`Watch`](crate::inspect::Watch), as `#[rollback]` does too. A group passes it on to its worlds. |
 /// | `#[rollback(skip)]` | Any entry | Leaves it out of snapshots. |
 /// | `#[cfg(..)]` | Any entry | Lists it only under that condition. |
 /// | `#[data]` | A resource | Opts it in to saves and access by name. It must derive `Data`. |

@@ -18,10 +18,10 @@ pub fn derive(input: &DeriveInput) -> Expansion {
 }
 
 /// Takes `#[rollback]` off a declaration, and says whether it was there.
-pub fn take_mark(attributes: &mut Vec<Attribute>, errors: &mut Errors) -> bool {
-    let marks: Vec<_> = attributes.extract_if(.., |a| a.path().is_ident("rollback")).collect();
+pub fn take_mark(name: &str, attributes: &mut Vec<Attribute>, errors: &mut Errors) -> bool {
+    let marks: Vec<_> = attributes.extract_if(.., |a| a.path().is_ident(name)).collect();
     for mark in marks.iter().filter(|mark| !matches!(mark.meta, Meta::Path(_))) {
-        errors.add(mark, "`#[rollback]` takes no arguments here");
+        errors.add(mark, format!("`#[{name}]` takes no arguments here"));
     }
     for mark in marks.iter().skip(1) {
         errors.push(given_twice(mark.path()));

@@ -18,7 +18,7 @@ pub fn schedule(input: TokenStream) -> Expansion {
     if let Some(clause) = declaration.where_clause.take() {
         errors.add(clause, "a schedule is for one world: use `systems!` for a set that names none");
     }
-    let rollback = rollback::take_mark(&mut declaration.attributes, &mut errors)
+    let rollback = rollback::take_mark("rollback", &mut declaration.attributes, &mut errors)
         .then(|| rollback::schedule(&declaration.ecs, &declaration.name));
     validate(&mut declaration, &mut errors);
     let schedule = expand::schedule(&declaration);

@@ -9,7 +9,7 @@ use super::observers;
 use crate::tokens::{at, located};
 
 pub fn expand(declaration: &Declaration) -> TokenStream {
-    let Declaration { ecs, attributes, visibility, name, components, .. } = declaration;
+    let Declaration { ecs, attributes, visibility, name, components, watch, .. } = declaration;
     let private = quote!(#ecs::__private);
     let members = Members { declaration, owner: Owner::Group };
     let (items, shared_value) = (members.items(), members.shared_value());
@@ -52,6 +52,7 @@ pub fn expand(declaration: &Declaration) -> TokenStream {
                 const COMPONENT_COUNT: ::core::primitive::usize = __ComponentIndex::End as ::core::primitive::usize;
                 const SHARED: &'static [#private::SharedInfo] = #shared_rows;
                 const ABILITIES: &'static [#private::Abilities] = #ability_rows;
+                const IS_WATCHED: ::core::primitive::bool = #watch;
 
                 fn shared() -> __Shared {
                     #shared_value

@@ -88,7 +88,7 @@ fn includes(declaration @ Declaration { ecs, name, groups, .. }: &Declaration) -
 }
 
 fn schema(members: &Members<'_>) -> TokenStream {
-    let Declaration { ecs, name, groups, rollback, .. } = members.declaration;
+    let Declaration { ecs, name, groups, rollback, watch, .. } = members.declaration;
     let (private, name_text) = (quote!(#ecs::__private), name.to_string());
     // The world's own rows, followed by those of its groups.
     let table = |own: TokenStream, count: TokenStream, source: TokenStream, table: TokenStream| {
@@ -118,6 +118,8 @@ fn schema(members: &Members<'_>) -> TokenStream {
         members.declaration,
         |group| quote!(<#group as #private::GroupIn<#name>>::STATES),
     );
+    let watched_groups =
+        each_group(members.declaration, |group| quote!(<#group as #private::Group>::IS_WATCHED));
     let copiers = rollback.then(|| {
         let copier = quote!(::core::option::Option<#ecs::rollback::__private::Copier>);
         quote!(const ROLLBACK_COPIERS: &'static [#copier] = __COPIERS;)
@@ -131,7 +133,7 @@ fn schema(members: &Members<'_>) -> TokenStream {
             observers: __OBSERVERS,
             routes: __ROUTES,
             skipped_commands: #private::Probe::<#name>::SKIPPED_COMMANDS,
-            rollback: #rollback,
+            records_writes: #private::any_of(&[#rollback, #watch, #(#watched_groups),*]),
         };
 
         impl #ecs::World for #name {}

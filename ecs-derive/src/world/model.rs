@@ -33,6 +33,8 @@ pub struct Declaration {
     pub where_clause: Option<WhereClause>,
     /// Whether it was marked `#[rollback]`.
     pub rollback: bool,
+    /// Whether it was marked `#[watch]`.
+    pub watch: bool,
 }
 
 /// One type in a list: `#[attribute] argument: Type = value`.
@@ -123,6 +125,7 @@ impl Parse for Declaration {
             world,
             where_clause,
             rollback: false,
+            watch: false,
         })
     }
 }

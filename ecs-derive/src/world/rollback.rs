@@ -11,7 +11,8 @@ use crate::tokens::{at, located};
 
 /// Takes the mark off the declaration, and checks those on its entries.
 pub fn validate(declaration: &mut Declaration, errors: &mut Errors) {
-    declaration.rollback = crate::rollback::take_mark(&mut declaration.attributes, errors);
+    declaration.rollback =
+        crate::rollback::take_mark("rollback", &mut declaration.attributes, errors);
     let Declaration {
         name, components, resources, events, groups, links, states, rollback, ..
     } = &*declaration;

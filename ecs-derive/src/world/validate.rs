@@ -16,6 +16,7 @@ use crate::tokens::{at, display, located};
 
 pub fn validate(declaration: &mut Declaration, errors: &mut Errors) {
     super::rollback::validate(declaration, errors);
+    declaration.watch = crate::rollback::take_mark("watch", &mut declaration.attributes, errors);
     let Declaration {
         ecs,
         attributes,

@@ -24,6 +24,7 @@ mod component;
 mod handle;
 mod next_step;
 mod resource;
+mod watch;
 
 use crate::entity::{BLOCK, Entity, Slot};
 use crate::world::{Store, World};
@@ -32,6 +33,7 @@ pub use component::AnyComponent;
 pub(crate) use handle::handle_traits;
 pub use next_step::NextStep;
 pub use resource::AnyResource;
+pub use watch::Watch;
 
 /// The number of slots in a block. An entity's block is its index divided by this.
 pub const BLOCK_SLOTS: usize = BLOCK;

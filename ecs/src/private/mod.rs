@@ -40,3 +40,8 @@ pub use crate::storage::{
 pub use crate::system::{observer, route};
 pub use crate::world::{Composite, Repack, Shaped, Unpack};
 pub use crate::world::{Giver, Requirer, Requires, Sink, Store, signature_of};
+
+/// Whether any flag is set. They come as a list, since each may have a `#[cfg]`.
+pub const fn any_of(flags: &[bool]) -> bool {
+    matches!(flags, [first, rest @ ..] if *first || any_of(rest))
+}

@@ -335,6 +335,9 @@ pub unsafe trait Group: 'static {
     /// As in `Schema`.
     const ABILITIES: &'static [Abilities];
 
+    /// Whether it is marked `#[watch]`.
+    const IS_WATCHED: bool;
+
     /// Builds the resources and event channels.
     fn shared() -> Self::Shared;
 }

@@ -51,7 +51,7 @@ pub struct Core<Columns: ?Sized = [Column]> {
 impl<Columns> Core<Columns> {
     pub(crate) fn new(info: &'static WorldInfo, columns: Columns) -> Self {
         Self {
-            entities: Entities::new(info.components.len(), info.rollback),
+            entities: Entities::new(info.components.len(), info.records_writes),
             allocator: Allocator::new(),
             clock: Clock::START,
             info,

@@ -24,7 +24,7 @@ pub struct WorldInfo {
     /// The offset of the channel of `SkippedCommand`s, if the world has one.
     pub skipped_commands: Option<usize>,
     /// Whether columns record which blocks are written.
-    pub rollback: bool,
+    pub records_writes: bool,
 }
 
 impl WorldInfo {

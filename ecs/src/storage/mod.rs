@@ -30,7 +30,7 @@ pub use clock::Tick;
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
 pub(crate) use column::Drain;
 pub use column::{Block, Column, Copier};
-pub(crate) use column::{ChangeTicks, ColumnLayout, Edit};
+pub(crate) use column::{ChangeTicks, ColumnLayout, Edit, SeenBlocks};
 pub(crate) use entities::{BlockHandles, Entities, HandleView};
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
 pub(crate) use export::{ExportedAllocator, ExportedBlock, ExportedPacking, Run};

@@ -216,7 +216,7 @@ impl<W: Schema> Store<W> {
     pub(crate) fn get_mut<T: In<W>>(&mut self, entity: Entity) -> Option<&mut T> {
         assert!(const { !matches!(T::FORM, Form::Fields(_)) });
         let (entry, slot) = self.find::<T>(entity)?;
-        if const { W::INFO.rollback } {
+        if const { W::INFO.records_writes } {
             self.core().columns[T::INDEX].touch(slot.block());
         }
         // SAFETY: the slot is present, and `self` stays borrowed exclusively.

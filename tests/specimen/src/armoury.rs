@@ -26,6 +26,7 @@ struct BurnRate(u8);
 
 group! {
     #[rollback]
+    #[watch]
     pub struct Armoury {
         components: [Fuse],
         resources: [#[track] BurnRate = BurnRate(2)],

@@ -58,7 +58,7 @@ pub struct Column {
 
 impl Column {
     pub(crate) fn new(component: usize, world: &'static WorldInfo) -> Self {
-        let (info, dirty) = (&world.components[component], DirtyBlocks::new(world.rollback));
+        let (info, dirty) = (&world.components[component], DirtyBlocks::new(world.records_writes));
         let is_inert = info.destructor.is_none()
             && info.layout.marks_offset.is_none()
             && !matches!(info.layout.form, Form::Sparse);

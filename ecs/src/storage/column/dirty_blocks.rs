@@ -1,4 +1,4 @@
-//! Which blocks were written, so that snapshots and checksums can skip the rest.
+//! Which blocks were written, so that snapshots, checksums and watches can skip the rest.
 //!
 //! A write only raises its block's flag. Before a copy the flags are sealed into versions. Two
 //! related tables that have the same version for a block have the same contents there.
@@ -11,6 +11,7 @@ use core::sync::atomic::AtomicU8;
 use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
+use super::column::Column;
 use crate::entity::BLOCK;
 use crate::storage::memory::{RegionBuilder, Table};
 use crate::util::bits::{Ones, mask_where};
@@ -25,7 +26,7 @@ const UNHASHED: u8 = 2;
 /// What a write stores.
 const WRITTEN: u8 = UNSEALED | UNHASHED;
 
-/// A flag for each block of a column in a world that declares rollback. In any other there are none.
+/// A flag for each block of a column in a world that records writes. In any other there are none.
 pub(crate) struct DirtyBlocks {
     flags: Table<AtomicU8>,
     history: Option<Box<History>>,
@@ -177,6 +178,26 @@ impl History {
                     self.versions.as_flattened_mut().iter_mut().for_each(|v| *v = (*v).min(1));
                 }
             }
+        }
+    }
+}
+
+/// The versions of a column's blocks at a watch's last look.
+pub(crate) struct SeenBlocks(DirtyBlocks);
+
+impl SeenBlocks {
+    pub(crate) fn new() -> Self {
+        Self(DirtyBlocks::new(true))
+    }
+
+    /// Visits the blocks of a sealed column that may differ from last time.
+    pub(crate) fn catch_up(&mut self, column: &Column, mut visit: impl FnMut(usize)) {
+        let mut differences = Differences::new(&self.0, &column.dirty);
+        if !differences.is_empty(&self.0, &column.dirty) {
+            while let Some(block) = differences.next(&self.0, &column.dirty) {
+                visit(block);
+            }
+            self.0.adopt(&column.dirty);
         }
     }
 }

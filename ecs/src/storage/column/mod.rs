@@ -27,6 +27,7 @@ pub(super) use block::Destructor;
 pub(crate) use change_ticks::{ChangeTicks, Stamps};
 pub use column::Column;
 pub(crate) use column::Edit;
+pub(crate) use dirty_blocks::SeenBlocks;
 pub(super) use dirty_blocks::{Differences, DirtyBlocks};
 #[cfg(any(feature = "json", feature = "postcard", feature = "ron"))]
 pub(crate) use drain::Drain;

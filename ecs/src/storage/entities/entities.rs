@@ -44,7 +44,7 @@ pub struct Entities {
 }
 
 impl Entities {
-    pub(crate) fn new(components: usize, rollback: bool) -> Self {
+    pub(crate) fn new(components: usize, records_writes: bool) -> Self {
         Self {
             generations: Table::new(),
             permutation: Permutation::new(),
@@ -54,7 +54,7 @@ impl Entities {
             signatures: Table::new(),
             signature_words: components.div_ceil(WORD),
             backlog: Backlog::new(),
-            dirty: DirtyBlocks::new(rollback),
+            dirty: DirtyBlocks::new(records_writes),
             has_new_column: AtomicBool::new(false),
             len: 0,
             avx2: has_avx2(),
@@ -112,7 +112,7 @@ impl Entities {
         !self.disabled.is_empty()
     }
 
-    /// Whether the world declares rollback, so that its columns must be told of writes.
+    /// Whether the columns must be told of writes, for snapshots or watches.
     #[inline(always)]
     pub(crate) fn records_writes(&self) -> bool {
         self.dirty.is_kept()

@@ -1,0 +1,54 @@
+//! The transport, on this machine's loopback address.
+
+use std::time::Duration;
+
+use ecs::prelude::*;
+use ecs_net::udp::{
+    ClientAuthentication, ClientLink, ConnectToken, PROTOCOL_ID, ServerAuthentication, ServerLink,
+};
+use ecs_net::{Client, ClientId, Error, Notice, Replicated, Server};
+
+use crate::game::*;
+
+#[test]
+fn a_client_with_a_token_joins_gets_a_large_value_and_hears_why_it_is_dropped() {
+    let (private_key, tick) = ([7; 32], Duration::from_millis(16));
+    let mut socket = ServerLink::bind(
+        ([127, 0, 0, 1], 0).into(),
+        4,
+        ServerAuthentication::Secure { private_key },
+    )
+    .unwrap();
+    let now = std::time::UNIX_EPOCH.elapsed().unwrap();
+    let connect_token = ConnectToken::generate(
+        now,
+        PROTOCOL_ID,
+        300,
+        42,
+        300,
+        vec![socket.address()],
+        None,
+        &private_key,
+    )
+    .unwrap();
+    let mut link = ClientLink::connect(ClientAuthentication::Secure { connect_token }).unwrap();
+
+    let (mut host, mut guest) = (Host::new(), Guest::new());
+    let (mut server, mut client) = (Server::<_, Net>::new(&host), Client::<_, Net>::new(&guest));
+    host.spawn((Replicated, Name::new("x".repeat(20_000))));
+    let end = (0..5000).find_map(|_| {
+        socket.receive(&mut server, tick).unwrap();
+        if guest.query::<&Name>().iter().any(|name| name.as_str().len() == 20_000) {
+            server.disconnect(ClientId(42), "the match is over");
+        }
+        server.tick(&mut host, |_| {}).unwrap();
+        socket.send(&mut server);
+        std::thread::sleep(Duration::from_millis(1));
+        link.receive(&mut client, tick);
+        let outcome = client.tick(&mut guest, Steer::default);
+        link.send(&mut client);
+        outcome.err()
+    });
+    assert_eq!(end, Some(Error::Dropped("the match is over".into())));
+    assert_eq!(server.notices()[0], Notice::Joined(ClientId(42)));
+}
