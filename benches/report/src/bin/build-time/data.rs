@@ -5,7 +5,7 @@ use ecs_bench_harness::{Table, figure, median};
 use ecs_bench_report::workspace;
 
 use crate::EDITS;
-use crate::project::{Program, Project};
+use crate::project::{Edit, Program, Project, Revision};
 
 const COMPONENTS: usize = 300;
 
@@ -27,7 +27,7 @@ impl Program for Game {
         )
     }
 
-    fn source(&self, revision: usize) -> String {
+    fn source(&self, revision: Revision) -> String {
         let each = |count, item: &dyn Fn(usize) -> String| (0..count).map(item).collect::<String>();
         let types = each(COMPONENTS, &|n| {
             let rest =
@@ -38,7 +38,7 @@ impl Program for Game {
             )
         });
         let systems = each(COMPONENTS / 2, &|n| {
-            let constant = if n == 0 { revision } else { n };
+            let constant = if n == 0 { revision.constant } else { n };
             format!(
                 "fn s{n}(a: &mut C{}, b: &C{}) {{ a.x += b.x + {constant}; }}\n",
                 2 * n,
@@ -77,7 +77,7 @@ fn time_builds(game: Game) -> Result<[f64; 3]> {
     let (release, debug) = (project.time_first_build("--release")?, project.time_first_build("")?);
     let mut rebuilds = Vec::new();
     for _ in 0..EDITS {
-        project.edit()?;
+        project.edit(Edit::System)?;
         rebuilds.push(project.time("build -j1")?);
     }
     project.cargo("run")?;

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use ecs_bench_harness::{Table, figure, median};
 
 use crate::program::{Dialect, Systems};
-use crate::project::Project;
+use crate::project::{Edit, Project};
 
 const USAGE: &str = "\
 Usage: cargo run -p ecs-bench-report --bin build-time -- [--no-clean] [--data] [SYSTEMS]...
@@ -19,11 +19,16 @@ Usage: cargo run -p ecs-bench-report --bin build-time -- [--no-clean] [--data] [
 
 const EDITS: usize = 3;
 const SUBCOMMANDS: [&str; 2] = ["check", "build"];
+const KINDS_OF_EDIT: [(Edit, &str); 3] = [
+    (Edit::System, "system edited"),
+    (Edit::Append, "component appended"),
+    (Edit::Insert, "component inserted"),
+];
 /// The size of the program that is built from nothing.
 const SMALL: usize = 4;
 
-/// Returns our seconds and bevy_ecs's for each of [`SUBCOMMANDS`], after an edit.
-fn time_edits(systems: usize) -> Result<Vec<[f64; 2]>> {
+/// Returns the name of each step, with our seconds and bevy_ecs's.
+fn time_edits(systems: usize) -> Result<Vec<(String, [f64; 2])>> {
     let mut projects = [
         Project::create(Systems(Dialect::Ecs, systems))?,
         Project::create(Systems(Dialect::Bevy, systems))?,
@@ -33,14 +38,17 @@ fn time_edits(systems: usize) -> Result<Vec<[f64; 2]>> {
         eprintln!("timing cargo {subcommand} with {systems} systems");
         projects.iter().try_for_each(|project| project.cargo(subcommand).map(drop))?;
 
-        let mut samples = [Vec::new(), Vec::new()];
-        for _ in 0..EDITS {
-            for (project, samples) in projects.iter_mut().zip(&mut samples) {
-                project.edit()?;
-                samples.push(project.time(subcommand)?);
+        for (edit, name) in KINDS_OF_EDIT {
+            let mut samples = [Vec::new(), Vec::new()];
+            for _ in 0..EDITS {
+                for (project, samples) in projects.iter_mut().zip(&mut samples) {
+                    project.edit(edit)?;
+                    samples.push(project.time(subcommand)?);
+                }
             }
+            let seconds = samples.map(|samples| median(samples).as_secs_f64());
+            medians.push((format!("`cargo {subcommand}`, {name}"), seconds));
         }
-        medians.push(samples.map(|samples| median(samples).as_secs_f64()));
     }
 
     let (ours, theirs) = (projects[0].cargo("run")?, projects[1].cargo("run")?);
@@ -88,8 +96,8 @@ fn main() -> Result<()> {
         "ecs, ms a system",
     ]);
     for systems in sizes {
-        for (subcommand, seconds) in SUBCOMMANDS.into_iter().zip(time_edits(systems)?) {
-            table.row(cells(format!("`cargo {subcommand}` after an edit"), systems, seconds));
+        for (step, seconds) in time_edits(systems)? {
+            table.row(cells(step, systems, seconds));
         }
     }
     if !skip_clean {

@@ -1,8 +1,10 @@
 //! Generates one program in two dialects.
 
+use std::ops::Range;
+
 use ecs_bench_report::workspace;
 
-use crate::project::Program;
+use crate::project::{Program, Revision};
 
 #[derive(Clone, Copy)]
 pub enum Dialect {
@@ -36,15 +38,24 @@ impl Program for Systems {
         }
     }
 
-    fn source(&self, revision: usize) -> String {
+    fn source(&self, revision: Revision) -> String {
         let Self(dialect, systems) = *self;
         let components = 2 * systems;
         let each = |count, item: &dyn Fn(usize) -> String| (0..count).map(item).collect::<String>();
 
-        let types = each(components, &|n| format!("#[derive(Component)]\nstruct C{n}(u32);\n"));
+        let names = |prefix, numbers: Range<usize>| numbers.map(move |n| format!("{prefix}{n}"));
+        let inserted = names("Inserted", 0..revision.inserted);
+        let appended = names("Appended", 0..revision.appended);
+        let listed: Vec<_> = (names("C", 0..systems).chain(inserted.clone()))
+            .chain(names("C", systems..components).chain(appended.clone()))
+            .collect();
+        let types: String = listed
+            .iter()
+            .map(|name| format!("#[derive(Component)]\nstruct {name}(u32);\n"))
+            .collect();
         let functions = each(systems, &|n| {
             let (written, read, excluded) = (2 * n, 2 * n + 1, (2 * n + 2) % components);
-            let constant = if n == 0 { revision } else { n };
+            let constant = if n == 0 { revision.constant } else { n };
             format!(
                 "fn s{n}(mut query: Query<(&mut C{written}, &C{read}), Without<C{excluded}>>, mut total: ResMut<Total>) {{
     for ({binding}, b) in &mut query {{
@@ -55,8 +66,11 @@ impl Program for Systems {
                 binding = if matches!(dialect, Dialect::Bevy) { "mut a" } else { "a" },
             )
         });
-        let spawns =
+        let mut spawns =
             each(systems, &|n| format!("    world.spawn((C{}(1), C{}(2)));\n", 2 * n, 2 * n + 1));
+        // bevy_ecs has no list: a component joins its world by being used.
+        spawns
+            .extend(inserted.chain(appended).map(|name| format!("    world.spawn({name}(1));\n")));
 
         let (declarations, set_up) = match dialect {
             Dialect::Ecs => (
@@ -64,7 +78,7 @@ impl Program for Systems {
                     "#[derive(Default)]\nstruct Total(u32);\n\
                      world! {{ struct Game {{ components: [{}], resources: [Total] }} }}\n\
                      schedule! {{ struct Frame for Game {{ {} }} }}",
-                    each(components, &|n| format!("C{n}, ")),
+                    listed.join(", "),
                     each(systems, &|n| format!("s{n}, ")),
                 ),
                 "    let mut world = Game::new();\n    let mut frame = Frame::new();\n".to_owned(),
@@ -79,8 +93,9 @@ impl Program for Systems {
             ),
         };
 
+        // Nothing reads the components that edits add.
         format!(
-            "use {library}::prelude::*;\n{types}{functions}{declarations}
+            "#![allow(dead_code)]\nuse {library}::prelude::*;\n{types}{functions}{declarations}
 fn main() {{
 {set_up}{spawns}    frame.run(&mut world);
     println!(\"{{}}\", world.resource::<Total>().0);

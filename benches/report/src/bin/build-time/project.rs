@@ -12,13 +12,31 @@ pub trait Program {
     /// The name of the package, and of a target folder that others can share.
     fn names(&self) -> (String, &'static str);
     fn dependencies(&self) -> String;
-    /// `revision` is a constant in the first system, and so stands for an edit to it.
-    fn source(&self, revision: usize) -> String;
+    fn source(&self, revision: Revision) -> String;
+}
+
+/// A change to a program.
+#[derive(Clone, Copy)]
+pub enum Edit {
+    /// Changes a constant in the first system.
+    System,
+    /// Adds a component after all others.
+    Append,
+    /// Adds a component in the middle of the others.
+    Insert,
+}
+
+/// How many edits of each kind a program has had.
+#[derive(Clone, Copy, Default)]
+pub struct Revision {
+    pub constant: usize,
+    pub appended: usize,
+    pub inserted: usize,
 }
 
 pub struct Project<P> {
     program: P,
-    revision: usize,
+    revision: Revision,
     directory: PathBuf,
     /// Shared between projects, so that dependencies are built once.
     target: PathBuf,
@@ -40,15 +58,18 @@ impl<P: Program> Project<P> {
         // Pins the versions that the other benchmarks use.
         fs::copy(workspace().join("Cargo.lock"), directory.join("Cargo.lock"))?;
 
-        let mut project = Self { program, revision: 0, directory, target };
-        project.edit()?;
+        let mut project = Self { program, revision: Revision::default(), directory, target };
+        project.edit(Edit::System)?;
         project.cargo("fetch")?;
         Ok(project)
     }
 
-    /// Changes one constant in one system.
-    pub fn edit(&mut self) -> Result<()> {
-        self.revision += 1;
+    pub fn edit(&mut self, edit: Edit) -> Result<()> {
+        match edit {
+            Edit::System => self.revision.constant += 1,
+            Edit::Append => self.revision.appended += 1,
+            Edit::Insert => self.revision.inserted += 1,
+        }
         let source = self.program.source(self.revision);
         Ok(fs::write(self.directory.join("src/main.rs"), source)?)
     }
