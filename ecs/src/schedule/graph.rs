@@ -62,7 +62,7 @@ pub const fn key_count(world: &WorldInfo) -> usize {
 pub const fn edge_bound(nodes: &[Node]) -> usize {
     let (mut bound, mut node) = (0, 0);
     while node < nodes.len() {
-        let step = nodes[node].step;
+        let step = &nodes[node].step;
         bound += 2 + if step.after.is_empty() { 0 } else { node };
         if let Some(routine) = step.routine() {
             // A read adds an edge now and one when it is overwritten. A write has two keys at most.

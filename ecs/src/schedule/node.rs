@@ -8,7 +8,9 @@ use crate::system::Returns;
 /// A step and its place in the list. The steps inside it follow it.
 #[derive(Clone, Copy)]
 pub struct Node {
-    pub(crate) step: &'static Step,
+    /// A copy. The compiler hashes the whole array behind each reference in a constant, so a
+    /// reference in each node would make build time quadratic.
+    pub(crate) step: Step,
     /// The first node that is not inside this one.
     pub(crate) end: usize,
     /// The node that this one is directly inside.
@@ -25,7 +27,7 @@ pub struct Node {
 
 impl Node {
     pub(super) const BLANK: Self = Self {
-        step: &Step::FLUSH,
+        step: Step::FLUSH,
         end: 0,
         parent: None,
         owner: 0,
@@ -107,7 +109,7 @@ const fn write(
             _ => next,
         };
         let (node, pending) = (next, step.splice);
-        nodes[node] = Node { step, parent, owner, pending, ..Node::BLANK };
+        nodes[node] = Node { step: *step, parent, owner, pending, ..Node::BLANK };
         next = write(nodes, node + 1, step.inside, Some(node));
         nodes[node].end = next;
         nodes[node].heeds_skips |= nodes[node].has(Traits::HEEDS_SKIPS);

@@ -204,7 +204,7 @@ impl<'r> Executor<'r> {
     /// Nothing that conflicts with the node runs meanwhile, and it is not a barrier unless called
     /// by [`run_alone`](Self::run_alone).
     pub(crate) unsafe fn run<S: Spread>(&self, node: usize) -> Result<bool, SystemError> {
-        let step = self.nodes[node].step;
+        let step = &self.nodes[node].step;
         let mut outcome = Ok(true);
         let mut work = || match step.action {
             // SAFETY: the schedule was checked, and nothing that conflicts with the node runs.
@@ -256,7 +256,7 @@ impl<'r> Executor<'r> {
     /// Moves on from `node`, given its verdict, and returns the node to run next.
     #[inline]
     pub(crate) fn advance(&mut self, node: usize, verdict: bool) -> usize {
-        let Node { step, end, parent, heeds_skips, .. } = self.nodes[node];
+        let Node { ref step, end, parent, heeds_skips, .. } = self.nodes[node];
         let inside = match (step.action, parent) {
             (Action::Again, Some(condition)) => {
                 // SAFETY: that node has a state, and nothing else runs.
@@ -310,7 +310,7 @@ impl<'r> Executor<'r> {
         };
         let batch_phase = |phase| {
             for node in members.clone() {
-                let step = self.nodes[node].step;
+                let step = &self.nodes[node].step;
                 if let (Some(batch), Some(routine)) = (step.batch, step.routine()) {
                     // SAFETY: the system's access is granted, and no batch is running.
                     unsafe { batch(&self.prepare(node, routine.access).0, phase) };
