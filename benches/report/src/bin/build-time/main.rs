@@ -26,6 +26,8 @@ const KINDS_OF_EDIT: [(Edit, &str); 3] = [
 ];
 /// The size of the program that is built from nothing.
 const SMALL: usize = 4;
+/// The size of the largest program that gains components, which takes minutes in a larger one.
+const LARGE: usize = 128;
 
 /// Returns the name of each step, with our seconds and bevy_ecs's.
 fn time_edits(systems: usize) -> Result<Vec<(String, [f64; 2])>> {
@@ -39,6 +41,9 @@ fn time_edits(systems: usize) -> Result<Vec<(String, [f64; 2])>> {
         projects.iter().try_for_each(|project| project.cargo(subcommand).map(drop))?;
 
         for (edit, name) in KINDS_OF_EDIT {
+            if systems > LARGE && !matches!(edit, Edit::System) {
+                continue;
+            }
             let mut samples = [Vec::new(), Vec::new()];
             for _ in 0..EDITS {
                 for (project, samples) in projects.iter_mut().zip(&mut samples) {
