@@ -20,6 +20,7 @@ pub fn expand(declaration: &Declaration) -> TokenStream {
     let states = members.state_rows(&world);
     let relations = observers::bubbling(declaration).map(|(_, relation)| relation);
     let predicates = declaration.where_clause.as_ref().map(|clause| &clause.predicates);
+    let components_struct = members.components_struct();
     let ability_rows = members.ability_rows();
     let data = super::data::tables(declaration, Owner::Group);
     let rollback = super::rollback::tables(declaration, Owner::Group);
@@ -48,7 +49,7 @@ pub fn expand(declaration: &Declaration) -> TokenStream {
 
             unsafe impl #private::Group for #name {
                 type Shared = __Shared;
-                type Components = __Components;
+                type Components = #components_struct;
                 const COMPONENT_COUNT: ::core::primitive::usize = __ComponentIndex::End as ::core::primitive::usize;
                 const SHARED: &'static [#private::SharedInfo] = #shared_rows;
                 const ABILITIES: &'static [#private::Abilities] = #ability_rows;

@@ -120,6 +120,7 @@ fn schema(members: &Members<'_>) -> TokenStream {
     );
     let watched_groups =
         each_group(members.declaration, |group| quote!(<#group as #private::Group>::IS_WATCHED));
+    let components_struct = members.components_struct();
     let copiers = rollback.then(|| {
         let copier = quote!(::core::option::Option<#ecs::rollback::__private::Copier>);
         quote!(const ROLLBACK_COPIERS: &'static [#copier] = __COPIERS;)
@@ -145,8 +146,9 @@ fn schema(members: &Members<'_>) -> TokenStream {
                 { __COMPONENT_COUNT.div_ceil(64) },
             > as #private::Narrowest>::Bits;
             type Columns = [#private::Column; __COMPONENT_COUNT];
+            type Room = [#private::Column; #private::column_room(__COMPONENT_COUNT)];
             type Shared = __Shared;
-            type Components = __Components;
+            type Components = #components_struct;
             const INFO: &'static #private::WorldInfo = __INFO;
             const ABILITIES: &'static [#private::Abilities] = #abilities;
             const STATES: &'static [&'static [#private::StateRow<Self>]] = &[#states, #(#group_states),*];

@@ -3,7 +3,7 @@
 //! Indices are the discriminants of an enum whose variants carry the entries' `#[cfg]`, so the
 //! compiler does the counting.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 use syn::{GenericArgument, PathArguments, Type};
 
@@ -83,6 +83,11 @@ impl Members<'_> {
         }
     }
 
+    /// The struct of the components. Errors about `Send` and `Sync` show it, so it names its owner.
+    pub fn components_struct(&self) -> Ident {
+        format_ident!("__ComponentsOf{}", self.declaration.name, span = Span::call_site())
+    }
+
     /// The enums that number the entries, the structs that hold them, and the impls that say where.
     pub fn items(&self) -> TokenStream {
         let Declaration { ecs, components, resources, events, groups, .. } = self.declaration;
@@ -112,7 +117,7 @@ impl Members<'_> {
         });
         let event_fields = fields(events, "Event", &|ty| quote!(#ecs::__private::Channel<#ty>));
         let group_shared = fields(groups, "Group", &|ty| of_group(ty, quote!(Shared)));
-        let places = self.places();
+        let (places, components_struct) = (self.places(), self.components_struct());
         quote! {
             use #ecs::__private::{Lacks as _, NotComponent as _};
 
@@ -120,7 +125,7 @@ impl Members<'_> {
             enum __SharedIndex { #(#resource_variants,)* #(#event_variants,)* End }
             enum __GroupIndex { #(#group_variants,)* End }
 
-            pub struct __Components { #(#component_fields,)* #(#group_components,)* }
+            pub struct #components_struct { #(#component_fields,)* #(#group_components,)* }
             pub struct __Shared { #(#resource_fields,)* #(#event_fields,)* #(#group_shared,)* }
 
             #places
@@ -220,7 +225,9 @@ impl Members<'_> {
         let events = each(events, "Event", |entry, variant, field| {
             shared(entry, quote!(EventIn), &entry.ty, variant, field)
         });
-        quote!(#(#components)* #(#resources)* #(#events)* #(#state_items)*)
+        // The compiler numbers the impls of a scope, and rebuilds the users of one whose number
+        // changes. In a scope of their own, those of the components shift no others.
+        quote!(const _: () = { #(#components)* }; #(#resources)* #(#events)* #(#state_items)*)
     }
 
     /// The `ComponentInfo` of each component.

@@ -23,13 +23,13 @@ pub use crate::schedule::{
     check_block, check_step, edge_bound, flatten, key_count, made, may_fail, node_count, system,
     system_count, system_infos,
 };
-pub use crate::schema::check_reactions;
 pub use crate::schema::{
     Abilities, Findings, Lacks, LacksHandles, Probe, ProbeHandles, TypedHandles,
 };
 pub use crate::schema::{Group, GroupIn, OptionIn};
 pub use crate::schema::{Hooked, Marked, Place, Wired};
 pub use crate::schema::{Narrowest, Width, signature_bytes};
+pub use crate::schema::{check_reactions, column_room};
 pub use crate::state::{StateRow, Within, check_states, transition};
 pub use crate::storage::{
     Batching, Block, Channel, Column, ComponentInfo, Core, SharedInfo, Wiring, WorldInfo,

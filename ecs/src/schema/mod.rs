@@ -12,6 +12,6 @@ pub(crate) use compile_errors::{check_access, check_bundle, check_call, refuse, 
 pub use probe::{Abilities, Findings, Lacks, LacksHandles, Probe, ProbeHandles, TypedHandles};
 pub use schema::{
     Columns, EventIn, Group, GroupIn, Hooked, In, Includes, LinkIn, Marked, OptionIn, Place,
-    ResourceIn, Schema, StateIn, Wired,
+    ResourceIn, Schema, StateIn, Wired, column_room,
 };
 pub use signature::{Narrowest, Signature, Width, signature_bytes};

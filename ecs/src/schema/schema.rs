@@ -38,6 +38,10 @@ pub unsafe trait Schema: Sized + 'static {
     #[doc(hidden)]
     type Columns: Columns;
 
+    /// `[Column; column_room(COMPONENT_COUNT)]`.
+    #[doc(hidden)]
+    type Room: Columns;
+
     /// A struct of the resources and event channels.
     #[doc(hidden)]
     type Shared;
@@ -253,6 +257,15 @@ unsafe impl<W> Wired<W> for () {
 )]
 pub trait Hooked {}
 
+/// The length of the array that holds `count` columns in a world.
+///
+/// The debug information of a function describes its type arguments in full, so a change to a
+/// world's layout recompiles all code that names the world. A debug build therefore keeps spare
+/// columns, and the layout outlasts most additions of a component.
+pub const fn column_room(count: usize) -> usize {
+    if cfg!(debug_assertions) { count.next_multiple_of(32) } else { count }
+}
+
 /// The array of a world's columns.
 pub trait Columns {
     /// Empty columns, which have allocated nothing.
@@ -264,7 +277,8 @@ pub trait Columns {
 
 impl<const N: usize> Columns for [Column; N] {
     fn new(world: &'static WorldInfo) -> Self {
-        array::from_fn(|index| Column::new(index, world))
+        // Spare columns repeat the last, and are only ever dropped.
+        array::from_fn(|index| Column::new(index.min(world.components.len() - 1), world))
     }
 
     fn boxed_core(world: &'static WorldInfo) -> Box<Core> {

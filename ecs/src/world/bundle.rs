@@ -254,7 +254,6 @@ pub struct EntityBuilder<W: Schema> {
     parts: Vec<Part<W>>,
     /// Each with the index of `ChildOf`.
     children: Vec<(usize, Self)>,
-    values: PhantomData<W::Components>,
 }
 
 // SAFETY: the parts are owned components of `W`.
@@ -265,7 +264,7 @@ unsafe impl<W: Schema<Components: Sync>> Sync for EntityBuilder<W> {}
 impl<W: Schema> EntityBuilder<W> {
     /// A builder without components.
     pub const fn new() -> Self {
-        Self { parts: Vec::new(), children: Vec::new(), values: PhantomData }
+        Self { parts: Vec::new(), children: Vec::new() }
     }
 
     /// Adds components, replacing any of the same type.

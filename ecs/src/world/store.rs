@@ -3,7 +3,6 @@
 //! They trust what `world!` declares: that a world is its store, and where each type lies in it.
 
 use core::fmt;
-use core::marker::PhantomData;
 use core::ptr::{self, NonNull};
 
 use super::bundle::{Alone, EntityBuilder, Part, Sink, Unpack};
@@ -19,19 +18,20 @@ use crate::storage::{Insertion, Requirements, Wiring};
 /// All of a world's data. It is `Send` or `Sync` exactly if everything in it is.
 #[repr(C)]
 pub struct Store<W: Schema> {
-    core: ErasedCore<W::Columns>,
+    core: ErasedCore<W>,
     shared: W::Shared,
-    components: PhantomData<W::Components>,
 }
 
+/// It names the components in bounds and not in a field, for the reason given at
+/// [`column_room`](crate::schema::column_room).
 #[repr(transparent)]
-struct ErasedCore<Columns>(Core<Columns>);
+struct ErasedCore<W: Schema>(Core<W::Room>);
 
-// SAFETY: beside plain data, a core owns components, for which `Store::components` speaks, and
-// queued closures, which are `Send` or hold only components.
-unsafe impl<Columns> Send for ErasedCore<Columns> {}
+// SAFETY: beside plain data, a core owns components, and queued closures, which are `Send` or hold
+// only components.
+unsafe impl<W: Schema<Components: Send>> Send for ErasedCore<W> {}
 // SAFETY: as above, and queues are not reached through a shared borrow.
-unsafe impl<Columns> Sync for ErasedCore<Columns> {}
+unsafe impl<W: Schema<Components: Sync>> Sync for ErasedCore<W> {}
 
 impl<W: Schema> Store<W> {
     /// Whether any component has wiring.
@@ -48,8 +48,8 @@ impl<W: Schema> Store<W> {
     /// An empty world, which grows as needed unless it is given a capacity.
     #[inline(never)]
     pub fn new(shared: W::Shared, capacity: Option<Capacity>) -> Self {
-        let core = ErasedCore(Core::new(W::INFO, W::Columns::new(W::INFO)));
-        let mut store = Self { core, shared, components: PhantomData };
+        let core = ErasedCore(Core::new(W::INFO, W::Room::new(W::INFO)));
+        let mut store = Self { core, shared };
         for (column, copier) in store.core_mut().columns.iter_mut().zip(W::ROLLBACK_COPIERS) {
             column.is_skipped = copier.is_none();
         }
@@ -71,8 +71,11 @@ impl<W: Schema> Store<W> {
         unsafe { &mut *ptr::from_mut(world).cast() }
     }
 
-    /// The core comes first, and ends in an array of `COMPONENT_COUNT` columns.
-    #[inline(always)]
+    /// The core comes first, and ends in an array of at least `COMPONENT_COUNT` columns.
+    ///
+    /// An unoptimised build calls this, so that its callers do not change with that count.
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn core_at(store: *mut Self) -> *mut Core {
         ptr::slice_from_raw_parts_mut(store.cast::<Column>(), W::COMPONENT_COUNT) as *mut Core
     }
