@@ -105,12 +105,14 @@ fn write_crate(root: &Path) {
 
         [dependencies]
         ecs = {{ path = {:?}, features = ["parallel", "serde"] }}
+        ecs-net = {{ path = {:?}, default-features = false }}
         rewrite = {{ path = "rewrite" }}
         serde = {{ version = "1", features = ["derive"] }}
 
         [workspace]
         "#,
         workspace.join("ecs"),
+        workspace.join("ecs/addons/ecs-net"),
     );
     write(&root.join("Cargo.toml"), &manifest);
     write(&root.join("src/main.rs"), "fn main() {}");

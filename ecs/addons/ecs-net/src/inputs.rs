@@ -20,6 +20,13 @@ impl<I> Inputs<I> {
         self.current.get(&client).map(|(_, input)| input)
     }
 
+    /// Gives a player on this machine an input, for playing alone or on the server. It stays until a
+    /// [`Server`](crate::Server) begins its next tick, so there, set it in `simulate`.
+    pub fn set(&mut self, client: ClientId, input: I) {
+        let tick = self.tick(client).map_or(1, |tick| tick.wrapping_add(1));
+        self.current.insert(client, (tick, input));
+    }
+
     /// Every input, in the order of the clients' ids.
     pub fn iter(&self) -> impl Iterator<Item = (ClientId, &I)> {
         self.current.iter().map(|(&client, (_, input))| (client, input))

@@ -8,8 +8,6 @@ use ecs_bench_report::{cargo, output_of, target_dir, workspace};
 
 use crate::criterion::{self, Estimates};
 
-const INSPECTOR: &str = "--release --package ecs-egui --example million";
-
 #[derive(Clone, Copy)]
 pub enum Section {
     Peers,
@@ -26,6 +24,8 @@ pub enum Section {
     Scale,
     Rollback,
     Save,
+    Replication,
+    Arena,
     Inspector,
     Debug,
     BuildTime,
@@ -33,7 +33,7 @@ pub enum Section {
 }
 
 impl Section {
-    pub const ALL: [Self; 17] = [
+    pub const ALL: [Self; 19] = [
         Self::Peers,
         Self::PeersNative,
         Self::Features,
@@ -47,6 +47,8 @@ impl Section {
         Self::Scale,
         Self::Rollback,
         Self::Save,
+        Self::Replication,
+        Self::Arena,
         Self::Inspector,
         Self::Debug,
         Self::BuildTime,
@@ -68,6 +70,8 @@ impl Section {
             Self::Scale => "scale",
             Self::Rollback => "rollback",
             Self::Save => "save",
+            Self::Replication => "replication",
+            Self::Arena => "arena",
             Self::Inspector => "inspector",
             Self::Debug => "debug",
             Self::BuildTime => "build-time",
@@ -76,14 +80,24 @@ impl Section {
     }
 
     pub fn build(self) -> Result<()> {
-        match self {
+        let mut command = cargo(workspace(), &target_dir()?);
+        match (self, self.program()) {
             // Building is what it measures.
-            Self::BuildTime | Self::DataBuildTime => Ok(()),
-            Self::Inspector => {
-                let mut command = cargo(workspace(), &target_dir()?);
-                output_of(command.arg("build").args(INSPECTOR.split(' '))).map(drop)
+            (Self::BuildTime | Self::DataBuildTime, _) => Ok(()),
+            (_, Some(program)) => {
+                output_of(command.arg("build").args(program.split(' '))).map(drop)
             }
             _ => output_of(self.command()?.arg("--no-run")).map(drop),
+        }
+    }
+
+    /// The arguments of `cargo run`, for a benchmark that is a program of another package.
+    fn program(self) -> Option<&'static str> {
+        match self {
+            Self::Replication => Some("--release --package ecs-bench-replication --features peers"),
+            Self::Arena => Some("--release --package arena --no-default-features --example step"),
+            Self::Inspector => Some("--release --package ecs-egui --example million"),
+            _ => None,
         }
     }
 
@@ -106,6 +120,8 @@ impl Section {
             | Self::Scale
             | Self::Rollback
             | Self::Save
+            | Self::Replication
+            | Self::Arena
             | Self::Inspector
             | Self::BuildTime
             | Self::DataBuildTime => output_of(&mut command),
@@ -133,9 +149,9 @@ impl Section {
             Self::Scale => "bench --bench scale",
             Self::Rollback => "bench --bench rollback",
             Self::Save => "bench --bench save",
-            Self::Inspector => {
+            Self::Replication | Self::Arena | Self::Inspector => {
                 let mut command = cargo(workspace(), &target_dir()?);
-                command.arg("run").args(INSPECTOR.split(' '));
+                command.arg("run").args(self.program().iter().flat_map(|it| it.split(' ')));
                 return Ok(command);
             }
             Self::Debug => "bench --bench peers --features peers --profile dev",

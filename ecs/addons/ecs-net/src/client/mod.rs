@@ -9,6 +9,7 @@ mod interpolation;
 mod mirror;
 mod prediction;
 mod projection;
+mod references;
 
 use std::fmt;
 use std::marker::PhantomData;

@@ -9,6 +9,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::interpolation::{Clock, Glides};
 use super::mirror::{Mirror, Need, Record, Status, Value};
+use super::references::References;
 use crate::error::Fault;
 use crate::protocol::{OWNER, PREDICTED, Tables};
 use crate::value::Blob;
@@ -27,10 +28,7 @@ pub struct Projection<W> {
     pub clock: Clock,
     /// By column.
     tracks: Vec<Option<Box<dyn Glides<W>>>>,
-    /// The handles in each record's values, each with its column.
-    targets: HashMap<Id, Vec<(u16, Entity)>>,
-    /// The same backwards: a target, and a record that names it.
-    sources: BTreeSet<(Id, Id)>,
+    references: References,
     /// The records that must be shown at once, even if they are predicted or interpolated.
     pub forced: HashSet<Id>,
     /// The records that have just lost a one-to-one link to another, each with its column.
@@ -63,10 +61,6 @@ impl<W: World> Projection<W> {
         self.tracks.iter_mut().flatten().for_each(|tracks| tracks.apply(world, time));
     }
 
-    fn sources_of(&self, target: Id) -> Vec<Id> {
-        self.sources.range((target, 0)..=(target, Id::MAX)).map(|&(_, source)| source).collect()
-    }
-
     fn is_relation(&self, column: u16) -> bool {
         self.tables.columns[usize::from(column)].is_relation()
     }
@@ -78,7 +72,7 @@ fn is_shown<W: World>(record: &Record, world: &W) -> bool {
 
 impl<W: Includes<Networking>> Projection<W> {
     pub fn new(tables: Tables<W>) -> Self {
-        let (mirror, remotes, unconfirmed, targets, sources, forced, robbed) = Default::default();
+        let (mirror, remotes, unconfirmed, references, forced, robbed) = Default::default();
         let tracks = tables.columns.iter().map(|column| column.tracks()).collect();
         Self {
             tables,
@@ -88,8 +82,7 @@ impl<W: Includes<Networking>> Projection<W> {
             unconfirmed,
             clock: Clock::new(),
             tracks,
-            targets,
-            sources,
+            references,
             forced,
             robbed,
         }
@@ -115,7 +108,7 @@ impl<W: Includes<Networking>> Projection<W> {
         loners.into_iter().for_each(|(local, _)| self.despawn(world, local));
 
         let (mut waiting, mut has_progressed) = (Vec::new(), true);
-        self.relink()?;
+        self.references.update(&mut self.mirror, &self.tables)?;
         let held = self.held(world);
         // A link can be refused as a cycle until another has been undone.
         while take(&mut has_progressed) || !self.mirror.dirty.is_empty() {
@@ -146,31 +139,6 @@ impl<W: Includes<Networking>> Projection<W> {
         }
     }
 
-    /// Brings `targets` and `sources` up to date.
-    fn relink(&mut self) -> Result<(), Fault> {
-        if !take(&mut self.mirror.is_relinked) {
-            return Ok(());
-        }
-        for &id in &self.mirror.dirty {
-            let Some(record) = self.mirror.records.get_mut(&id).filter(|record| record.is_relinked)
-            else {
-                continue;
-            };
-            record.is_relinked = false;
-            for (_, target) in self.targets.remove(&id).unwrap_or_default() {
-                self.sources.remove(&(id_of(target), id));
-            }
-            for Value { column, blob, .. } in &record.values {
-                let Some(blob) = blob else { continue };
-                for target in self.tables.columns[usize::from(*column)].handles(blob)? {
-                    self.sources.insert((id_of(target), id));
-                    self.targets.entry(id).or_default().push((*column, target));
-                }
-            }
-        }
-        Ok(())
-    }
-
     /// The dirty records that must wait: for an entity that they name, or for their own next entry.
     fn held(&mut self, world: &W) -> HashSet<Id> {
         let mut needs = take(&mut self.mirror.needs);
@@ -184,14 +152,14 @@ impl<W: Includes<Networking>> Projection<W> {
         });
         let mut pending: Vec<Id> = needs.keys().copied().collect();
         self.mirror.needs = needs;
-        if !self.targets.is_empty() {
+        if !self.references.is_empty() {
             pending.extend(self.mirror.dirty.iter().filter(|&&id| self.is_outdated(world, id)));
         }
         let mut held = HashSet::default();
         while let Some(id) = pending.pop() {
             let record = &self.mirror.records[&id];
             if record.status == Status::Live && held.insert(id) && !is_shown(record, world) {
-                pending.extend(self.sources_of(id));
+                pending.extend(self.references.sources_of(id));
             }
         }
         held
@@ -199,7 +167,7 @@ impl<W: Includes<Networking>> Projection<W> {
 
     /// Whether a relation of the record leads to what has died since, so that more must be coming.
     fn is_outdated(&self, world: &W, id: Id) -> bool {
-        let Some(targets) = self.targets.get(&id) else { return false };
+        let targets = self.references.targets_of(id);
         let has_died = |remote: Entity| {
             self.mirror.records.get(&id_of(remote)).is_some_and(|target| {
                 match (target.status, target.remote == remote) {
@@ -220,7 +188,7 @@ impl<W: Includes<Networking>> Projection<W> {
     /// named in a circle is spawned now, empty.
     fn in_order(&mut self, world: &mut W, held: &HashSet<Id>) -> Vec<Id> {
         let dirty = take(&mut self.mirror.dirty);
-        if self.targets.is_empty() {
+        if self.references.is_empty() {
             return dirty;
         }
         let (mut ordered, mut is_done) = (Vec::with_capacity(dirty.len()), HashMap::default());
@@ -228,11 +196,8 @@ impl<W: Includes<Networking>> Projection<W> {
         for root in dirty {
             let mut path = Vec::from_iter(unvisited.remove(&root).then_some((root, 0)));
             while let Some((id, next)) = path.pop() {
-                let target = self
-                    .targets
-                    .get(&id)
-                    .and_then(|targets| targets.get(next))
-                    .filter(|_| !held.contains(&id));
+                let target =
+                    self.references.targets_of(id).get(next).filter(|_| !held.contains(&id));
                 is_done.insert(id, target.is_none());
                 let Some(&(_, remote)) = target else {
                     ordered.push(id);
@@ -285,8 +250,9 @@ impl<W: Includes<Networking>> Projection<W> {
         let (remote, old) = (record.remote, record.local.replace(local));
         old.map(|old| self.remotes.remove(&old));
         self.remotes.insert(local, remote);
-        for source in self.sources_of(id) {
-            let named = self.targets[&source].iter().filter(|&&(_, target)| target == remote);
+        for source in self.references.sources_of(id) {
+            let named =
+                self.references.targets_of(source).iter().filter(|&&(_, target)| target == remote);
             for column in named.map(|&(column, _)| column).collect::<BTreeSet<_>>() {
                 self.invalidate(source, column);
             }

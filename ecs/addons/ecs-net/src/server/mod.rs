@@ -155,11 +155,6 @@ impl<W: Includes<Networking>, P: ServerOf<W>> Server<W, P> {
         self.peers.iter().filter(|(_, peer)| peer.has_joined).map(|(&client, _)| client)
     }
 
-    /// Whether the client has a connection, even if it has yet to join.
-    pub fn is_connected(&self, client: ClientId) -> bool {
-        self.peers.contains_key(&client)
-    }
-
     /// Sets the zones whose entities a connected client sees. It starts with none.
     pub fn set_zones(&mut self, client: ClientId, zones: impl IntoIterator<Item = Zone>) {
         if let Some(peer) = self.peers.get_mut(&client) {

@@ -133,7 +133,7 @@ pub fn write<W>(peer: &mut Peer, mirror: &Mirror<W>, chunks: &mut Chunks) -> Res
                 outcome = Err(Error::Unsendable { name: "Entity", cause });
                 continue;
             }
-            if packet.len + BLOCK_NUMBER_BYTES + len > PACKET_BYTES {
+            if is_large || packet.len + BLOCK_NUMBER_BYTES + len > PACKET_BYTES {
                 packet =
                     begin(peer, if is_large { Channel::Reliable } else { Channel::Unreliable });
             }

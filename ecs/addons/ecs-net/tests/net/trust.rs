@@ -55,18 +55,18 @@ fn each_offence_has_its_reason() {
 fn a_client_that_never_acknowledges_costs_bounded_memory() {
     let mut game = Game::new(1);
     game.players.clear();
-    game.world.spawn_batch((0..500).map(|_| (Replicated, Tock(0))));
+    game.world.spawn_batch((0..100).map(|_| (Replicated, Tock(0))));
     let mut play = |ticks| {
         for _ in 0..ticks {
-            let oldest = game.world.query::<Entity>().iter().nth(game.rng.usize(..500)).unwrap();
+            let oldest = game.world.query::<Entity>().iter().nth(game.rng.usize(..100)).unwrap();
             game.world.despawn(oldest).unwrap();
             game.world.spawn((Replicated, Tock(0)));
             game.run(1);
         }
     };
     play(1500);
-    let growth = ecs_tests::heap_use(|| play(3000)).net_bytes;
-    assert!(growth < 4096, "{growth}");
+    let growth = ecs_tests::heap_use(|| play(8000)).net_bytes;
+    assert!(growth < 8000, "{growth} bytes is more than one a tick");
 }
 
 #[test]
