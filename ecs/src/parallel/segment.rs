@@ -4,7 +4,7 @@ use core::ops::Range;
 use core::sync::atomic::AtomicUsize;
 use core::sync::atomic::Ordering::Relaxed;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::Scope;
 
@@ -13,6 +13,7 @@ use super::spread::Pool;
 use super::tracker::Tracker;
 use crate::schedule::{AssertSync, Executor, Graph, SystemError};
 use crate::util::guard::Guard;
+use crate::util::instant::Instant;
 
 /// The nodes between two barriers, and the threads that work through them.
 pub(super) struct Segment<'a, 'r> {

@@ -107,10 +107,12 @@ pub trait Schedule: Planned {
     }
 
     /// Whether runs measure each system, for [`timings`](Self::timings). They do not at first.
+    ///
+    /// On `wasm32-unknown-unknown`, a timed run panics without the feature `web`.
     #[cfg(feature = "std")]
     fn set_timed(&mut self, timed: bool) {
         fn stopwatch(work: &mut dyn FnMut()) -> Duration {
-            let start = std::time::Instant::now();
+            let start = crate::util::instant::Instant::now();
             work();
             start.elapsed()
         }

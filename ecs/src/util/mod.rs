@@ -2,5 +2,7 @@
 
 pub(crate) mod bits;
 pub(crate) mod guard;
+#[cfg(feature = "std")]
+pub(crate) mod instant;
 pub(crate) mod sequence;
 pub(crate) mod tuples;

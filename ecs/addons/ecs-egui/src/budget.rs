@@ -1,6 +1,11 @@
 //! The time that one frame may spend on work that grows with the world.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+use std::time::Instant;
+
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+use web_time::Instant;
 
 /// Loops look at it after each block, so they advance however small it is.
 #[derive(Clone, Copy)]
