@@ -7,6 +7,8 @@ mod collections;
 mod contents;
 mod digest;
 mod erased;
+#[cfg(any(feature = "glam-0-33", feature = "glam-0-34"))]
+mod glam;
 mod primitives;
 mod rollback;
 
