@@ -124,3 +124,9 @@ pub fn nested_tuple(mut members: Vec<TokenStream>) -> TokenStream {
     }
     quote!((#(#members,)*))
 }
+
+/// The call that gives a step or an observer its span in a profiler. Without the feature there is
+/// none, so that it costs no build time.
+pub fn profiled(ecs: &impl ToTokens, name: &str) -> Option<TokenStream> {
+    cfg!(feature = "profiling").then(|| quote!(.profiled(#ecs::__private::profiler_span!(#name))))
+}

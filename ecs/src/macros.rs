@@ -247,3 +247,26 @@ macro_rules! __if_serde {
 macro_rules! __if_serde {
     ($($item:tt)*) => {};
 }
+
+/// The `ProfilerSpan` with this name.
+#[cfg(feature = "profiling")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __profiler_span {
+    ($name:literal) => {
+        $crate::__private::ProfilerSpan(|work| {
+            $crate::__private::profiling::scope!($name);
+            work();
+        })
+    };
+}
+
+// A build script's `ecs` shares its `ecs-derive` with the program's, which may have the feature.
+#[cfg(not(feature = "profiling"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __profiler_span {
+    ($name:literal) => {
+        $crate::__private::ProfilerSpan::NONE
+    };
+}

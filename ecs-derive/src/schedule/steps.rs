@@ -11,7 +11,7 @@ use syn::ExprPath;
 
 use super::condition::Condition;
 use super::model::{Action, Step, span_of};
-use crate::tokens::{display, located};
+use crate::tokens::{display, located, profiled};
 
 /// What the steps are checked against.
 pub struct Scope<'a> {
@@ -68,6 +68,9 @@ impl Scope<'_> {
             }
             Action::Flush => quote!(#new::FLUSH),
         };
+        if matches!(step.action, Action::System(_) | Action::Fuse(_)) {
+            tokens.extend(profiled(ecs, &name));
+        }
         if let Some(parallel) = &step.parallel {
             let settings = parallel.settings.iter().map(|(name, value)| quote!(.#name(#value)));
             tokens.extend(quote!(.parallel(#ecs::__private::Split::DEFAULT #(#settings)*)));
@@ -117,7 +120,8 @@ impl Scope<'_> {
                 };
             }
         };
-        quote_spanned!(span=> __Private::Step::condition(#name, #system, &[#inside]))
+        let profiled = profiled(self.ecs, &name);
+        quote_spanned!(span=> __Private::Step::condition(#name, #system, &[#inside]) #profiled)
     }
 
     /// An expression that runs the condition. Only a name can safely be written a second time.

@@ -6,13 +6,14 @@ use syn::Type;
 
 use super::members::each_group;
 use super::model::{Declaration, Entry, Observer};
-use crate::tokens::{at, display, located};
+use crate::tokens::{at, display, located, profiled};
 
 /// A slice with a row for each of the declaration's own observers.
 pub fn rows(Declaration { ecs, observers, .. }: &Declaration, world: &TokenStream) -> TokenStream {
     let rows = observers.iter().map(|Observer { attributes, path }| {
         let (name, ecs, world) = (display(path), located(ecs, at(path)), located(world, at(path)));
-        quote_spanned!(at(path)=> #(#attributes)* #ecs::__private::observer::<#world, _, _>(#name, #path))
+        let profiled = profiled(&ecs, &name);
+        quote_spanned!(at(path)=> #(#attributes)* #ecs::__private::observer::<#world, _, _>(#name, #path) #profiled)
     });
     quote!(&[#(#rows),*])
 }

@@ -8,12 +8,15 @@ mod tables;
 pub mod testing;
 
 pub use ecs_derive::{group, schedule, systems, world};
+#[cfg(feature = "profiling")]
+pub use profiling;
 pub use stand_in::{
     DefaultRequirement, DefaultResource, Gate, IfValid, Listed, NotComponent, Same,
 };
 pub use tables::{Joined, sum_of_first};
 
 pub use crate::__if_serde as if_serde;
+pub use crate::__profiler_span as profiler_span;
 pub use crate::access::Access;
 pub use crate::component::{Field, Form, Handles, hash_key};
 pub use crate::query::{BlockOf, Constant, Env, State, fetch_once};
@@ -38,6 +41,7 @@ pub use crate::storage::{
     Observer, Requirement, Route, observed, observer_count, sorted_observers,
 };
 pub use crate::system::{observer, route};
+pub use crate::util::span::ProfilerSpan;
 pub use crate::world::{Composite, Repack, Shaped, Unpack};
 pub use crate::world::{Giver, Requirer, Requires, Sink, Store, signature_of};
 

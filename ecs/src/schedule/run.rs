@@ -233,6 +233,7 @@ impl<'r> Executor<'r> {
             Action::Combine(how) => outcome = unsafe { self.combine::<S>(node, how) },
             Action::Group | Action::Flush | Action::Again => {}
         };
+        let mut work = || step.span.around(&mut work);
         match self.stopwatch {
             // SAFETY: the node is this thread's.
             Some(stopwatch) => unsafe { (*self.states.add(node)).time += stopwatch(&mut work) },
@@ -297,14 +298,16 @@ impl<'r> Executor<'r> {
             let tiles = Batches { blocks, size };
             for tile in 0..tiles.count() {
                 for node in members.clone() {
-                    if let Some(routine) = self.nodes[node].step.routine() {
+                    let step = &self.nodes[node].step;
+                    let Some(routine) = step.routine() else { continue };
+                    step.span.around(|| {
                         // SAFETY: nothing that conflicts runs, and no other batch has these blocks.
                         let outcome = unsafe {
                             let (env, state) = self.prepare(node, routine.access);
                             (routine.run)(&Env { batch, ..env }, state, tiles.get(tile))
                         };
                         debug_assert!(outcome.is_ok());
-                    }
+                    });
                 }
             }
         };
@@ -371,6 +374,10 @@ impl<'r> Runner<'r> {
     /// Calls the next system directly. What is inlined is small: its loops are functions of their own.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn system<S: Runnable>(&mut self, _system: S) -> Result<bool, SystemError> {
+        // Only its description has the span.
+        if cfg!(feature = "profiling") {
+            return self.step();
+        }
         let node = self.next;
         self.next += 1;
         let is_barrier = const { S::ROUTINE.access.has(Traits::EXCLUSIVE) };

@@ -2,6 +2,7 @@
 
 use super::batches::Split;
 use super::plan::{BatchFn, Routine, Runnable};
+use crate::util::span::ProfilerSpan;
 
 /// What a step does.
 #[derive(Clone, Copy)]
@@ -50,6 +51,7 @@ pub struct Step {
     /// Set on each system that runs in batches, and only there, so that no other compiles it.
     pub(crate) batch: Option<BatchFn>,
     pub(crate) splice: Option<Splice>,
+    pub(crate) span: ProfilerSpan,
 }
 
 impl Step {
@@ -60,7 +62,8 @@ impl Step {
     pub const AGAIN: Self = Self::new("flush", Action::Again, &[]);
 
     const fn new(name: &'static str, action: Action, inside: &'static [Self]) -> Self {
-        Self { name, action, inside, after: &[], split: None, batch: None, splice: None }
+        let span = ProfilerSpan::NONE;
+        Self { name, action, inside, after: &[], split: None, batch: None, splice: None, span }
     }
 
     /// Runs a system.
@@ -120,6 +123,11 @@ impl Step {
     /// Spreads the entities over threads.
     pub const fn parallel(self, split: Split) -> Self {
         Self { split: Some(split), ..self }
+    }
+
+    /// Runs within this span.
+    pub const fn profiled(self, span: ProfilerSpan) -> Self {
+        Self { span, ..self }
     }
 
     pub(crate) const fn routine(&self) -> Option<&'static Routine> {

@@ -15,6 +15,7 @@ use crate::query::{
 };
 use crate::schema::{EventIn, In};
 use crate::storage::{Firing, Observer, RawWorld, Route};
+use crate::util::span::ProfilerSpan;
 
 /// What an observer is called for: the event `E`, or with [`Add`], [`Insert`], [`Replace`] or
 /// [`Remove`] for `E`, what happens to the component `T`.
@@ -172,7 +173,7 @@ where
 {
     assert!(size_of::<F>() == 0, "an observer must be a function, not a pointer to one");
     let (access, subject) = const { (&P::ACCESS, P::ACCESS.triggers().0) };
-    Observer { name, access, subject, position: 0, call: call::<W, F, P> }
+    Observer { name, access, subject, position: 0, call: call::<W, F, P>, span: ProfilerSpan::NONE }
 }
 
 /// # Safety

@@ -5,4 +5,5 @@ pub(crate) mod guard;
 #[cfg(feature = "std")]
 pub(crate) mod instant;
 pub(crate) mod sequence;
+pub(crate) mod span;
 pub(crate) mod tuples;

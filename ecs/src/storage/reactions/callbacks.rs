@@ -122,7 +122,7 @@ impl RawWorld<'_> {
             let (event, entity) = (NonNull::dangling().as_ptr(), Some(entity));
             let mut firing = Firing { event, entity, origin: entity, is_stopped: false };
             // SAFETY: the observer belongs to this world, and its event has no bytes.
-            unsafe { (observer.call)(self.reborrow(), &mut firing) };
+            observer.span.around(|| unsafe { (observer.call)(self.reborrow(), &mut firing) });
         }
     }
 
@@ -149,8 +149,10 @@ impl RawWorld<'_> {
                     if observer.access.has(Traits::QUEUES) {
                         world.reactions.culprit = observer.name;
                     }
-                    // SAFETY: the observer belongs to this world and event.
-                    unsafe { (observer.call)(world.reborrow(), &mut firing) };
+                    observer.span.around(|| {
+                        // SAFETY: the observer belongs to this world and event.
+                        unsafe { (observer.call)(world.reborrow(), &mut firing) }
+                    });
                     if firing.is_stopped {
                         return;
                     }

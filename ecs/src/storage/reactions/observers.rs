@@ -4,6 +4,7 @@ use super::callbacks::{Observe, RawWorld};
 use super::pending::Change;
 use crate::access::{Access, Subject};
 use crate::storage::info::{ComponentInfo, Wiring, WorldInfo};
+use crate::util::span::ProfilerSpan;
 
 /// A system that is called for an event, or for what happens to a component.
 #[derive(Clone, Copy)]
@@ -15,6 +16,14 @@ pub struct Observer {
     /// Its place among all of the world's, in written order.
     pub(crate) position: usize,
     pub(crate) call: Observe,
+    pub(crate) span: ProfilerSpan,
+}
+
+impl Observer {
+    /// Runs within this span.
+    pub const fn profiled(self, span: ProfilerSpan) -> Self {
+        Self { span, ..self }
+    }
 }
 
 /// An event that bubbles along a relation. Both go by index.
@@ -44,8 +53,14 @@ pub const fn observer_count(mut lists: &[&[Observer]]) -> usize {
 
 /// The `N` observers of some lists, as [`WorldInfo`] has them.
 pub const fn sorted_observers<const N: usize>(mut lists: &[&[Observer]]) -> [Observer; N] {
-    let blank =
-        Observer { name: "", access: &Access::NONE, subject: None, position: 0, call: |_, _| {} };
+    let blank = Observer {
+        name: "",
+        access: &Access::NONE,
+        subject: None,
+        position: 0,
+        call: |_, _| {},
+        span: ProfilerSpan::NONE,
+    };
     let (mut table, mut position) = ([blank; N], 0);
     while let [first, later @ ..] = lists {
         let mut list = *first;
