@@ -33,6 +33,10 @@
 // Each module that is excepted has its invariants in `docs/architecture.md`.
 #![deny(unsafe_code)]
 
+// Columns share memory through `Arc`, and views on several threads edit one signature.
+#[cfg(not(all(target_has_atomic = "8", target_has_atomic = "32", target_has_atomic = "ptr")))]
+compile_error!("`ecs` needs atomic compare-and-swap, which this target lacks");
+
 extern crate alloc;
 // So that the derives work inside this crate.
 extern crate self as ecs;
