@@ -21,7 +21,7 @@ struct Slot<T>(T);
 #[derive(Component, Data, Serialize, Deserialize, Debug, PartialEq)]
 struct Brain {
     goal: Goal,
-    seen: Vec<(Entity, glam::Vec2)>,
+    seen: Vec<(Entity, std::ops::Range<u8>)>,
     held: Slot<Goal>,
     #[data(no_entities)]
     label: Entity,
@@ -39,7 +39,7 @@ world! { struct Game { components: [Brain, Debts, Name] } }
 fn handles_in_types_without_data_follow_their_entities() {
     let brain = |rat, label| Brain {
         goal: Goal::Attack(rat),
-        seen: vec![(rat, glam::Vec2::X)],
+        seen: vec![(rat, 0..1)],
         held: Slot(Goal::Attack(rat)),
         label,
     };
