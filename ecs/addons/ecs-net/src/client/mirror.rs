@@ -1,22 +1,22 @@
 //! The latest word of the server on each entity, as bytes with the server's handles.
 
 use std::collections::BTreeSet;
-use std::collections::hash_map::Entry;
+use std::ops::Range;
 
 use ecs::prelude::*;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
+use super::records::{Memory, Position, Record, Records, Status};
 use crate::error::{Fault, ensure};
-use crate::limits::{CLIENT_MEMORY, VALUE_BYTES};
+use crate::limits::VALUE_BYTES;
 use crate::protocol::{OWNER, Tables};
 use crate::value::Blob;
-use crate::wire::{BLOCK, Id, LAST, MAX_SAME_OPS, Op, RESOURCES, Reader, SAME, granules, id_of};
+use crate::wire::{BLOCK, Id, LAST, MAX_SAME_OPS, Op, RESOURCES, Reader, SAME, id_of};
 
 #[derive(Default)]
 pub struct Mirror {
-    /// A record outlasts its entity, so that a late packet cannot bring that back.
-    pub records: HashMap<Id, Record>,
+    pub records: Records,
     /// The records that the world is behind.
     pub dirty: Vec<Id>,
     /// The local entities that have to go, and whether the server's have died.
@@ -28,36 +28,17 @@ pub struct Mirror {
     /// Whether the handles of any record have changed.
     pub is_relinked: bool,
     pub memory: Memory,
+    /// Those of the packet that is being read.
+    entries: Vec<Entry>,
     ops: Vec<Op>,
 }
 
-pub struct Record {
-    pub remote: Entity,
-    /// It may have died, by a cascade or a prediction.
-    pub local: Option<Entity>,
-    /// The tick of its last entry.
-    pub tick: u32,
-    pub status: Status,
-    /// Whether it is in [`Mirror::dirty`].
-    pub is_dirty: bool,
-    /// Whether the values with handles have changed.
-    pub is_relinked: bool,
-    pub values: SmallVec<[Value; 2]>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Status {
-    Live,
-    Hidden,
-    Dead,
-}
-
-pub struct Value {
-    pub column: u16,
-    /// Whether the world is behind.
-    pub is_dirty: bool,
-    /// It is `None` until a removal is carried out.
-    pub blob: Option<Blob>,
+struct Entry {
+    id: Id,
+    position: Position,
+    ops: Range<usize>,
+    /// How far from the packet's end its data starts.
+    data: usize,
 }
 
 /// An entity that was on its way at some tick.
@@ -65,86 +46,6 @@ pub struct Value {
 pub struct Need {
     pub remote: Entity,
     pub tick: u32,
-}
-
-/// About how many bytes the server has made the client hold.
-#[derive(Default)]
-pub struct Memory(usize);
-
-impl Memory {
-    pub fn take(&mut self, bytes: usize) -> Result<(), Fault> {
-        self.0 += bytes;
-        ensure!(self.0 <= CLIENT_MEMORY, "its state takes more than {CLIENT_MEMORY} bytes");
-        Ok(())
-    }
-
-    pub fn give_back(&mut self, bytes: usize) {
-        self.0 -= bytes;
-    }
-}
-
-fn size(blob: Option<&Blob>) -> usize {
-    blob.map_or(0, |blob| size_of::<Value>() + blob.bytes.len())
-}
-
-impl Record {
-    pub fn blob(&self, column: u16) -> Option<&Blob> {
-        self.values.iter().find(|value| value.column == column)?.blob.as_ref()
-    }
-
-    /// The place of a column's value, which is made if need be.
-    #[inline]
-    pub fn value_mut(&mut self, column: u16) -> &mut Value {
-        let known = self.values.iter().position(|value| value.column == column);
-        self.values.extend(known.is_none().then_some(Value {
-            column,
-            is_dirty: false,
-            blob: None,
-        }));
-        let last = self.values.len() - 1;
-        &mut self.values[known.unwrap_or(last)]
-    }
-
-    /// Packets repeat what is not yet acknowledged, and that must not look like a change.
-    fn set(&mut self, column: u16, blob: Option<Blob>, memory: &mut Memory) -> Result<(), Fault> {
-        if self.blob(column) != blob.as_ref() {
-            memory.take(size(blob.as_ref()))?;
-            let (value, has_handles) =
-                (self.value_mut(column), blob.as_ref().is_some_and(|blob| blob.has_handles));
-            let old = std::mem::replace(&mut value.blob, blob);
-            value.is_dirty = true;
-            memory.give_back(size(old.as_ref()));
-            self.is_relinked |= has_handles || old.is_some_and(|old| old.has_handles);
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn patch(&mut self, column: u16, mask: u32, data: &[u8]) -> Result<(), Fault> {
-        let value = self.values.iter_mut().find(|value| value.column == column);
-        let Some(Value { blob: Some(blob), is_dirty, .. }) = value else {
-            return Err(Fault::new("it changes a value that the client lacks"));
-        };
-        let (bytes, mut data) = (&mut *blob.bytes, Reader(data));
-        for range in granules(mask, bytes.len()) {
-            for (old, &new) in bytes[range.clone()].iter_mut().zip(data.take(range.len())?) {
-                *is_dirty |= std::mem::replace(old, new) != new;
-            }
-        }
-        self.is_relinked |= *is_dirty && blob.has_handles;
-        data.finish()
-    }
-
-    /// Forgets the entity that it had.
-    fn vacate(&mut self, status: Status, departed: &mut Vec<(Entity, bool)>, memory: &mut Memory) {
-        if std::mem::replace(&mut self.status, status) == Status::Live {
-            departed.extend(self.local.map(|local| (local, status == Status::Dead)));
-        }
-        for Value { blob, .. } in std::mem::take(&mut self.values) {
-            memory.give_back(size(blob.as_ref()));
-            self.is_relinked |= blob.is_some_and(|blob| blob.has_handles);
-        }
-    }
 }
 
 impl Mirror {
@@ -158,12 +59,12 @@ impl Mirror {
     }
 
     fn record_of(&self, remote: Entity) -> Option<&Record> {
-        self.records.get(&id_of(remote)).filter(|record| record.remote == remote)
+        self.records.get(id_of(remote)).filter(|record| record.remote == remote)
     }
 
     /// Whether the entity has arrived, or the word that it will not.
     pub fn has_heard_of(&self, need: &Need) -> bool {
-        let record = self.records.get(&id_of(need.remote));
+        let record = self.records.get(id_of(need.remote));
         record.is_some_and(|record| {
             record.tick >= need.tick
                 || record.remote == need.remote && record.status == Status::Live
@@ -179,17 +80,35 @@ impl Mirror {
     }
 
     pub fn mark_dirty(&mut self, id: Id) {
-        let record = self.records.get_mut(&id).filter(|record| !record.is_dirty);
+        let record = self.records.get_mut(id).filter(|record| !record.is_dirty);
         self.dirty.extend(record.map(|record| record.is_dirty = true).map(|()| id));
     }
 
     /// Reads the rest of a packet.
     pub fn read_entries<W>(
         &mut self,
-        mut reader: Reader<'_>,
+        reader: Reader<'_>,
         tick: u32,
         tables: &Tables<W>,
     ) -> Result<(), Fault> {
+        let (bytes, mut entries) = (reader.0, std::mem::take(&mut self.entries));
+        self.list_entries(reader, &mut entries)?;
+        // In a loop of its own, the records' cache misses overlap.
+        entries.retain(|entry| self.records.at(entry.position).tick < tick);
+        for entry in entries.drain(..) {
+            let data = Reader(&bytes[bytes.len() - entry.data..]);
+            self.apply_entry(entry, tick, data, tables)?;
+        }
+        self.entries = entries;
+        Ok(())
+    }
+
+    fn list_entries(
+        &mut self,
+        mut reader: Reader<'_>,
+        entries: &mut Vec<Entry>,
+    ) -> Result<(), Fault> {
+        self.ops.clear();
         let mut block = 0_u32;
         while !reader.is_empty() {
             let step: u32 = reader.number()?;
@@ -197,18 +116,23 @@ impl Mirror {
             let first = block
                 .checked_mul(BLOCK as u32)
                 .ok_or_else(|| Fault::new("a block is out of range"))?;
-            self.ops.clear();
+            let (mut ops, mut data_len) = (0..0, 0);
             loop {
                 let head = reader.byte()?;
                 if head & SAME == 0 {
-                    self.read_ops(&mut reader)?;
+                    ops.start = self.ops.len();
+                    data_len = self.read_ops(&mut reader)?;
+                    ops.end = self.ops.len();
                 } else {
                     ensure!(
-                        (1..=MAX_SAME_OPS).contains(&self.ops.len()),
+                        (1..=MAX_SAME_OPS).contains(&ops.len()),
                         "an entry repeats what it cannot"
                     );
                 }
-                self.read_entry(first + u32::from(head) % BLOCK as u32, tick, &mut reader, tables)?;
+                let id = first + u32::from(head) % BLOCK as u32;
+                let position = self.records.find(id, &mut self.memory)?;
+                entries.push(Entry { id, position, ops: ops.clone(), data: reader.0.len() });
+                reader.take(data_len)?;
                 if head & LAST != 0 {
                     break;
                 }
@@ -217,45 +141,30 @@ impl Mirror {
         Ok(())
     }
 
-    fn read_ops(&mut self, reader: &mut Reader<'_>) -> Result<(), Fault> {
-        self.ops.clear();
+    /// Returns the length of their data.
+    #[inline]
+    fn read_ops(&mut self, reader: &mut Reader<'_>) -> Result<usize, Fault> {
+        let mut data_len = 0_usize;
         loop {
             let (op, is_last) = Op::read(reader)?;
             self.ops.push(op);
+            data_len = data_len.saturating_add(op.data_len());
             if is_last {
-                return Ok(());
+                return Ok(data_len);
             }
         }
     }
 
     #[inline]
-    fn read_entry<W>(
+    fn apply_entry<W>(
         &mut self,
-        id: Id,
+        Entry { id, position, ops, .. }: Entry,
         tick: u32,
-        reader: &mut Reader<'_>,
+        mut reader: Reader<'_>,
         tables: &Tables<W>,
     ) -> Result<(), Fault> {
-        let Self { records, dirty, departed, own, needs, is_relinked, memory, ops } = self;
-        let record = match records.entry(id) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(place) => {
-                memory.take(2 * size_of::<Record>())?;
-                let (remote, values) = (Entity::PLACEHOLDER, SmallVec::new());
-                place.insert(Record {
-                    remote,
-                    local: None,
-                    tick: 0,
-                    status: Status::Hidden,
-                    is_dirty: false,
-                    is_relinked: false,
-                    values,
-                })
-            }
-        };
-        if tick <= record.tick {
-            return ops.iter().try_for_each(|op| reader.take(op.data_len()).map(drop));
-        }
+        let Self { dirty, departed, own, needs, is_relinked, memory, .. } = self;
+        let (record, ops) = (self.records.at(position), &self.ops[ops]);
         record.tick = tick;
         let (rest, is_resources) = (
             &ops[usize::from(matches!(ops[0], Op::Whole(_) | Op::Gone { .. }))..],

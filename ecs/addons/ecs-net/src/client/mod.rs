@@ -9,6 +9,7 @@ mod interpolation;
 mod mirror;
 mod prediction;
 mod projection;
+mod records;
 mod references;
 
 use std::fmt;

@@ -10,8 +10,8 @@ use ecs::prelude::*;
 use ecs::rollback::Digest;
 
 use super::connection::Connection;
-use super::mirror::Status;
 use super::projection::Projection;
+use super::records::Status;
 use crate::error::Fault;
 use crate::protocol::{Column, DISABLED, Tables};
 use crate::value::{Blob, Payload};
@@ -60,7 +60,7 @@ impl<W: Includes<Networking>> Prediction<W> {
         let confirmed = connection.latest.header;
         let simulated = self.history.back().map_or(0, |&(input, _)| input);
         while self.history.pop_front_if(|&mut (input, _)| input < confirmed.input).is_some() {}
-        let is_whole = |id| projection.mirror.records[id].local.is_some();
+        let is_whole = |&id: &Id| projection.mirror.records[id].local.is_some();
         if confirmed.tick > self.checked
             && connection.latest.is_complete()
             && projection.mirror.own.iter().all(is_whole)
@@ -141,7 +141,7 @@ impl<W: Includes<Networking>> Prediction<W> {
         number: u16,
     ) -> Result<(), Fault> {
         let (record, column) =
-            (&projection.mirror.records[&id], &projection.tables.columns[usize::from(number)]);
+            (&projection.mirror.records[id], &projection.tables.columns[usize::from(number)]);
         let Some(local) = record.local.filter(|_| column.is_resource == (id == RESOURCES)) else {
             return Ok(());
         };
@@ -184,7 +184,7 @@ impl<W: Includes<Networking>> Prediction<W> {
         if projection
             .mirror
             .records
-            .get(&RESOURCES)
+            .get(RESOURCES)
             .is_some_and(|record| record.status == Status::Live)
         {
             let resources = projection.tables.numbered().filter(|(_, column)| column.is_resource);
@@ -206,7 +206,7 @@ impl<W: Includes<Networking>> Prediction<W> {
 /// The hash of the client's own entities as the mirror has them.
 fn expected<W: World>(world: &W, projection: &Projection<W>) -> Result<u64, Fault> {
     let mut sum = 0_u64;
-    for record in projection.mirror.own.iter().map(|id| &projection.mirror.records[id]) {
+    for record in projection.mirror.own.iter().map(|&id| &projection.mirror.records[id]) {
         for (value, local) in record.values.iter().filter_map(|value| Some((value, record.local?)))
         {
             let blob = value

@@ -8,7 +8,8 @@ use ecs::prelude::*;
 use foldhash::{HashMap, HashSet};
 
 use super::interpolation::{Clock, Glides};
-use super::mirror::{Mirror, Need, Record, Status, Value};
+use super::mirror::{Mirror, Need};
+use super::records::{Record, Status, Value};
 use super::references::References;
 use crate::error::Fault;
 use crate::protocol::{OWNER, PREDICTED, Tables};
@@ -132,7 +133,7 @@ impl<W: Includes<Networking>> Projection<W> {
     /// Has a value shown again, whatever the world has.
     pub fn invalidate(&mut self, id: Id, column: u16) {
         if let Some(record) =
-            self.mirror.records.get_mut(&id).filter(|record| record.status == Status::Live)
+            self.mirror.records.get_mut(id).filter(|record| record.status == Status::Live)
         {
             record.value_mut(column).is_dirty = true;
             self.mirror.mark_dirty(id);
@@ -157,7 +158,7 @@ impl<W: Includes<Networking>> Projection<W> {
         }
         let mut held = HashSet::default();
         while let Some(id) = pending.pop() {
-            let record = &self.mirror.records[&id];
+            let record = &self.mirror.records[id];
             if record.status == Status::Live && held.insert(id) && !is_shown(record, world) {
                 pending.extend(self.references.sources_of(id));
             }
@@ -169,11 +170,11 @@ impl<W: Includes<Networking>> Projection<W> {
     fn is_outdated(&self, world: &W, id: Id) -> bool {
         let targets = self.references.targets_of(id);
         let has_died = |remote: Entity| {
-            self.mirror.records.get(&id_of(remote)).is_some_and(|target| {
+            self.mirror.records.get(id_of(remote)).is_some_and(|target| {
                 match (target.status, target.remote == remote) {
                     (Status::Live, true) => !target.is_dirty && !is_shown(target, world),
                     (Status::Live, false) | (Status::Dead, true) => {
-                        target.tick > self.mirror.records[&id].tick
+                        target.tick > self.mirror.records[id].tick
                     }
                     _ => false,
                 }
@@ -209,7 +210,7 @@ impl<W: Includes<Networking>> Projection<W> {
                         && record.status == Status::Live
                         && !is_shown(record, world)
                 };
-                if self.mirror.records.get(&id_of(remote)).is_some_and(is_due) {
+                if self.mirror.records.get(id_of(remote)).is_some_and(is_due) {
                     if unvisited.remove(&id_of(remote)) {
                         path.push((id_of(remote), 0));
                     } else if is_done.get(&id_of(remote)) == Some(&false)
@@ -228,7 +229,7 @@ impl<W: Includes<Networking>> Projection<W> {
 
     /// Makes an entity that was spawned ahead the record's, if there is one.
     fn adopt(&mut self, id: Id) -> bool {
-        let record = &self.mirror.records[&id];
+        let record = &self.mirror.records[id];
         let key = record.blob(PREDICTED).filter(|_| record.local.is_none());
         let key = key.and_then(|key| {
             self.tables.columns[usize::from(PREDICTED)].codec.decode::<Predicted>(key).ok()
@@ -260,13 +261,13 @@ impl<W: Includes<Networking>> Projection<W> {
     }
 
     fn record(&mut self, id: Id) -> &mut Record {
-        self.mirror.records.get_mut(&id).expect("records are never removed")
+        &mut self.mirror.records[id]
     }
 
     /// Shows one record, as one edit. Says whether the world took it.
     #[inline]
     fn project(&mut self, world: &mut W, id: Id) -> Result<bool, Error> {
-        let record = self.mirror.records.get_mut(&id).expect("records are never removed");
+        let record = &mut self.mirror.records[id];
         // Most often one plain value has changed.
         let mut dirty = record.values.iter_mut().filter(|value| value.is_dirty);
         if let (Some(value), None, Some(local)) = (dirty.next(), dirty.next(), record.local)
@@ -296,7 +297,7 @@ impl<W: Includes<Networking>> Projection<W> {
     }
 
     fn show(&mut self, world: &mut W, id: Id, is_forced: bool) -> Result<bool, Error> {
-        let record = &self.mirror.records[&id];
+        let record = &self.mirror.records[id];
         let shown = record.local.filter(|_| is_shown(record, world));
         if shown.is_some()
             && record
@@ -312,7 +313,7 @@ impl<W: Includes<Networking>> Projection<W> {
                 .into_iter()
                 .for_each(|column| self.invalidate(id, column));
         }
-        let record = &self.mirror.records[&id];
+        let record = &self.mirror.records[id];
         let (mut removed, mut together, mut apart, mut gliding) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for &Value { column, ref blob, .. } in
@@ -379,7 +380,7 @@ impl<W: Includes<Networking>> Projection<W> {
         }
         if shown.is_none() {
             // A requirement may have brought what the server has removed.
-            let record = &self.mirror.records[&id];
+            let record = &self.mirror.records[id];
             let lacking = self
                 .tables
                 .numbered()

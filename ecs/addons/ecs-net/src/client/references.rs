@@ -6,7 +6,8 @@ use std::mem::take;
 use ecs::prelude::*;
 use foldhash::HashMap;
 
-use super::mirror::{Mirror, Value};
+use super::mirror::Mirror;
+use super::records::Value;
 use crate::error::Fault;
 use crate::protocol::Tables;
 use crate::wire::{Id, id_of};
@@ -43,7 +44,7 @@ impl References {
             return Ok(());
         }
         for &id in &mirror.dirty {
-            let Some(record) = mirror.records.get_mut(&id).filter(|record| record.is_relinked)
+            let Some(record) = mirror.records.get_mut(id).filter(|record| record.is_relinked)
             else {
                 continue;
             };

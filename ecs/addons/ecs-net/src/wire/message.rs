@@ -107,7 +107,12 @@ impl Outbox {
         for (&(channel, start), end) in self.starts.iter().zip(ends) {
             send(channel, &self.bytes[start..end]);
         }
+        // A client that joins gets far more than it will again.
+        let needed = self.bytes.len().max(PACKET_BYTES);
         self.bytes.clear();
+        if self.bytes.capacity() > 8 * needed {
+            self.bytes.shrink_to(2 * needed);
+        }
         self.starts.clear();
     }
 }
