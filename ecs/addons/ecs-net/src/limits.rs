@@ -15,8 +15,9 @@ pub const INPUT_BYTES: usize = 128;
 /// How many inputs a client may be ahead of the server. An honest one then waits.
 pub const INPUTS_AHEAD: usize = 64;
 
-/// The messages of a client in one tick of the server, on average. Each event is one.
-pub const MESSAGES_PER_TICK: u32 = 16;
+/// The messages of a client in one tick of the server, on average. Each event is one, and an honest
+/// client keeps those waiting that would take more than half.
+pub const MESSAGES_PER_TICK: u32 = 32;
 
 /// How many of those a client can save up.
 pub const MESSAGE_BURST: u32 = 1024;

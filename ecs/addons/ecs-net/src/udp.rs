@@ -119,7 +119,8 @@ impl ServerLink {
             *idle = if joined.binary_search(&ClientId(client)).is_ok() {
                 Duration::ZERO
             } else {
-                *idle + elapsed
+                // A stall of the server is not the client's doing.
+                *idle + elapsed.min(GRACE / 10)
             };
             if *idle > GRACE {
                 self.connections.disconnect(client);

@@ -8,8 +8,10 @@ use ecs::prelude::*;
 use super::mirror::{Mirror, Need};
 use super::projection::Projection;
 use crate::error::{Fault, ensure};
-use crate::limits::{INPUT_BYTES, INPUTS_AHEAD, MESSAGE_BYTES, VALUE_BYTES};
-use crate::protocol::Tables;
+use crate::limits::{
+    INPUT_BYTES, INPUTS_AHEAD, MESSAGE_BURST, MESSAGE_BYTES, MESSAGES_PER_TICK, VALUE_BYTES,
+};
+use crate::protocol::{Outgoing, Tables};
 use crate::value::{Blob, Payload};
 use crate::wire::{
     Kind, Listing, MAX_RANGES, Outbox, PACKET_BYTES, Reader, StateHeader, hello, put,
@@ -20,6 +22,9 @@ use crate::{Channel, ClientId, Error};
 const RESERVE: u8 = 1;
 /// Over so many ticks the least backlog is taken.
 const WINDOW: u8 = 60;
+/// Events take at most half of the messages that a client may send, and reports the rest.
+const EVENTS_PER_INPUT: u32 = MESSAGES_PER_TICK / 2;
+const EVENT_BURST: u32 = MESSAGE_BURST / 2;
 
 pub struct Connection {
     pub id: Option<ClientId>,
@@ -30,12 +35,19 @@ pub struct Connection {
     received: VecDeque<Range<u64>>,
     /// The first of those that has arrived since the last report.
     unreported: u64,
+    /// The bytes of all `LargeState` messages.
+    large_received: u64,
+    /// The reports since the last new packet.
+    unanswered: u32,
     /// The inputs after the last that the server has used, with its handles.
     pub inputs: VecDeque<Blob>,
     /// The number of the last input that was made.
     pub input: u32,
     pace: Pace,
     events: VecDeque<Event>,
+    /// Its own events that wait, and how many it may send before the server uses another input.
+    unsent: VecDeque<Outgoing>,
+    allowance: u32,
 }
 
 /// The latest tick that the client has a packet of.
@@ -86,10 +98,14 @@ impl Connection {
             latest,
             received,
             unreported: 0,
+            large_received: 0,
+            unanswered: 0,
             inputs,
             input: 0,
             pace,
             events,
+            unsent: VecDeque::new(),
+            allowance: EVENT_BURST,
         }
     }
 
@@ -116,6 +132,10 @@ impl Connection {
             // It has overtaken the welcome, and will be sent again.
             (Kind::State, None) => {}
             (Kind::State, Some(_)) => self.read_state(reader, tables, mirror)?,
+            (Kind::LargeState, Some(_)) => {
+                self.large_received += message.len() as u64;
+                self.read_state(reader, tables, mirror)?;
+            }
             (Kind::Event, Some(_)) => {
                 let (row, blob, tick) =
                     (reader.number()?, Blob::read(&mut reader, VALUE_BYTES)?, reader.number()?);
@@ -149,7 +169,9 @@ impl Connection {
         }
         if header.tick > self.latest.header.tick {
             ensure!(header.input >= self.latest.header.input, "it goes back to an earlier input");
-            self.inputs.drain(..(header.input - self.latest.header.input) as usize);
+            let used = header.input - self.latest.header.input;
+            self.inputs.drain(..used as usize);
+            self.allowance = EVENT_BURST.min(self.allowance + used * EVENTS_PER_INPUT);
             self.latest = Latest { header, own_seen: 0 };
         }
         if header.tick == self.latest.header.tick {
@@ -180,7 +202,7 @@ impl Connection {
         if ranges.len() > 64 * MAX_RANGES {
             ranges.pop_front();
         }
-        self.unreported = self.unreported.min(packet);
+        (self.unreported, self.unanswered) = (self.unreported.min(packet), 0);
         true
     }
 
@@ -208,7 +230,8 @@ impl Connection {
         let codec = &projection.tables.input;
         let blob = codec
             .encode(input)
-            .and_then(|blob| codec.remap::<I>(&blob, &mut |local| projection.remote(local)));
+            .and_then(|blob| codec.remap::<I>(&blob, &mut |local| projection.remote(local)))
+            .and_then(|blob| codec.sendable(blob));
         self.inputs.push_back(blob.map_err(|fault| fault.unsendable(codec.name))?);
         self.input += 1;
         Ok(())
@@ -216,6 +239,11 @@ impl Connection {
 
     /// Says which packets have arrived, and repeats the inputs that the server may lack.
     pub fn report(&mut self) {
+        // A server that has stalled would find them all at once.
+        if self.unanswered == MESSAGE_BURST / 4 {
+            return;
+        }
+        self.unanswered += 1;
         // Each range is repeated while it is among the latest, and sent at least once if it can be.
         let new = self.received.len()
             - self.received.partition_point(|range| range.end <= self.unreported);
@@ -232,6 +260,7 @@ impl Connection {
                 put(out, range.start);
                 put(out, range.end - range.start);
             }
+            put(out, self.large_received);
             put(out, input + u32::from(backlog) + 1);
             for blob in self.inputs.iter().skip(backlog.into()).filter(|_| part == 0) {
                 if out.len() - start + INPUT_BYTES + 3 > PACKET_BYTES {
@@ -251,7 +280,9 @@ impl Connection {
         let outcome = tables.gather(world, &mut events, |_, local| {
             remotes.get(&local).copied().unwrap_or(Entity::PLACEHOLDER)
         });
-        for event in events {
+        self.unsent.extend(events);
+        while let Some(event) = self.unsent.pop_front_if(|_| self.allowance > 0) {
+            self.allowance -= 1;
             let out = self.outbox.begin(Channel::Reliable, Kind::Event);
             put(out, event.row as u64);
             event.blob.write(out);

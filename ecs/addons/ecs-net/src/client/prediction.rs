@@ -18,12 +18,17 @@ use crate::value::{Blob, Payload};
 use crate::wire::{Id, RESOURCES, id_of};
 use crate::{Error, Networking, Owner, Predicted, Replicated};
 
+/// After so many ticks in which the own entities never came together, the latest of each has to do.
+const PATIENCE: u32 = 30;
+
 pub struct Prediction<W> {
     pub corrections: u64,
     /// The number of each input that was simulated, and the hash after it.
     history: VecDeque<(u32, u64)>,
     /// The server's tick that was last compared.
     checked: u32,
+    /// The client's ticks since then.
+    unchecked: u32,
     /// On the mark, and by column, to find what a simulation did to entities that are not its own.
     marks: Watch<W>,
     watches: Vec<Option<Watch<W>>>,
@@ -43,6 +48,7 @@ impl<W: Includes<Networking>> Prediction<W> {
             corrections: 0,
             history: VecDeque::new(),
             checked: 0,
+            unchecked: 0,
             marks: Watch::of::<Replicated>(),
             watches,
             scratch: Vec::new(),
@@ -60,12 +66,17 @@ impl<W: Includes<Networking>> Prediction<W> {
         let confirmed = connection.latest.header;
         let simulated = self.history.back().map_or(0, |&(input, _)| input);
         while self.history.pop_front_if(|&mut (input, _)| input < confirmed.input).is_some() {}
-        let is_whole = |&id: &Id| projection.mirror.records[id].local.is_some();
+        // One that waits for an entity which it names could not be set back.
+        let is_shown = |&id: &Id| {
+            let record = &projection.mirror.records[id];
+            record.local.is_some() && !record.is_dirty
+        };
+        self.unchecked = self.unchecked.saturating_add(1);
         if confirmed.tick > self.checked
-            && connection.latest.is_complete()
-            && projection.mirror.own.iter().all(is_whole)
+            && (connection.latest.is_complete() || self.unchecked > PATIENCE)
+            && projection.mirror.own.iter().all(is_shown)
         {
-            self.checked = confirmed.tick;
+            (self.checked, self.unchecked) = (confirmed.tick, 0);
             let truth = (confirmed.input, expected(world, projection)?);
             if self.history.front() != Some(&truth) {
                 self.corrections += u64::from(!self.history.is_empty());

@@ -271,6 +271,7 @@ impl<W: Includes<Networking>> Projection<W> {
         // Most often one plain value has changed.
         let mut dirty = record.values.iter_mut().filter(|value| value.is_dirty);
         if let (Some(value), None, Some(local)) = (dirty.next(), dirty.next(), record.local)
+            && !value.is_new
             && let Some(blob @ Blob { has_handles: false, .. }) = &value.blob
             && self.tracks[usize::from(value.column)].is_none()
             && !(self.is_predicting && self.mirror.own.contains(&id))
@@ -290,7 +291,7 @@ impl<W: Includes<Networking>> Projection<W> {
         let record = self.record(id);
         record.is_dirty = false;
         record.values.retain(|value| {
-            value.is_dirty = false;
+            (value.is_dirty, value.is_new) = (false, false);
             value.blob.is_some()
         });
         Ok(true)
@@ -324,10 +325,7 @@ impl<W: Includes<Networking>> Projection<W> {
                 plain => plain.clone(),
             };
             let table = &self.tables.columns[usize::from(column)];
-            let is_there = shown
-                .zip(table.component)
-                .is_some_and(|(local, component)| component.is_on(world, local));
-            let glides = is_there
+            let glides = shown.is_some_and(|local| table.is_on(world, local))
                 && !is_forced
                 && self.tracks[usize::from(column)].is_some()
                 && record.blob(OWNER).is_none();
@@ -344,6 +342,17 @@ impl<W: Includes<Networking>> Projection<W> {
                 }
                 Some(blob) => together.push((column, blob)),
             }
+        }
+        // A requirement may bring what the server has removed.
+        let is_on =
+            |number: u16, local| self.tables.columns[usize::from(number)].is_on(world, local);
+        let gains = shown.is_none_or(|local| together.iter().any(|it| !is_on(it.0, local)));
+        let mut lacking = Vec::new();
+        if gains {
+            let public = self.tables.numbered().filter(|(_, column)| !column.is_private);
+            lacking.extend(public.map(|(number, _)| number).filter(|&number| {
+                record.blob(number).is_none() && shown.is_none_or(|it| !is_on(number, it))
+            }));
         }
         let tick = record.tick;
         let rivals = self.rivals(world, id, &together)?;
@@ -378,19 +387,11 @@ impl<W: Includes<Networking>> Projection<W> {
                     .map(|_| column),
             );
         }
-        if shown.is_none() {
-            // A requirement may have brought what the server has removed.
-            let record = &self.mirror.records[id];
-            let lacking = self
-                .tables
-                .numbered()
-                .filter(|&(number, column)| !column.is_private && record.blob(number).is_none());
-            removed.extend(
-                lacking
-                    .filter(|(_, column)| column.component.is_some_and(|it| it.is_on(world, local)))
-                    .map(|(number, _)| number),
-            );
-        }
+        removed.extend(
+            lacking
+                .into_iter()
+                .filter(|&number| self.tables.columns[usize::from(number)].is_on(world, local)),
+        );
         for &column in removed.iter().chain(together.iter().map(|(column, _)| column)) {
             self.tracks[usize::from(column)].iter_mut().for_each(|tracks| tracks.stop(local));
         }
@@ -407,9 +408,7 @@ impl<W: Includes<Networking>> Projection<W> {
             })?;
         }
         let is_robbed = |&(rival, column): &(Entity, u16)| {
-            self.tables.columns[usize::from(column)]
-                .component
-                .is_some_and(|relation| !relation.is_on(world, rival))
+            !self.tables.columns[usize::from(column)].is_on(world, rival)
         };
         let robbed = rivals
             .into_iter()

@@ -115,6 +115,8 @@ pub struct Value {
     pub column: u16,
     /// Whether the world is behind.
     pub is_dirty: bool,
+    /// Whether the world has yet to get the component.
+    pub is_new: bool,
     /// It is `None` until a removal is carried out.
     pub blob: Option<Blob>,
 }
@@ -151,6 +153,7 @@ impl Record {
         self.values.extend(known.is_none().then_some(Value {
             column,
             is_dirty: false,
+            is_new: true,
             blob: None,
         }));
         let last = self.values.len() - 1;

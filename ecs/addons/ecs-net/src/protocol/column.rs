@@ -152,6 +152,11 @@ impl<W: World> Column<W> {
         self.component.is_some_and(AnyComponent::is_relation)
     }
 
+    /// Whether it is a component that the entity has.
+    pub fn is_on(&self, world: &W, entity: Entity) -> bool {
+        self.component.is_some_and(|component| component.is_on(world, entity))
+    }
+
     /// Says whether the entity has a value.
     #[inline]
     pub fn encode(

@@ -32,6 +32,16 @@ pub struct ToClient<E> {
 type Map<'a> = &'a mut dyn FnMut(Entity) -> Entity;
 type Each<'a> = &'a mut dyn FnMut(Option<ClientId>, Result<Blob, Fault>);
 
+/// Whose event it is.
+#[derive(Clone, Copy)]
+struct Role {
+    name: &'static str,
+    limit: usize,
+}
+
+const SERVER: Role = Role { name: "server event", limit: VALUE_BYTES };
+const CLIENT: Role = Role { name: "client event", limit: CLIENT_EVENT_BYTES };
+
 /// An event that is about to be sent.
 pub struct Outgoing {
     /// Its type's number.
@@ -82,9 +92,10 @@ impl<W: World> Tables<W> {
             let mut fault = None;
             let [first, end] = read(world, codec, *mark, &mut |to, blob| {
                 let mut map = |entity| map(events.len(), entity);
-                match blob.and_then(|blob| {
+                let blob = blob.and_then(|blob| {
                     if blob.has_handles { remap(codec, &blob, &mut map) } else { Ok(blob) }
-                }) {
+                });
+                match blob.and_then(|blob| codec.sendable(blob)) {
                     Ok(blob) => events.push(Outgoing { row, to, blob }),
                     Err(cause) => _ = fault.get_or_insert(cause),
                 }
@@ -106,19 +117,14 @@ impl<W: World> Tables<W> {
         }
     }
 
-    fn codec<E: Data>(&mut self, is_from_server: bool) -> Option<Codec> {
-        let (role, limit) = if is_from_server {
-            ("server event", VALUE_BYTES)
-        } else {
-            ("client event", CLIENT_EVENT_BYTES)
-        };
-        let codec = self.is_new::<E>(role).then(|| Codec::of::<E>(E::NAME, None, limit))?;
-        self.listings.push(codec.listing(role, E::VERSION));
-        Some(codec)
+    fn codec<E: Data>(&mut self, role: Role) -> Codec {
+        let codec = Codec::of::<E>(E::NAME, None, role.limit);
+        self.listings.push(codec.listing(role.name, E::VERSION));
+        codec
     }
 
     /// The world has it as an `S`.
-    fn sends<S: Holds<E> + EventIn<W>, E: Data>(&mut self, is_from_server: bool) {
+    fn sends<S: Holds<E> + EventIn<W>, E: Data>(&mut self, role: Role) {
         let read = |world: &W, codec: &Codec, mark, each: Each<'_>| {
             let (events, end) = events_since::<W, S>(world, mark);
             let first = end - events.len() as u64;
@@ -128,21 +134,16 @@ impl<W: World> Tables<W> {
                 .for_each(|held| each(held.addressee(), codec.encode(held.event())));
             [first, end]
         };
-        let codec = self.codec::<E>(is_from_server);
-        self.outbound.extend(codec.map(|codec| Outbound {
-            codec,
-            mark: 0,
-            read,
-            remap: Codec::remap::<E>,
-        }));
+        let codec = self.codec::<E>(role);
+        self.outbound.push(Outbound { codec, mark: 0, read, remap: Codec::remap::<E> });
     }
 
-    fn gets<S: Holds<E> + EventIn<W>, E: Data>(&mut self, is_from_server: bool) {
+    fn gets<S: Holds<E> + EventIn<W>, E: Data>(&mut self, role: Role) {
         let send = |world: &mut W, codec: &Codec, client, blob: &Blob, map: Map<'_>| {
             codec.decode_mapped(blob, map).map(|event| world.send(S::new(client, event)))
         };
-        let codec = self.codec::<E>(is_from_server);
-        self.inbound.extend(codec.map(|codec| Inbound { codec, send }));
+        let codec = self.codec::<E>(role);
+        self.inbound.push(Inbound { codec, send });
     }
 }
 
@@ -208,20 +209,22 @@ pub trait ClientEvent<W, const IS_SERVER: bool> {
 }
 
 macro_rules! entries {
-    ($($list:ident<$is_server:literal> for $listed:ty => $method:ident($held:ty, $is_from_server:literal);)+) => {$(
+    ($($list:ident<$is_server:literal> for $listed:ty => $method:ident($held:ty, $role:ident);)+) => {$(
         impl<W: World, E: Data> $list<W, $is_server> for $listed where $held: EventIn<W> {
             fn declare(tables: &mut Tables<W>) {
-                tables.$method::<$held, E>($is_from_server);
+                if tables.is_new::<Self>($role.name) {
+                    tables.$method::<$held, E>($role);
+                }
             }
         }
     )+};
 }
 
 entries! {
-    ServerEvent<true> for E => sends(E, true);
-    ServerEvent<true> for ToClient<E> => sends(ToClient<E>, true);
-    ServerEvent<false> for E => gets(E, true);
-    ServerEvent<false> for ToClient<E> => gets(E, true);
-    ClientEvent<true> for E => gets(FromClient<E>, false);
-    ClientEvent<false> for E => sends(E, false);
+    ServerEvent<true> for E => sends(E, SERVER);
+    ServerEvent<true> for ToClient<E> => sends(ToClient<E>, SERVER);
+    ServerEvent<false> for E => gets(E, SERVER);
+    ServerEvent<false> for ToClient<E> => gets(E, SERVER);
+    ClientEvent<true> for E => gets(FromClient<E>, CLIENT);
+    ClientEvent<false> for E => sends(E, CLIENT);
 }

@@ -164,6 +164,7 @@ fn copy<W: World>(
         Encoding { may_round: block.owners[slot].is_none(), known, scratch, new: None };
     let is_present = column.encode(world, block.entities[slot], &mut encoding)?;
     if let Some(blob) = encoding.new {
+        let blob = column.codec.sendable(blob)?;
         let handles = column.handles(&blob)?;
         block.set(number, column.is_private, slot, Some((blob, handles)), tick);
     } else if !is_present && known.is_some() {

@@ -14,6 +14,8 @@ use crate::{Channel, Error};
 const BLOCK_NUMBER_BYTES: usize = 4;
 /// The largest chunk that fits a packet.
 const CHUNK_BYTES: usize = PACKET_BYTES - StateHeader::MAX_BYTES - BLOCK_NUMBER_BYTES;
+/// The most that may be on its way over the reliable channel, which has to keep all of it.
+const LARGE_BYTES: u64 = 1 << 20;
 /// The weight of a client's own entities, which is above any `Priority`.
 const URGENT: u16 = 1024;
 
@@ -93,17 +95,17 @@ pub fn write<W>(peer: &mut Peer, mirror: &Mirror<W>, chunks: &mut Chunks) -> Res
     let mut due = std::mem::take(&mut peer.due);
     let own_total = collect(&mut peer.view, mirror, chunks, &mut due);
     peer.begin_tick(mirror.tick);
-    let begin = |peer: &mut Peer, channel| {
+    let begin = |peer: &mut Peer, channel, kind| {
         let header = StateHeader { own_total, ..peer.begin_packet(mirror.tick) };
         let start = peer.outbox.bytes.len();
-        header.write(peer.outbox.begin(channel, Kind::State));
+        header.write(peer.outbox.begin(channel, kind));
         let len = peer.outbox.bytes.len() - start;
         peer.credit -= len as i64;
         Packet { len, block: 0 }
     };
     // The first entity may be larger than the budget, or it would never be sent.
     let mut may_borrow = peer.credit >= peer.budget.into();
-    let (mut packet, mut outcome) = (begin(peer, Channel::Unreliable), Ok(()));
+    let (mut packet, mut outcome) = (begin(peer, Channel::Unreliable, Kind::State), Ok(()));
     'budget: for Candidate { block: number, since, mut slots, mut spare, .. } in due.drain(..) {
         let index = number as usize;
         let Some(block) = mirror.blocks.get(index) else { continue };
@@ -117,11 +119,12 @@ pub fn write<W>(peer: &mut Peer, mirror: &Mirror<W>, chunks: &mut Chunks) -> Res
                 peer.view.awaits(mirror, entity)
             });
             let (len, own) = (chunk.bytes.len(), chunk.slots & view.urgent);
-            if len > room && !may_borrow {
+            let is_large = len > CHUNK_BYTES;
+            let is_clogged = is_large && peer.large_sent - peer.large_received > LARGE_BYTES;
+            if len > room && !may_borrow || is_clogged {
                 break 'budget;
             }
             slots &= !chunk.slots;
-            let is_large = len > CHUNK_BYTES;
             // The transport sends a large one until it arrives, so it is not repeated for a while.
             let wait = if is_large { -(HISTORY_TICKS as i32) / 2 } else { 0 };
             let covered = chunk.slots | if is_large { 0 } else { std::mem::take(&mut spare) };
@@ -133,9 +136,10 @@ pub fn write<W>(peer: &mut Peer, mirror: &Mirror<W>, chunks: &mut Chunks) -> Res
                 outcome = Err(Error::Unsendable { name: "Entity", cause });
                 continue;
             }
-            if is_large || packet.len + BLOCK_NUMBER_BYTES + len > PACKET_BYTES {
-                packet =
-                    begin(peer, if is_large { Channel::Reliable } else { Channel::Unreliable });
+            if is_large {
+                packet = begin(peer, Channel::Reliable, Kind::LargeState);
+            } else if packet.len + BLOCK_NUMBER_BYTES + len > PACKET_BYTES {
+                packet = begin(peer, Channel::Unreliable, Kind::State);
             }
             may_borrow = false;
 
@@ -148,6 +152,10 @@ pub fn write<W>(peer: &mut Peer, mirror: &Mirror<W>, chunks: &mut Chunks) -> Res
             (packet.len, packet.block) = (packet.len + written, number);
             peer.credit -= written as i64;
             peer.record(number, covered);
+            if is_large {
+                // Nothing is added to it.
+                peer.large_sent += std::mem::replace(&mut packet.len, PACKET_BYTES) as u64;
+            }
             if own != 0 {
                 let count = &mut peer.outbox.last()[StateHeader::OWN_HERE];
                 let sum = u16::from_le_bytes([count[0], count[1]]) + own.count_ones() as u16;

@@ -24,6 +24,9 @@ pub struct Peer {
     /// The bytes that it may still get in this tick.
     pub credit: i64,
     pub due: Vec<Candidate>,
+    /// The bytes of all `LargeState` messages so far, and of those that have arrived.
+    pub large_sent: u64,
+    pub large_received: u64,
     /// The messages that it may still send.
     allowance: u32,
     /// The number of the last input that was used, and those after it.
@@ -54,6 +57,8 @@ impl Peer {
             budget: 16 << 10,
             credit: 0,
             due: Vec::new(),
+            large_sent: 0,
+            large_received: 0,
             allowance: MESSAGE_BURST,
             input: 0,
             inputs: VecDeque::new(),
@@ -104,6 +109,8 @@ impl Peer {
             (start.max(self.first_packet)..start + len).for_each(|packet| self.acknowledge(packet));
             end = start;
         }
+        self.large_received = self.large_received.max(reader.number()?);
+        ensure!(self.large_received <= self.large_sent, "it counts bytes that were not sent");
         let mut number: u64 = reader.number::<u32>()?.into();
         while !reader.is_empty() {
             let blob = Blob::read(&mut reader, INPUT_BYTES)?;

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::deserializer::Deserializer;
 use super::serializer::Serializer;
 use super::shape::Shape;
-use super::tree::Tree;
+use super::tree::{Tree, unordered};
 use crate::error::{Fault, ensure};
 use crate::wire::{Listing, Reader, put_bytes};
 
@@ -109,12 +109,6 @@ impl Codec {
         let is_readable = alike.is_some() && self.shape.is_plain
             || is_written && self.read::<T>(step, scratch).is_ok();
         let form = if is_readable { form } else { self.write_otherwise(value, scratch)? };
-        ensure!(
-            scratch.len() <= self.limit,
-            "it has {} bytes, and the limit is {}",
-            scratch.len(),
-            self.limit
-        );
         let mut blob = Blob { bytes: SmallVec::from_slice(scratch), form, has_handles: false };
         value.visit_entities(&mut |_| blob.has_handles = true);
         Ok((is_readable || Some(&blob) != known).then_some(blob))
@@ -123,6 +117,14 @@ impl Codec {
     /// Writes the value without rounding.
     pub fn encode<T: Payload>(&self, value: &T) -> Result<Blob, Fault> {
         self.encode_if_new(value, false, None, &mut Vec::new()).map(Option::unwrap_or_default)
+    }
+
+    /// The value, if it is small enough to be sent. One that stays may grow as its handles are mapped.
+    #[inline]
+    pub fn sendable(&self, blob: Blob) -> Result<Blob, Fault> {
+        let (len, limit) = (blob.bytes.len(), self.limit);
+        ensure!(len <= limit, "it has {len} bytes, and the limit is {limit}");
+        Ok(blob)
     }
 
     /// For floats that are out of range, and for tagged, flattened or partly skipped types.
@@ -140,7 +142,7 @@ impl Codec {
         let mut bare = Vec::new();
         let is_as_long = self.write(&copy, None, &mut bare).ok().map(|()| bare.len()) == bare_len;
         ensure!(
-            is_as_long && Value::of(&copy).is_ok_and(|copy| copy == tree),
+            is_as_long && Value::of(&copy).is_ok_and(|copy| unordered(&copy) == unordered(&tree)),
             "it would be read as another value"
         );
         Ok(Form::Named)

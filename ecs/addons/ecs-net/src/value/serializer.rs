@@ -1,5 +1,7 @@
 //! Writing a value bare.
 
+use std::any::type_name;
+
 use serde::ser::{self, Serialize};
 
 use crate::error::{Fault, ensure};
@@ -73,6 +75,27 @@ impl Serializer<'_> {
             put_bytes(self.out, name.as_bytes());
         }
         self
+    }
+
+    /// Writes a list. The items of a hash table are sorted, so that equal tables have equal bytes.
+    fn list<I: IntoIterator>(&mut self, items: I, write: fn(&mut Self, I::Item) -> Done) -> Done {
+        let mut items = items.into_iter();
+        let (count, most) = items.size_hint();
+        self.counted(most.filter(|&most| most == count))?;
+        // Serde shows no other difference from a collection whose order has a meaning.
+        let path = type_name::<I>().split('<').next().unwrap_or_default();
+        if !path.ends_with("HashMap") && !path.ends_with("HashSet") {
+            return items.try_for_each(|item| write(self, item));
+        }
+        let (first, mut ranges) = (self.out.len(), Vec::with_capacity(count));
+        for item in items {
+            let start = self.out.len() - first;
+            write(self, item)?;
+            ranges.push(start..self.out.len() - first);
+        }
+        let bytes = self.out.split_off(first);
+        ranges.sort_unstable_by_key(|range| &bytes[range.clone()]);
+        ranges.into_iter().try_for_each(|range| self.raw(&bytes[range]))
     }
 
     fn counted(&mut self, count: Option<usize>) -> Result<&mut Self, Fault> {
@@ -150,6 +173,17 @@ impl ser::Serializer for &mut Serializer<'_> {
         value: &T,
     ) -> Done {
         self.variant(name).inner(value)
+    }
+
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Done {
+        self.list(items, |this, item| this.item(&item))
+    }
+
+    fn collect_map<K: Serialize, V: Serialize, I: IntoIterator<Item = (K, V)>>(
+        self,
+        entries: I,
+    ) -> Done {
+        self.list(entries, |this, (key, value)| this.item(&key).and_then(|()| this.inner(&value)))
     }
 
     fn is_human_readable(&self) -> bool {

@@ -4,7 +4,6 @@
 //! place, gives made-up values for what lies before, and notes what it asks for there.
 
 use std::any::type_name;
-use std::collections::HashSet;
 
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
@@ -29,7 +28,7 @@ impl Shape {
 
     fn trace(read: fn(Probe<'_>) -> bool) -> Self {
         let mut shape = Self { text: String::new(), variants: Vec::new(), is_plain: true };
-        let (mut paths, mut seen) = (vec![Vec::new()], HashSet::new());
+        let (mut paths, mut seen) = (vec![Vec::new()], Vec::new());
         while let Some(path) = paths.pop() {
             let mut found = None;
             let is_read = read(Probe { path: Some(&path), found: &mut found, depth: 0 });
@@ -40,7 +39,10 @@ impl Shape {
             };
             shape.text += &format!("{}{}{:?}", place.kind, place.parts, place.names);
             shape.is_plain &= place.kind != "any";
-            if place.rust_type.is_none_or(|name| seen.insert(name)) {
+            if let Some(earlier) = seen.iter().position(|&name| Some(name) == place.rust_type) {
+                shape.text += &format!("={earlier}");
+            } else {
+                seen.extend(place.rust_type);
                 shape.variants.extend(place.names.iter().filter(|_| place.kind == "enum"));
                 paths.extend((0..place.parts).rev().map(|part| [&path[..], &[part]].concat()));
             }

@@ -1,7 +1,10 @@
 //! A [`Value`] in a form that can be written bare.
 
+use std::hash::BuildHasher;
+
 use ecs::Entity;
 use ecs::value::{Kind, Value};
+use foldhash::quality::FixedState;
 use serde::{Deserialize, Serialize};
 
 /// Its variants are written by name, so those are short.
@@ -61,5 +64,24 @@ impl From<Tree> for Value {
             Tree::Map(entries) => return Self::map(entries),
             Tree::Variant(name, contents) => Kind::Variant(name, Box::new((*contents).into())),
         })
+    }
+}
+
+/// A hash that ignores the order in lists and maps, since a copy of a hash table has another.
+pub fn unordered(value: &Value) -> u64 {
+    let hash =
+        |kind: u8, name: &str, number: u128| FixedState::default().hash_one((kind, name, number));
+    let sum = |hashes: &mut dyn Iterator<Item = u64>| hashes.map(u128::from).sum();
+    let named = |name: &str, value| hash(0, name, unordered(value).into());
+    match &value.kind {
+        Kind::Null => hash(1, "", 0),
+        Kind::Bool(flag) => hash(2, "", (*flag).into()),
+        Kind::Int(number) => hash(3, "", number.cast_unsigned()),
+        Kind::Float(number) => hash(4, "", number.to_bits().into()),
+        Kind::Text(text) => hash(5, text, 0),
+        Kind::Entity(entity) => hash(6, "", entity.to_bits().into()),
+        Kind::List(items) => hash(7, "", sum(&mut items.iter().map(unordered))),
+        Kind::Map(entries) => hash(8, "", sum(&mut entries.iter().map(|(key, it)| named(key, it)))),
+        Kind::Variant(name, contents) => named(name, contents),
     }
 }

@@ -28,12 +28,14 @@ pub enum Kind {
     State,
     Report,
     Event,
+    /// State that does not fit a datagram.
+    LargeState,
 }
 
 impl Kind {
     pub fn read(reader: &mut Reader<'_>) -> Result<Self, Fault> {
         use Kind::*;
-        let kind = [Hello, Welcome, Mismatch, Dropped, State, Report, Event]
+        let kind = [Hello, Welcome, Mismatch, Dropped, State, Report, Event, LargeState]
             .get(usize::from(reader.byte()?))
             .copied();
         kind.ok_or_else(|| Fault::new("it is of no known kind"))

@@ -51,3 +51,23 @@ fn an_entity_beyond_the_budget_arrives_and_is_made_up_for() {
     assert_eq!(both.map(|it| game.get::<Name>(1, it).cloned()), names.map(Some));
     assert!(total < 53_000, "{total}");
 }
+
+#[test]
+fn large_entities_do_not_pile_up_for_a_client_that_has_stalled() {
+    let mut game = Game::new(1);
+    game.world.spawn_batch((0..100).map(|_| (Replicated, Name::new("a".repeat(15_000)))));
+    let mut total = 0;
+    for _ in 0..600 {
+        game.server.tick(&mut game.world, |_| {}).unwrap();
+        game.server.flush(|_, channel, message| {
+            if channel == ecs_net::Channel::Reliable {
+                total += message.len();
+                game.players.get_mut(&1).unwrap().client.receive(message);
+            }
+        });
+    }
+    // At 5 MiB, renet ends the connection.
+    assert!(total < 2 << 20, "{total}");
+    game.run(120);
+    assert_eq!(game.players[&1].world.len(), 100);
+}

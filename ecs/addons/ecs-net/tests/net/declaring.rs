@@ -89,3 +89,23 @@ fn builds_that_disagree_are_refused_by_the_name_of_the_type() {
     assert_eq!(meet!(more), mismatch("only the client has the component `ChildOf`"));
     assert_eq!(meet!(swapped), mismatch("the component `Body` is listed in another place"));
 }
+
+#[test]
+fn a_field_of_a_type_that_came_before_is_compared() {
+    macro_rules! hello {
+        ($last:ty) => {{
+            #[derive(Component, Data, Serialize, Deserialize)]
+            struct Body(Metres, Count, $last);
+            protocol! { struct Net { components: [Body] } }
+            world! { struct Game { components: [Body], groups: [Networking] } }
+            let mut hello = Vec::new();
+            Client::<_, Net>::new(&Game::new()).flush(|_, message| hello.extend(message.to_vec()));
+            hello
+        }};
+    }
+    #[derive(Serialize, Deserialize)]
+    struct Metres(f32);
+    #[derive(Serialize, Deserialize)]
+    struct Count(u8);
+    assert_ne!(hello!(Metres), hello!(Count));
+}

@@ -78,3 +78,16 @@ fn each_input_comes_once_and_a_backlog_drains() {
     assert!(used.iter().zip(0..).all(|(used, count)| *used == (first + count, Steer(count as i8))));
     assert!(made as usize - used.len() <= 2 && made > 700, "{made} {}", used.len());
 }
+
+#[test]
+fn one_type_can_go_to_all_and_to_one() {
+    use ecs_net::{Networking, protocol};
+    protocol! { struct Net { server_events: [Whisper, ToClient<Whisper>] } }
+    world! { struct Game { events: [Whisper, ToClient<Whisper>], groups: [Networking] } }
+
+    let mut game = Network::<Game, Game, Net>::new(2);
+    game.world.send(Whisper("all".into()));
+    game.world.send(ToClient { client: ClientId(2), event: Whisper("one".into()) });
+    game.run(2);
+    assert_eq!([1, 2].map(|id| game.players[&id].world.events::<Whisper>().len()), [1, 2]);
+}

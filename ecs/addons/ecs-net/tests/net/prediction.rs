@@ -18,6 +18,9 @@ struct Shot;
 #[derive(Component, Data, Serialize, Deserialize, Debug, PartialEq)]
 struct Target(u32);
 
+#[derive(Component, Data, Serialize, Deserialize)]
+struct Aim(Entity);
+
 #[derive(Data, Serialize, Deserialize, Default)]
 struct Score(u32);
 
@@ -36,7 +39,7 @@ fn lerp(from: &Place, to: &Place, fraction: f32) -> Place {
 
 protocol! {
     struct Net {
-        components: [#[quantise(0.5)] #[interpolate(lerp)] Place, #[owner] Ammo, Shot, Target],
+        components: [#[quantise(0.5)] #[interpolate(lerp)] Place, #[owner] Ammo, Shot, Target, Aim],
         resources: [Score],
         client_events: [Bang],
         input: Keys,
@@ -45,7 +48,7 @@ protocol! {
 
 world! {
     struct Game {
-        components: [Place, Ammo, Shot, Target],
+        components: [Place, Ammo, Shot, Target, Aim],
         resources: [Score, Inputs<Keys>],
         events: [Bang, ecs_net::FromClient<Bang>],
         groups: [Networking],
@@ -212,4 +215,29 @@ fn others_glide_evenly_through_loss_and_come_to_rest() {
         places[160..440].windows(2).all(|pair| (pair[1] - pair[0] - 0.5).abs() < 0.1),
         "{places:?}"
     );
+}
+
+#[test]
+fn an_own_entity_that_waits_for_another_does_not_run_away() {
+    let (mut game, hero) = start(Weather::CALM);
+    game.server.set_budget(ClientId(1), 100);
+    let crowd = Vec::from_iter(game.world.spawn_batch((0..300).map(|_| (Replicated, Target(0)))));
+    game.world.insert(hero, Aim(crowd[299])).unwrap();
+    for step in 1..=120_u8 {
+        play(&mut game, 1, WALK);
+        let place = game.get::<Place>(1, hero).unwrap().0;
+        assert!((place - 0.3 * f32::from(step)).abs() < 1.0, "{place} after {step} steps");
+    }
+    assert!(game.get::<Aim>(1, hero).is_some());
+}
+
+#[test]
+fn own_entities_are_corrected_even_if_they_never_fit_one_tick() {
+    let (mut game, hero) = start(Weather::CALM);
+    game.server.set_budget(ClientId(1), 300);
+    game.world.spawn_batch((0..100).map(|_| (Replicated, Owner(ClientId(1)), Place(0.0), Ammo(0))));
+    play(&mut game, 40, WALK);
+    game.world.insert(hero, Ammo(3)).unwrap();
+    play(&mut game, 80, WALK);
+    assert_eq!(game.get(1, hero), Some(&Ammo(3)));
 }

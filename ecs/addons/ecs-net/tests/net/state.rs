@@ -138,3 +138,51 @@ fn a_full_client_says_so() {
         },
     );
 }
+
+#[test]
+fn a_value_may_grow_beyond_the_limit_as_its_handles_are_mapped() {
+    let mut game = Game::new(1);
+    let hidden = game.world.spawn(());
+    let bag = Bag { items: vec![(hidden, 0); 9000], notes: [].into() };
+    let it = game.world.spawn((Replicated, bag));
+    game.run(2);
+    assert_eq!(game.get::<Bag>(1, it).unwrap().items, [(Entity::PLACEHOLDER, 0); 9000]);
+}
+
+#[test]
+fn a_requirement_does_not_bring_back_what_the_server_has_removed() {
+    use ecs_net::{Networking, protocol};
+    use serde::{Deserialize, Serialize};
+
+    #[derive(Component, Data, Serialize, Deserialize, Default)]
+    struct Shield;
+    #[derive(Component, Data, Serialize, Deserialize)]
+    #[component(requires(Shield))]
+    struct Knight(u8);
+    #[derive(Component, Data, Serialize, Deserialize)]
+    #[component(requires(Shield))]
+    struct Rider(f32);
+    protocol! { struct Net { components: [Shield, Knight, #[interpolate(|_, to, _| Rider(to.0))] Rider, Tock] } }
+    world! { struct Game { components: [Shield, Knight, Rider, Tock], groups: [Networking] } }
+
+    let mut game = Network::<Game, Game, Net>::new(1);
+    let it = game.world.spawn((Replicated, Tock(0)));
+    let edits: [fn(&mut Game, Entity); 4] = [
+        |world, it| {
+            world.insert(it, (Knight(0), Rider(0.0))).unwrap();
+            world.remove::<Shield>(it);
+        },
+        |world, it| world.get_mut::<Knight>(it).unwrap().0 += 1,
+        |world, it| world.get_mut::<Rider>(it).unwrap().0 += 1.0,
+        |world, it| {
+            world.get_mut::<Knight>(it).unwrap().0 += 1;
+            world.get_mut::<Tock>(it).unwrap().0 += 1;
+        },
+    ];
+    for (number, edit) in edits.into_iter().enumerate() {
+        game.run(2);
+        edit(&mut game.world, it);
+        game.run(9);
+        assert!(game.get::<Shield>(1, it).is_none(), "{number}");
+    }
+}

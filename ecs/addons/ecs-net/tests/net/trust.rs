@@ -42,13 +42,14 @@ fn each_offence_has_its_reason() {
         ),
         (vec![REPORT, 1, 0, 100, 1], "a packet that was not sent"),
         (vec![REPORT, 0xff, 0xff, 0xff, 0x7f], "ranges of packets"),
-        (vec![REPORT, 0, 50, 0, 1, 0], "left out an input"),
-        ([vec![REPORT, 0, 1], [0, 1, 0].repeat(100)].concat(), "64 inputs ahead"),
+        (vec![REPORT, 0, 9, 1], "bytes that were not sent"),
+        (vec![REPORT, 0, 0, 50, 0, 1, 0], "left out an input"),
+        ([vec![REPORT, 0, 0, 1], [0, 1, 0].repeat(100)].concat(), "64 inputs ahead"),
     ] {
         let reason = reason([message]);
         assert!(reason.contains(expected), "{reason}");
     }
-    assert!(reason(vec![vec![REPORT, 0, 1]; 2000]).contains("more than 16 messages"));
+    assert!(reason(vec![vec![REPORT, 0, 0, 1]; 2000]).contains("more than 32 messages"));
 }
 
 #[test]
@@ -98,4 +99,22 @@ fn damaged_messages_never_panic() {
         }
     }
     assert!(refusals > 100, "{refusals}");
+}
+
+#[test]
+fn an_honest_client_outlasts_a_stall_of_the_server_and_its_own_burst() {
+    for (stall, burst) in [(3000, 0), (0, 3000)] {
+        let mut game = Game::new(1);
+        game.server.notices();
+        let it = game.player(1);
+        let order = || Order(Entity::PLACEHOLDER, "go".into());
+        (0..burst).for_each(|_| it.world.send(order()));
+        for _ in 0..stall {
+            it.world.send(order());
+            it.client.tick(&mut it.world, Steer::default).unwrap();
+        }
+        game.run(300);
+        assert_eq!(game.server.notices(), []);
+        assert_eq!(game.world.events::<ecs_net::FromClient<Order>>().len(), 3000);
+    }
 }

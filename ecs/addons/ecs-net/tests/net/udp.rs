@@ -52,3 +52,27 @@ fn a_client_with_a_token_joins_gets_a_large_value_and_hears_why_it_is_dropped() 
     assert_eq!(end, Some(Error::Dropped("the match is over".into())));
     assert_eq!(server.notices()[0], Notice::Joined(ClientId(42)));
 }
+
+#[test]
+fn a_stall_of_the_server_does_not_count_against_a_client_that_is_joining() {
+    let tick = Duration::from_millis(16);
+    let mut socket =
+        ServerLink::bind(([127, 0, 0, 1], 0).into(), 4, ServerAuthentication::Unsecure).unwrap();
+    let mut link = ClientLink::connect_unsecure(socket.address(), ClientId(1)).unwrap();
+    let (mut host, mut guest) = (Host::new(), Guest::new());
+    let (mut server, mut client) = (Server::<_, Net>::new(&host), Client::<_, Net>::new(&guest));
+    let mut stall = Some(Duration::from_secs(4));
+    for _ in 0..200 {
+        // The server knows the connection, and has yet to read the hello.
+        let is_joining =
+            format!("{server:?}").contains("ClientId(1)") && server.clients().count() == 0;
+        socket.receive(&mut server, stall.take_if(|_| is_joining).unwrap_or(tick)).unwrap();
+        server.tick(&mut host, |_| {}).unwrap();
+        socket.send(&mut server);
+        std::thread::sleep(Duration::from_millis(1));
+        link.receive(&mut client, tick);
+        client.tick(&mut guest, Steer::default).unwrap();
+        link.send(&mut client);
+    }
+    assert_eq!((stall, server.notices()), (None, vec![Notice::Joined(ClientId(1))]));
+}

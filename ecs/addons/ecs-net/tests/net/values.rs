@@ -1,6 +1,6 @@
 //! The types that games really have arrive whole, or the server says why not.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::num::NonZero;
 
 use ecs::prelude::*;
@@ -43,6 +43,7 @@ plain! {
     struct Sparse { #[serde(default, skip_serializing_if = "Option::is_none")] first: Option<u8>, second: Option<u8> }
     struct OneWay { #[serde(default, skip_serializing)] cache: u8, kept: u8 }
     struct Flat { id: u8, #[serde(flatten)] rest: BTreeMap<String, u8> }
+    #[serde(tag = "t")] enum Hashed { Map { map: HashMap<String, u8> }, Set { set: HashSet<u8> } }
     struct Tree(Vec<Tree>);
     struct Unit;
 }
@@ -60,6 +61,8 @@ arrives! {
     fields_never_written: OneWay = [OneWay { cache: 0, kept: 1 }, OneWay { cache: 0, kept: 2 }];
     flattened: Flat = [Flat { id: 1, rest: [("a".into(), 2)].into() }];
     maps: HashMap<(u8, u8), Option<Option<u8>>> = [[((1, 2), Some(None)), ((3, 4), None)].into(), HashMap::new()];
+    tagged_map: Hashed = [Hashed::Map { map: (0..20).map(|it| (it.to_string(), it)).collect() }];
+    tagged_set: Hashed = [Hashed::Set { set: (0..20).collect() }];
     recursion: Tree = [Tree(vec![Tree(vec![]), Tree(vec![Tree(vec![])])])];
     empty_items: Vec<Unit> = [vec![], vec![Unit; 3]];
     long_values: Vec<u8> = [0, 1, 2, 3].map(|turn| (0..3000).map(|at| u8::from(at == turn * 999)).collect());
@@ -102,4 +105,29 @@ fn what_cannot_be_sent_is_named_and_the_rest_goes() {
         game.run(1);
         assert!(game.get::<Spot>(1, it).is_some());
     }
+}
+
+#[test]
+fn the_order_of_a_hash_table_is_no_wrong_prediction() {
+    use ecs::relation::Links;
+    use ecs_net::{ClientId, Owner};
+
+    use crate::game::Owes;
+
+    #[derive(Component, Data, Serialize, Deserialize)]
+    struct Stock(HashMap<u8, u8>, HashSet<u8>);
+    protocol! { struct Net { components: [Stock, Links<Owes>] } }
+    world! { struct Game { components: [Stock], links: [Owes], groups: [Networking] } }
+
+    let mut game = Network::<Game, Game, Net>::new(1);
+    let stock = Stock((0..20).zip(0..).collect(), (0..20).collect());
+    let it = game.world.spawn((Replicated, Owner(ClientId(1)), stock));
+    for is_seen in [false, true, true] {
+        let other = game.world.spawn(is_seen.then_some(Replicated));
+        game.world.link(it, other, Owes(1)).unwrap();
+    }
+    for _ in 0..20 {
+        game.tick(|_| {}, |_, it| it.client.tick_predicted(&mut it.world, || (), |_| {}).unwrap());
+    }
+    assert_eq!(game.players[&1].client.corrections(), 0);
 }
