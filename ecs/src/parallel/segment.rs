@@ -115,9 +115,15 @@ impl<'a, 'r> Segment<'a, 'r> {
             if is_kept_out {
                 let owned = nodes[node..].iter().take_while(|other| other.owner == node).count();
                 // SAFETY: every node that conflicts with these is over or waits for them.
-                unsafe { self.executor.get().skip(node..node + owned) };
+                self.guarded(|| unsafe { self.executor.get().skip(node..node + owned) });
             }
-            let verdict = if is_skipped { Ok(false) } else { self.run_node(node) };
+            let verdict = if is_skipped {
+                Ok(false)
+            } else {
+                // SAFETY: every node that conflicts with this one is over or waits for it, and a
+                // segment has no barriers.
+                self.guarded(|| unsafe { self.executor.get().run::<Pool>(node) })
+            };
 
             tracker = self.lock();
             tracker.running -= 1;
@@ -128,18 +134,17 @@ impl<'a, 'r> Segment<'a, 'r> {
         }
     }
 
-    fn run_node(&self, node: usize) -> Result<bool, SystemError> {
+    /// Runs the user code of a node. If it panics, the other threads stop waiting for that node.
+    fn guarded<R>(&self, work: impl FnOnce() -> R) -> R {
         let on_panic = Guard::new((), |()| {
             let mut tracker = self.lock();
             tracker.running -= 1;
             tracker.has_panicked = true;
             self.progress.notify_one();
         });
-        // SAFETY: every node that conflicts with this one is over or waits for it, and a segment
-        // has no barriers.
-        let verdict = while_busy(|| unsafe { self.executor.get().run::<Pool>(node) });
+        let result = while_busy(work);
         on_panic.dismiss();
-        verdict
+        result
     }
 }
 

@@ -1,10 +1,15 @@
 //! A panic on any thread reaches the caller, and leaves the world and the schedule usable.
 
+use std::sync::{LazyLock, mpsc};
+use std::thread;
+use std::time::Duration;
+
 use ecs::SystemSet;
+use ecs::event::RecentEvents;
 use ecs::prelude::*;
 use ecs_tests::{Ledger, Token, panic_message};
 
-use crate::threads::{Diary, Meeting, with_several_threads};
+use crate::threads::{Diary, Meeting, in_pool, with_several_threads};
 
 #[derive(Component)]
 struct Number(u32);
@@ -166,4 +171,29 @@ fn a_parallel_loop_that_panics_leaves_nothing_for_the_next_frame() {
     }
     schedule! { struct Frame for Game { all } }
     panic_and_recover::<Frame>(assert_no_events, assert_each_rewarded_once);
+}
+
+#[test]
+fn a_condition_that_panics_while_it_is_skipped_does_not_hold_up_the_caller() {
+    static MEETING: LazyLock<Meeting> = LazyLock::new(Meeting::default);
+    fn never() -> bool {
+        false
+    }
+    fn explosive() -> fn(RecentEvents<Seen>) -> bool {
+        MEETING.attend();
+        panic!("armed")
+    }
+    fn idle() {}
+    fn meet(_: RunContext<()>) {
+        MEETING.attend();
+    }
+    // The context keeps these two on the caller, where the second waits for the condition.
+    fn follow(_: RunContext<()>, _: EventWriter<Seen>) {}
+    schedule! { struct Frame for Game with () { meet, idle.run_if(never).run_if(explosive()), follow } }
+
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        sender.send(in_pool(2, || panic_message(|| Frame::new().run_parallel(&mut Game::new()))))
+    });
+    assert_eq!(receiver.recv_timeout(Duration::from_secs(30)).unwrap(), "armed");
 }
