@@ -116,8 +116,11 @@ const fn write(
         if let Some(parent) = parent {
             nodes[parent].heeds_skips |= nodes[node].heeds_skips;
         }
+        // Nobody wrote a loop's own flushes, and the first must stay next to its condition.
+        let is_implied =
+            matches!(step.action, Action::Again) || matches!(rest, [head] if head.repeats());
         // The outermost set that waits for this step comes last, as it was written last.
-        let mut around = if owner == node { parent } else { None };
+        let mut around = if owner == node && !is_implied { parent } else { None };
         while let Some(outer) = around {
             if let Some(splice) = nodes[outer].pending
                 && outer + 1 != node

@@ -182,6 +182,13 @@ fn a_step_goes_between_two_of_a_set() {
 }
 
 #[test]
+fn a_step_goes_after_a_written_flush_and_not_after_that_of_a_loop() {
+    systems! { struct Set for W where Log: ecs::ResourceIn<W> { say::<'a'>.run_while(times(2)), say::<'b'>, flush, say::<'c'> } }
+    schedule! { struct Frame for Game { Set.insert_after(flush, say::<'1'>) } }
+    check::<Frame>(&[(wait, "aab1c"), (wait, "aab1c")]);
+}
+
+#[test]
 fn systems_may_have_the_names_of_the_macros_words() {
     fn transitions(log: ResMut<Log>) {
         say::<'t'>(log);
