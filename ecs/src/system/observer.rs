@@ -110,8 +110,9 @@ unsafe impl<E: 'static, T> SystemParam for On<'_, E, T> {
     unsafe fn item<'w>(firing: &FiringAt, _: usize) -> Self::Item<'w> {
         // SAFETY: only an observer can have a trigger, and only one. It is called for its subject,
         // whose event is an `E`.
-        let (Firing { origin, is_stopped, .. }, event) =
-            unsafe { (&mut *firing.0, &mut *(*firing.0).event.cast()) };
+        let Firing { event, origin, is_stopped, .. } = unsafe { &mut *firing.0 };
+        // SAFETY: as above.
+        let event = unsafe { &mut *event.cast() };
         On { event, origin: *origin, is_stopped, component: PhantomData }
     }
 }
