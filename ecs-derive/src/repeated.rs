@@ -7,6 +7,7 @@
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
 use syn::{Generics, Type};
 
 use crate::errors::Errors;
@@ -28,6 +29,27 @@ pub fn refuse_self(ty: &Type, name: &Ident, errors: &mut Errors) {
     if any_word(ty.to_token_stream(), &|word| word == "Self") {
         errors.add(ty, format!("this field's type cannot say `Self`: write `{name}`"));
     }
+}
+
+/// Refuses the name of a group's `world` in a listed type. It is a parameter around only some copies.
+pub fn refuse_world(ty: &Type, world: &Ident, errors: &mut Errors) {
+    if let Some(name) = find_unqualified(ty.to_token_stream(), &world.unraw()) {
+        let message = format!(
+            "`{name}` is this group's name for its world: write `self::{name}`, or choose another after `for`"
+        );
+        errors.add(name, message);
+    }
+}
+
+fn find_unqualified(stream: TokenStream, wanted: &Ident) -> Option<Ident> {
+    let tokens: Vec<TokenTree> = stream.into_iter().collect();
+    tokens.iter().enumerate().find_map(|(position, token)| match token {
+        TokenTree::Group(group) => find_unqualified(group.stream(), wanted),
+        TokenTree::Ident(name) if !ends_in_path_separator(&tokens[..position]) => {
+            (name.unraw() == *wanted).then(|| name.clone())
+        }
+        _ => None,
+    })
 }
 
 /// A field's type, to be written after a `&` without lending its lifetime to a `dyn` inside.

@@ -103,6 +103,9 @@ fn observers_are_listed_once(observers: &mut [Observer], errors: &mut Errors) {
 }
 
 pub fn mend_group(group: &mut Declaration, errors: &mut Errors) {
+    if let Some(world) = &group.world {
+        group.components.iter().for_each(|entry| repeated::refuse_world(&entry.ty, world, errors));
+    }
     for entry in group.groups.drain(..) {
         errors.add(entry.ty, "a group cannot include another: list both in the world");
     }
