@@ -151,7 +151,7 @@ impl<'r> Executor<'r> {
     pub(crate) unsafe fn skip(&self, nodes: Range<usize>) {
         for node in nodes.filter(|&node| self.nodes[node].has(Traits::HEEDS_SKIPS)) {
             if let Some(routine) = self.nodes[node].step.routine() {
-                // SAFETY: the schedule was checked, and the system's access is granted.
+                // SAFETY: the system's access is granted, and was checked not to be `Exclusive`.
                 unsafe {
                     let is_noted =
                         routine.access.has(Traits::ALWAYS_CALLED) && self.begin(node, routine);

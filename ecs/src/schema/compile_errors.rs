@@ -88,6 +88,10 @@ const fn check_uses(subject: &[&str], access: &Access, world: &WorldInfo) {
     if let Some(Misuse(words)) = access.misuse() {
         refuse(&[subject, &[" "], &words]);
     }
+    // A step that is skipped is no barrier, so it cannot have the world to itself.
+    if access.has(Traits::EXCLUSIVE) && access.has(Traits::ALWAYS_CALLED) {
+        refuse(&[subject, &[" is called even when it is skipped, so it cannot take `Exclusive`"]]);
+    }
     let mut position = 0;
     while (access.has(Traits::VIEWS) || access.has(Traits::READS_MARKS)) && position < access.len()
     {
