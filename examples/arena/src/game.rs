@@ -50,7 +50,7 @@ components! {
 }
 
 /// What a player does in one step.
-#[derive(Data, Serialize, Deserialize, Clone, Copy, Default)]
+#[derive(Data, Rollback, Serialize, Deserialize, Clone, Copy, Default)]
 pub struct Controls {
     pub thrust: Vec2,
     pub aim: Vec2,
@@ -100,7 +100,7 @@ world! {
             #[rollback(skip)] enemies: Templates<Arena>,
             #[data] Kills,
             #[data] FixedTime,
-            #[rollback(skip)] Inputs<Controls>,
+            Inputs<Controls>,
             #[rollback(skip)] Grid,
         ],
         states: [Screen, #[within(Screen::Playing)] Pace],

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use ecs::Rollback;
+
 use crate::{ClientId, Owner, Predicted, Replicated};
 
 /// The resource that has each client's input for the tick that is being simulated. On a client it has
 /// only that client's, and only while it predicts.
 ///
 /// Each input comes exactly once, and in order. In a tick for which a client's is late, there is none.
-#[derive(Debug)]
+#[derive(Rollback, Debug)]
 pub struct Inputs<I> {
     pub(crate) current: BTreeMap<ClientId, (u32, I)>,
     pub(crate) is_replay: bool,
