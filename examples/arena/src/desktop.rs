@@ -94,6 +94,7 @@ fn serve(address: SocketAddr, flags: &Flags, steps: u32) -> Result<()> {
             match notice {
                 Notice::Joined(player) => println!("player {player} has joined"),
                 Notice::Left(player, why) => println!("player {player} has left: {why}"),
+                _ => {}
             }
         }
         link.send(&mut host.server);

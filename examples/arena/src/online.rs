@@ -20,8 +20,12 @@ fn zone(square: UVec2) -> Zone {
     Zone(square.y << 16 | square.x)
 }
 
-fn assign_zone(at: &Position, own: &mut Zone) {
-    *own = zone(square(at.0));
+/// With `&mut Zone`, the server would have to look at every one for a change.
+fn assign_zone(me: Entity, at: &Position, old: &Zone, mut commands: Commands<Arena>) {
+    let new = zone(square(at.0));
+    if new != *old {
+        commands.insert(me, new);
+    }
 }
 
 pub struct Host {

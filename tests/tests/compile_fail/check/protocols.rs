@@ -27,7 +27,7 @@ protocol! { struct Twice { components: [Name, Health, Name] } }
 fn main() {
     // expect: `Offline: Includes<Networking>`
     Server::<Offline, Names>::new(&Offline::new());
-    // expect: `Health: ecs::In<Game>`
+    // expect: `Health: In<Game>`
     Client::<Game, Lacking>::new(&Game::new());
     // expect: `FromClient<Jump>: EventIn<Game>`
     Server::<Game, Jumps>::new(&Game::new());

@@ -158,6 +158,10 @@ fn copy<W: World>(
     tick: u32,
     scratch: &mut Vec<u8>,
 ) -> Result<(), Fault> {
+    // Nobody gets it, and a new owner has all values copied.
+    if column.is_private && block.owners[slot].is_none() {
+        return Ok(());
+    }
     let known = block.value(number, slot);
     // An owner predicts from what it gets, so that must be exact.
     let mut encoding =

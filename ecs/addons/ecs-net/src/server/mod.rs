@@ -27,6 +27,7 @@ use crate::{Channel, ClientId, Error, Networking, ServerOf, Zone};
 
 /// A client's coming or going.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Notice {
     /// It has the same protocol, and gets the world from the next tick on.
     Joined(ClientId),
