@@ -35,15 +35,20 @@ pub trait Repack<W: Schema, S = Composite>: Sized {
 pub struct Giver<'w, W: Schema> {
     store: &'w mut Store<W>,
     at: Located,
+    /// The components that are unwired, and so can go. Safe code can implement `Repack`, and a
+    /// relation that went otherwise would leave its link behind.
+    released: Signature<W>,
 }
 
 impl<W: Schema> Store<W> {
     pub(super) fn take<B: Take<W>>(&mut self, entity: Entity) -> Option<B> {
-        let mut giver = Giver { at: self.core().entities.find(entity)?, store: self };
+        let at = self.core().entities.find(entity)?;
+        let mut giver = Giver { store: self, at, released: Signature::EMPTY };
         let found = B::find(&giver)?;
         let components =
             const { &B::ACCESS }.components().filter(|&component| found.has_index(component));
-        giver.store.raw().prepare_remove(components, giver.at);
+        giver.released = components.clone().fold(Signature::EMPTY, Signature::with_index);
+        giver.store.raw().prepare_remove(components, at);
         let bundle = B::take(&mut giver);
         self.raw().finish_edit();
         bundle
@@ -58,6 +63,9 @@ impl<W: Schema, T: In<W>> Repack<W, Alone> for T {
     }
 
     fn take(entity: &mut Giver<'_, W>) -> Option<Self> {
+        if !entity.released.has::<T>() {
+            return None;
+        }
         let (column, edit) = entity.store.core_mut().edit(T::INDEX);
         column.take(entity.at, edit)
     }

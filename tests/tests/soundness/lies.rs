@@ -186,3 +186,29 @@ fn a_spawner_that_returns_another_entity() {
     Loader::new().parse([("a.json", text)]).unwrap().spawn("Parent", &mut forger).unwrap();
     assert_eq!(forger.0.len(), 1, "the child follows its dead parent");
 }
+
+#[test]
+fn a_bundle_that_takes_more_than_it_declares() {
+    use ecs::__private::{Giver, Repack, Shaped};
+
+    world! { struct Game { components: [ChildOf] } }
+
+    impl Repack<Game> for EntityBuilder<Game> {
+        fn find(_: &Giver<'_, Game>) -> Option<GameSignature> {
+            Some(Game::signature_of::<ChildOf>())
+        }
+
+        fn take(entity: &mut Giver<'_, Game>) -> Option<Self> {
+            <ChildOf as Repack<Game, <ChildOf as Shaped>::Shape>>::take(entity).map(|_| Self::new())
+        }
+    }
+
+    let mut game = Game::new();
+    let [parent, bystander] = [(); 2].map(|()| game.spawn(()));
+    let child = game.spawn(ChildOf(parent));
+    game.take::<EntityBuilder<Game>>(child);
+    game.despawn(child).unwrap();
+    // A link that outlived the child would make this free its slot a second time.
+    game.despawn(parent).unwrap();
+    assert!(game.len() == 1 && game.contains(bystander));
+}
