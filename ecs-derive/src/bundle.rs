@@ -33,7 +33,7 @@ pub fn derive(input: &DeriveInput) -> Expansion {
     );
     let (own_parameters, _, own_where_clause) = record.generics.split_for_impl();
     let of_each_type = |name| {
-        let of = |ty| quote!(<#ty as #ecs::__private::#name<__W, <#ty as #bundle>::Shape>>);
+        let of = |ty| quote!(<#ty as #ecs::__private::#name<__W, <#ty as #bundle>::__Shape>>);
         types.iter().map(of).collect::<Vec<_>>()
     };
     let (unpack, repack) = (of_each_type(quote!(Unpack)), of_each_type(quote!(Repack)));
@@ -78,8 +78,8 @@ pub fn derive(input: &DeriveInput) -> Expansion {
             }
 
             #[inline]
-            fn descendant_count(&self) -> ::core::primitive::usize {
-                0 #(+ #unpack::descendant_count(&self.#members))*
+            fn __descendant_count(&self) -> ::core::primitive::usize {
+                0 #(+ #unpack::__descendant_count(&self.#members))*
             }
 
             #[inline]

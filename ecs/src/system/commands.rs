@@ -95,7 +95,7 @@ impl<W: Schema> Commands<'_, W> {
         const { check_bundle(&B::ACCESS, W::INFO) };
         let room = self
             .room_for::<(Entity, B)>()
-            .and_then(|()| self.ids.room_for_family(bundle.descendant_count()));
+            .and_then(|()| self.ids.room_for_family(bundle.__descendant_count()));
         match room.and_then(|()| self.ids.reserve(bundle.kind()).ok_or(Error::EntitiesFull)) {
             Ok(entity) => {
                 self.recorder

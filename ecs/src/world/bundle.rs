@@ -25,14 +25,14 @@ use crate::util::tuples::for_tuples;
     note = "a component is passed by value, has `#[derive(Component)]`, and is listed under `components` in `world!`",
     note = "in generic code, ask for it with `where T: In<W>`"
 )]
-pub unsafe trait Bundle<W>: Unpack<W, <Self as Bundle<W>>::Shape> {
+pub unsafe trait Bundle<W>: Unpack<W, <Self as Bundle<W>>::__Shape> {
     #[doc(hidden)]
-    type Shape;
+    type __Shape;
 }
 
 // SAFETY: `Unpack` makes the promises.
 unsafe impl<W, B: Shaped + Unpack<W, B::Shape>> Bundle<W> for B {
-    type Shape = B::Shape;
+    type __Shape = B::Shape;
 }
 
 /// Tells a component from the other bundles, in any world.
@@ -87,7 +87,7 @@ pub unsafe trait Unpack<W, S = Composite>: Sized + 'static {
     /// How many entities it spawns below its own.
     #[doc(hidden)]
     #[inline(always)]
-    fn descendant_count(&self) -> usize {
+    fn __descendant_count(&self) -> usize {
         0
     }
 
@@ -176,8 +176,8 @@ unsafe impl<W, B: Bundle<W>> Unpack<W> for Option<B> {
     }
 
     #[inline]
-    fn descendant_count(&self) -> usize {
-        self.as_ref().map_or(0, B::descendant_count)
+    fn __descendant_count(&self) -> usize {
+        self.as_ref().map_or(0, B::__descendant_count)
     }
 
     #[inline]
@@ -211,8 +211,8 @@ macro_rules! tuple {
             }
 
             #[inline(always)]
-            fn descendant_count(&self) -> usize {
-                0 $(+ self.$field.descendant_count())*
+            fn __descendant_count(&self) -> usize {
+                0 $(+ self.$field.__descendant_count())*
             }
 
             #[inline(always)]
@@ -360,8 +360,8 @@ unsafe impl<W: Schema> Unpack<W> for EntityBuilder<W> {
         wired.for_each(|part| visit(part.component, &*part.value));
     }
 
-    fn descendant_count(&self) -> usize {
-        self.children.iter().map(|(_, child)| 1 + child.descendant_count()).sum()
+    fn __descendant_count(&self) -> usize {
+        self.children.iter().map(|(_, child)| 1 + child.__descendant_count()).sum()
     }
 
     fn unpack(self, sink: &mut impl Sink<W>) {
@@ -420,9 +420,9 @@ macro_rules! children {
 
             fn show_wired(&self, _: &mut impl FnMut(usize, &dyn Any)) {}
 
-            fn descendant_count(&self) -> usize {
+            fn __descendant_count(&self) -> usize {
                 let $this = &self.0;
-                $all.into_iter().map(|child| 1 + child.descendant_count()).sum()
+                $all.into_iter().map(|child| 1 + child.__descendant_count()).sum()
             }
 
             fn unpack(self, sink: &mut impl Sink<W>) {

@@ -12,9 +12,9 @@ use crate::util::tuples::for_tuples;
     message = "`{Self}` cannot be taken from an entity of the world `{W}`",
     note = "it must be made of components that `{W}` lists"
 )]
-pub trait Take<W: Schema>: Bundle<W> + Repack<W, <Self as Bundle<W>>::Shape> {}
+pub trait Take<W: Schema>: Bundle<W> + Repack<W, <Self as Bundle<W>>::__Shape> {}
 
-impl<W: Schema, B: Bundle<W> + Repack<W, B::Shape>> Take<W> for B {}
+impl<W: Schema, B: Bundle<W> + Repack<W, B::__Shape>> Take<W> for B {}
 
 /// What a [`Take`] of the shape `S` does.
 #[diagnostic::on_unimplemented(

@@ -55,7 +55,7 @@ impl<W: Schema> Store<W> {
                     outcome.and_then(|()| core.check_link(component, source, value).map(drop));
             });
         }
-        let count = bundle.descendant_count();
+        let count = bundle.__descendant_count();
         if count != 0 && !core.allocator.has_room_for(count + usize::from(source.is_none())) {
             return outcome.and(Err(Error::EntitiesFull));
         }

@@ -40,3 +40,26 @@ fn the_other_parameters_are_searched_for_handles() {
     Route { hops: vec![Tag], owner: Some(owner) }.visit_entities(&mut |entity| found.push(entity));
     assert_eq!(found, [owner]);
 }
+
+#[test]
+fn the_hidden_items_of_a_bundle_leave_those_of_another_bound_alone() {
+    trait Collider {
+        type Shape: Default;
+
+        fn descendant_count(&self) -> usize;
+    }
+
+    impl Collider for Marker<Tag> {
+        type Shape = u8;
+
+        fn descendant_count(&self) -> usize {
+            7
+        }
+    }
+
+    fn describe<B: Bundle<Game> + Collider>(bundle: &B) -> (B::Shape, usize) {
+        (B::Shape::default(), bundle.descendant_count())
+    }
+
+    assert_eq!(describe(&Marker::<Tag>(PhantomData)), (0, 7));
+}
