@@ -19,7 +19,7 @@ pub fn expand(declaration: &Declaration) -> TokenStream {
     let signature_doc = format!("A set of the components of [`{name}`].");
     let check = {
         let ecs = located(ecs, at(name));
-        let states = (!declaration.states.is_empty()).then(
+        let states = (!declaration.states.is_empty() || !declaration.groups.is_empty()).then(
             || quote_spanned!(at(name)=> const _: () = #ecs::__private::check_states::<#name>();),
         );
         quote_spanned!(at(name)=> const _: () = #ecs::__private::check_reactions(__INFO); #states)

@@ -27,4 +27,13 @@ schedule! { struct Unlisted for Game { idle.run_if(in_state(Pause::Off)) } }
 // expect: a state as `Res<State<T>>`
 schedule! { struct Bare for Game { show } }
 
+#[derive(Clone, PartialEq, Default)]
+enum Hen { #[default] Old }
+#[derive(Clone, PartialEq, Default)]
+enum Egg { #[default] Laid }
+
+group! { struct Coop { states: [#[within(Egg::Laid)] Hen, #[within(Hen::Old)] Egg] } }
+// expect: lies within itself
+world! { struct Farm { groups: [Coop] } }
+
 fn main() {}
