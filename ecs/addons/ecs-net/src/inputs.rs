@@ -10,6 +10,29 @@ use crate::{ClientId, Owner, Predicted, Replicated};
 /// only that client's, and only while it predicts.
 ///
 /// Each input comes exactly once, and in order. In a tick for which a client's is late, there is none.
+///
+/// ```
+/// use ecs::prelude::*;
+/// use ecs_net::{ClientId, Inputs, Networking, Owner};
+///
+/// #[derive(Component)]
+/// struct Position(i32);
+/// struct Step(i32);
+///
+/// world! { struct Game { components: [Position], resources: [Inputs<Step>], groups: [Networking] } }
+///
+/// fn walk(position: &mut Position, owner: &Owner, inputs: Res<Inputs<Step>>) {
+///     if let Some(step) = inputs.get(owner.0) {
+///         position.0 += step.0;
+///     }
+/// }
+///
+/// let mut game = Game::new();
+/// let player = game.spawn((Position(0), Owner(ClientId(1))));
+/// game.resource_mut::<Inputs<Step>>().set(ClientId(1), Step(2));
+/// game.run(walk);
+/// assert_eq!(game.get::<Position>(player).unwrap().0, 2);
+/// ```
 #[derive(Rollback, Debug)]
 pub struct Inputs<I> {
     pub(crate) current: BTreeMap<ClientId, (u32, I)>,

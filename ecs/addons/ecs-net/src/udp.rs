@@ -1,6 +1,28 @@
 //! Carries the messages over UDP, with renet for the channels and netcode for connections and encryption.
 //!
 //! In each tick, call a link's `receive`, then the tick of the server or client, and then `send`.
+//!
+//! ```no_run
+//! use std::time::Duration;
+//!
+//! use ecs::prelude::*;
+//! use ecs_net::udp::ClientLink;
+//! use ecs_net::{Client, ClientId, Networking, protocol};
+//!
+//! protocol! { struct Net { components: [Name] } }
+//! world! { struct Game { components: [Name], groups: [Networking] } }
+//!
+//! let (mut game, tick) = (Game::new(), Duration::from_millis(16));
+//! let mut client = Client::<_, Net>::new(&game);
+//! let mut link = ClientLink::connect_unsecure("127.0.0.1:5000".parse()?, ClientId(1))?;
+//! while game.is_empty() {
+//!     link.receive(&mut client, tick);
+//!     client.tick(&mut game, || ())?;
+//!     link.send(&mut client);
+//!     std::thread::sleep(tick);
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use std::collections::BTreeMap;
 use std::io;

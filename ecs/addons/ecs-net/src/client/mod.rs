@@ -27,7 +27,8 @@ use crate::{Channel, ClientId, ClientOf, Error, Networking};
 /// Keeps the world `W` in line with a [`Server`](crate::Server)'s, by the protocol `P`.
 ///
 /// Give it each message that arrives, and call [`tick`](Self::tick) or
-/// [`tick_predicted`](Self::tick_predicted) as often as the server ticks.
+/// [`tick_predicted`](Self::tick_predicted) as often as the server ticks. The page of
+/// [`Server`](crate::Server) has an example with both.
 pub struct Client<W, P> {
     connection: Connection,
     projection: Projection<W>,
