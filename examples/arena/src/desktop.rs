@@ -12,7 +12,7 @@ use arena::{ENEMIES, Result, ships};
 use clap::Parser;
 use ecs::World;
 use ecs::time::FixedTime;
-use ecs_net::udp::{ClientLink, ServerAuthentication, ServerLink};
+use ecs_net::udp::{ClientSocket, ServerAuthentication, ServerSocket};
 use ecs_net::{ClientId, Notice};
 
 /// A top-down shooter against a swarm.
@@ -82,14 +82,14 @@ fn in_real_time(steps: u32, mut tick: impl FnMut(u32, Duration) -> Result<()>) -
 
 fn serve(address: SocketAddr, flags: &Flags, steps: u32) -> Result<()> {
     let mut host = Host::new(flags.seed, flags.enemies)?;
-    let mut link = ServerLink::bind(address, 32, ServerAuthentication::Unsecure)?;
-    let address = link.address();
+    let mut socket = ServerSocket::bind(address, 32, ServerAuthentication::Unsecure)?;
+    let address = socket.address();
     println!("serving at {address}");
     for _ in 0..flags.bots {
         thread::spawn(move || bot(address, u32::MAX));
     }
     in_real_time(steps, |_, elapsed| {
-        link.receive(&mut host.server, elapsed)?;
+        socket.receive(&mut host.server, elapsed)?;
         for notice in host.tick()? {
             match notice {
                 Notice::Joined(player) => println!("player {player} has joined"),
@@ -97,23 +97,23 @@ fn serve(address: SocketAddr, flags: &Flags, steps: u32) -> Result<()> {
                 _ => {}
             }
         }
-        link.send(&mut host.server);
+        socket.send(&mut host.server);
         Ok(())
     })?;
     report(&host.arena);
     Ok(())
 }
 
-fn connect(address: SocketAddr) -> Result<ClientLink> {
-    Ok(ClientLink::connect_unsecure(address, ClientId(fastrand::u32(..).into()))?)
+fn connect(address: SocketAddr) -> Result<ClientSocket> {
+    Ok(ClientSocket::connect_unsecure(address, ClientId(fastrand::u32(..).into()))?)
 }
 
 fn bot(address: SocketAddr, steps: u32) -> Result<()> {
-    let (mut guest, mut link, start) = (Guest::new()?, connect(address)?, fastrand::u32(..640));
+    let (mut guest, mut socket, start) = (Guest::new()?, connect(address)?, fastrand::u32(..640));
     in_real_time(steps, |step, elapsed| {
-        link.receive(&mut guest.client, elapsed);
+        socket.receive(&mut guest.client, elapsed);
         guest.tick(ships::scripted(step.wrapping_add(start)))?;
-        link.send(&mut guest.client);
+        socket.send(&mut guest.client);
         Ok(())
     })?;
     let player = guest.client.id().ok_or("the server has not answered")?;
@@ -128,10 +128,10 @@ fn open_window(flags: &Flags) -> Result<()> {
     let session = match flags.join {
         None => Session::Solo(Box::new(Solo::new(flags.seed, flags.enemies)?)),
         Some(address) => {
-            let mut link = connect(address)?;
+            let mut socket = connect(address)?;
             let exchange = move |client: &mut _, elapsed| {
-                link.send(client);
-                link.receive(client, elapsed);
+                socket.send(client);
+                socket.receive(client, elapsed);
             };
             Session::Online(Box::new(Guest::new()?), Box::new(exchange))
         }

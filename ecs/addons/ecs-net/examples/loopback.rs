@@ -10,7 +10,7 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use ecs::prelude::*;
-use ecs_net::udp::{ClientLink, ServerAuthentication, ServerLink};
+use ecs_net::udp::{ClientSocket, ServerAuthentication, ServerSocket};
 use ecs_net::{
     Client, ClientId, Inputs, Networking, Notice, Owner, Replicated, Server, Zone, protocol,
 };
@@ -84,11 +84,11 @@ fn describe(game: &Game, client: ClientId, sees: impl Fn(Entity) -> bool) -> Str
 
 fn serve() -> Result<()> {
     let address = (Ipv4Addr::LOCALHOST, 0).into();
-    let mut link = ServerLink::bind(address, CLIENTS as usize, ServerAuthentication::Unsecure)?;
+    let mut socket = ServerSocket::bind(address, CLIENTS as usize, ServerAuthentication::Unsecure)?;
     let mut children = Vec::new();
     for id in 1..=CLIENTS {
         let mut command = Command::new(env::current_exe()?);
-        command.args([link.address().to_string(), id.to_string()]).stdout(Stdio::piped());
+        command.args([socket.address().to_string(), id.to_string()]).stdout(Stdio::piped());
         children.push((ClientId(id), command.spawn()?));
     }
 
@@ -96,7 +96,7 @@ fn serve() -> Result<()> {
     let mut rocks = Vec::from_iter(game.spawn_batch((0..400).map(rock)));
     let (mut server, mut played, mut left) = (Server::<_, Net>::new(&game), 0, 0);
     for _ in 0..MAX_TICKS {
-        link.receive(&mut server, TICK)?;
+        socket.receive(&mut server, TICK)?;
         for notice in server.notices() {
             let Notice::Joined(client) = notice else {
                 left += 1;
@@ -120,7 +120,7 @@ fn serve() -> Result<()> {
             }
             game.resource_mut::<IsOver>().0 = played == PLAYING_TICKS;
         })?;
-        link.send(&mut server);
+        socket.send(&mut server);
         sleep(TICK);
     }
 
@@ -137,10 +137,10 @@ fn serve() -> Result<()> {
 }
 
 fn play(address: SocketAddr, id: ClientId) -> Result<()> {
-    let (mut game, mut link) = (Game::new(), ClientLink::connect_unsecure(address, id)?);
+    let (mut game, mut socket) = (Game::new(), ClientSocket::connect_unsecure(address, id)?);
     let (mut client, mut settled) = (Client::<_, Net>::new(&game), 0);
     for tick in 0..MAX_TICKS {
-        link.receive(&mut client, TICK);
+        socket.receive(&mut client, TICK);
         let (sin, cos) = (tick as f32 * 0.02 * id.0 as f32).sin_cos();
         client.tick_predicted(
             &mut game,
@@ -151,7 +151,7 @@ fn play(address: SocketAddr, id: ClientId) -> Result<()> {
                 }
             },
         )?;
-        link.send(&mut client);
+        socket.send(&mut client);
         settled += u32::from(game.resource::<IsOver>().0);
         if settled == SETTLING_TICKS {
             print!("{}", describe(&game, id, |_| true));

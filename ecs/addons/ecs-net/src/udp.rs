@@ -1,12 +1,12 @@
 //! Carries the messages over UDP, with renet for the channels and netcode for connections and encryption.
 //!
-//! In each tick, call a link's `receive`, then the tick of the server or client, and then `send`.
+//! In each tick, call a socket's `receive`, then the tick of the server or client, and then `send`.
 //!
 //! ```no_run
 //! use std::time::Duration;
 //!
 //! use ecs::prelude::*;
-//! use ecs_net::udp::ClientLink;
+//! use ecs_net::udp::ClientSocket;
 //! use ecs_net::{Client, ClientId, Networking, protocol};
 //!
 //! protocol! { struct Net { components: [Name] } }
@@ -14,11 +14,11 @@
 //!
 //! let (mut game, tick) = (Game::new(), Duration::from_millis(16));
 //! let mut client = Client::<_, Net>::new(&game);
-//! let mut link = ClientLink::connect_unsecure("127.0.0.1:5000".parse()?, ClientId(1))?;
+//! let mut socket = ClientSocket::connect_unsecure("127.0.0.1:5000".parse()?, ClientId(1))?;
 //! while game.is_empty() {
-//!     link.receive(&mut client, tick);
+//!     socket.receive(&mut client, tick);
 //!     client.tick(&mut game, || ())?;
-//!     link.send(&mut client);
+//!     socket.send(&mut client);
 //!     std::thread::sleep(tick);
 //! }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -60,7 +60,7 @@ fn now() -> Duration {
 
 /// A server's socket.
 #[derive(Debug)]
-pub struct ServerLink {
+pub struct ServerSocket {
     address: SocketAddr,
     connections: RenetServer,
     transport: NetcodeServerTransport,
@@ -68,7 +68,7 @@ pub struct ServerLink {
     idle: BTreeMap<u64, Duration>,
 }
 
-impl ServerLink {
+impl ServerSocket {
     /// Listens at an address, which with secure authentication must be the one in the tokens.
     ///
     /// # Errors
@@ -160,7 +160,7 @@ impl ServerLink {
     }
 }
 
-impl Drop for ServerLink {
+impl Drop for ServerSocket {
     fn drop(&mut self) {
         self.transport.disconnect_all(&mut self.connections);
     }
@@ -168,12 +168,12 @@ impl Drop for ServerLink {
 
 /// A client's socket.
 #[derive(Debug)]
-pub struct ClientLink {
+pub struct ClientSocket {
     connection: RenetClient,
     transport: NetcodeClientTransport,
 }
 
-impl ClientLink {
+impl ClientSocket {
     /// Starts to connect, by a token from the game's own login service.
     ///
     /// # Errors
@@ -238,7 +238,7 @@ impl ClientLink {
     }
 }
 
-impl Drop for ClientLink {
+impl Drop for ClientSocket {
     fn drop(&mut self) {
         self.transport.disconnect();
     }
