@@ -30,9 +30,11 @@ fn answer<const WORD: char, const YES: bool>(log: ResMut<Log>) -> bool {
     YES
 }
 
+type Edit = fn(&mut Game);
+
 /// Runs a frame after each edit, in every way, and checks what each says.
 #[track_caller]
-fn check<S>(frames: &[(fn(&mut Game), &str)])
+fn check<S>(frames: &[(Edit, &str)])
 where
     S: ParallelSchedule<World = Game, Output = ()> + ecs::SystemSet<Game> + Default,
 {

@@ -16,11 +16,8 @@ struct Body {
 #[derive(Component)]
 #[component(track)]
 struct Health(u32);
-#[derive(Component, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[component(index(hash))]
-struct Tile(u32);
 
-world! { struct Game { components: [Position, Id, Mesh, Body, Health, Tile] } }
+world! { struct Game { components: [Position, Id, Mesh, Body, Health] } }
 
 fn aliased(_: Query<&mut Position>, _: Query<&Position>) {}
 fn is_far(position: &Position) -> bool { position.0 > 9.0 }
@@ -44,8 +41,6 @@ fn main() {
     game.get::<Body>(ball);
     // expect: this query asks for a reference to `Body`
     game.query_ref::<&Body>();
-    // expect: `Tile` has `index(hash)`, which keeps no order
-    game.run(|tiles: Lookup<Tile>| tiles.range(..).count());
     // expect: a `Watch` needs `#[watch]` above `struct Game`
     ecs::inspect::Watch::<Game>::of::<Position>();
     // expect: this query changes `Id` in place

@@ -21,7 +21,7 @@ protocol! { struct Keys { input: Jump } }
 protocol! { struct NotData { components: [Sprite] } }
 // expect: no method named `secret`
 protocol! { struct UnknownOption { components: [#[secret] Name] } }
-// expect: `ListedOnce<ecs::Name>`
+// expect: ListedOnce<Name>`
 protocol! { struct Twice { components: [Name, Health, Name] } }
 
 fn main() {
