@@ -64,13 +64,14 @@ run_checks() {
     for check; do
         printf '\n== %s\n' "$check"
         start=$SECONDS status=0
-        ".ci/checks/$check" || status=$?
+        # Unquoted, since arguments may follow the name.
+        .ci/checks/$check || status=$?
         case $status in
             0) outcome=passed ;;
             "$skipped") outcome=skipped ;;
             *) outcome=FAILED failed=1 ;;
         esac
-        summary+=$(printf '\n%-18s %-8s %4d s' "$check" "$outcome" $((SECONDS - start)))
+        summary+=$(printf '\n%-18s %-8s %4d s' "${check%% *}" "$outcome" $((SECONDS - start)))
     done
     echo "$summary"
     return $failed
