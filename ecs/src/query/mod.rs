@@ -15,7 +15,9 @@ mod iter;
 mod param;
 #[expect(unsafe_code)]
 mod query;
+mod rest;
 mod select;
+mod slices;
 mod spans;
 #[expect(unsafe_code)]
 mod terms;
@@ -31,7 +33,9 @@ pub use param::{
     BlockOf, Constant, Env, Fetch, LocalPolicy, Once, State, SystemParam, SystemParamIn, Varying,
     fetch_once,
 };
-pub use query::{Query, Rest, Slices};
+pub use query::Query;
+pub use rest::Rest;
+pub use slices::Slices;
 pub(crate) use spans::{ALL_BLOCKS, BlockCursor};
 pub use terms::{QueryData, QueryFilter, ReadOnlyQueryData, SliceData};
 pub use terms::{assert_read_only, read_access, write_access};

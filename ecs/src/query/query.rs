@@ -1,13 +1,14 @@
 //! The `Query` that systems and worlds hand out.
 
 use core::fmt;
-use core::iter::FusedIterator;
 use core::marker::PhantomData;
 use core::ptr::NonNull;
 
 use super::iter::{Matcher, QueryIter, Sliceable, fold_matches, visit};
 use super::param::{BlockOf, Constant, Env, Fetch, SystemParam, SystemParamIn};
+use super::rest::Rest;
 use super::select::Except;
+use super::slices::Slices;
 use super::spans::{ALL_BLOCKS, BlockCursor};
 use super::terms::{QueryData, QueryFilter, SliceData};
 use crate::access::Access;
@@ -55,9 +56,6 @@ unsafe impl Sync for NotSend {}
 
 /// An item with shared references in place of exclusive ones.
 pub(super) type ReadItem<'a, D> = <<D as QueryData>::ReadOnly as SystemParam>::Item<'a>;
-
-/// Read access to all matches but one.
-pub(super) type Others<'w, D, F> = Query<'w, <D as QueryData>::ReadOnly, (F, Except)>;
 
 impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// # Safety
@@ -272,35 +270,96 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         self.matcher.fetch.look_back(Some(tick.0));
         self
     }
+}
 
+impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
     #[inline(always)]
-    fn others(&self, except: Slot) -> Others<'_, D, F> {
+    fn rest(&self, except: Slot) -> Rest<'_, D, F> {
         let ((data, filter), entities) =
             (self.as_readonly().matcher.fetch, self.matcher.entities());
         // SAFETY: it matches a part of what the read-only query does.
-        unsafe { Query::new(Matcher::new((data, (filter, Except(except))), entities)) }
+        Rest(unsafe { Query::new(Matcher::new((data, (filter, Except(except))), entities)) })
     }
 
-    pub(super) fn item_and_others(
-        &mut self,
-        entity: Entity,
-    ) -> Option<(D::Item<'_>, Others<'_, D, F>)> {
+    /// The entity's item, and read access to all other matches.
+    pub fn split_mut(&mut self, entity: Entity) -> Option<(D::Item<'_>, Rest<'_, D, F>)> {
         let ((block, _), slot) = self.matcher.find(entity)?;
-        // SAFETY: the slot matches, `self` stays borrowed exclusively, and the others skip it.
-        Some((unsafe { visit::<D>(&block, slot.offset()) }, self.others(slot)))
+        // SAFETY: the slot matches, `self` stays borrowed exclusively, and the rest skips it.
+        Some((unsafe { visit::<D>(&block, slot.offset()) }, self.rest(slot)))
     }
 
-    pub(super) fn for_each_with_others(
-        &mut self,
-        mut each: impl FnMut(D::Item<'_>, Others<'_, D, F>),
-    ) {
+    /// Calls `each` with every item, and read access to all other matches. Entities that come
+    /// earlier in slot order have been updated already.
+    ///
+    /// ```
+    /// use ecs::prelude::*;
+    ///
+    /// #[derive(Component)]
+    /// struct Position(f32);
+    /// #[derive(Component)]
+    /// struct Follows(Entity);
+    ///
+    /// world! { struct Game { components: [Position, Follows] } }
+    ///
+    /// fn follow(mut all: Query<(&mut Position, Option<&Follows>)>) {
+    ///     all.for_each_split(|(position, follows), rest| {
+    ///         if let Some((leader, _)) = follows.and_then(|follows| rest.get(follows.0)) {
+    ///             position.0 = leader.0 - 1.0;
+    ///         }
+    ///     });
+    /// }
+    ///
+    /// let mut game = Game::new();
+    /// let leader = game.spawn(Position(10.0));
+    /// let dog = game.spawn((Position(0.0), Follows(leader)));
+    /// game.run(follow);
+    /// assert_eq!(game.get::<Position>(dog).unwrap().0, 9.0);
+    /// ```
+    pub fn for_each_split(&mut self, mut each: impl FnMut(D::Item<'_>, Rest<'_, D, F>)) {
         let mut cursor = BlockCursor::new(ALL_BLOCKS);
         while let Some((number, mask, (block, _))) = self.matcher.next_block(&mut cursor) {
             for slot in Ones(mask) {
-                // SAFETY: the slot matches, the others skip it, and neither outlives this call.
-                each(unsafe { visit::<D>(&block, slot) }, self.others(Slot::new(number, slot)));
+                // SAFETY: the slot matches, the rest skips it, and neither outlives this call.
+                each(unsafe { visit::<D>(&block, slot) }, self.rest(Slot::new(number, slot)));
             }
         }
+    }
+
+    /// The matches as shared slices, for a GPU upload, say. No slice covers an absent slot.
+    pub fn slices(&self) -> Slices<'_, D::ReadOnly, F>
+    where
+        D::ReadOnly: SliceData,
+    {
+        Slices { items: self.iter(), proof: const { Sliceable::require() } }
+    }
+
+    /// The matches as slices, for hand-written SIMD, say. No slice covers an absent slot.
+    ///
+    /// ```
+    /// use ecs::prelude::*;
+    ///
+    /// #[derive(Component)]
+    /// #[component(soa)]
+    /// struct Body {
+    ///     x: f32,
+    ///     speed: f32,
+    /// }
+    ///
+    /// world! { struct Game { components: [Body] } }
+    ///
+    /// let mut game = Game::new();
+    /// game.spawn_batch((0..100).map(|_| Body { x: 0.0, speed: 2.0 }));
+    /// for bodies in game.query::<BodyMut>().slices_mut() {
+    ///     let (xs, speeds): (&mut [f32], &mut [f32]) = (bodies.x, bodies.speed);
+    ///     xs.copy_from_slice(speeds);
+    /// }
+    /// assert_eq!(game.query::<BodyRef>().iter().map(|body| body.x).sum::<f32>(), 200.0);
+    /// ```
+    pub fn slices_mut(&mut self) -> Slices<'_, D, F>
+    where
+        D: SliceData,
+    {
+        Slices { items: self.iter_mut(), proof: const { Sliceable::require() } }
     }
 }
 
@@ -371,144 +430,5 @@ where
         // SAFETY: `env` is of a `W`, and grants the terms' access while the fetch is used.
         let query = unsafe { Self::of::<W>(env) };
         Constant(QuerySource(query.matcher))
-    }
-}
-
-/// Read access to all of a query's entities but the one that is being written.
-///
-/// ```
-/// use ecs::prelude::*;
-///
-/// #[derive(Component)]
-/// struct Gold(u32);
-///
-/// world! { struct Game { components: [Gold] } }
-///
-/// let mut game = Game::new();
-/// let [king, ..] = [Gold(0), Gold(30), Gold(50)].map(|gold| game.spawn(gold));
-/// let mut purses = game.query::<&mut Gold>();
-/// let (treasury, subjects) = purses.split_mut(king).unwrap();
-/// treasury.0 += subjects.iter().map(|gold| gold.0 / 10).sum::<u32>();
-/// assert_eq!(treasury.0, 8);
-/// ```
-pub struct Rest<'w, D: QueryData, F: QueryFilter = ()>(Others<'w, D, F>);
-
-impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
-    /// The entity's item, and read access to all other matches.
-    pub fn split_mut(&mut self, entity: Entity) -> Option<(D::Item<'_>, Rest<'_, D, F>)> {
-        self.item_and_others(entity).map(|(item, others)| (item, Rest(others)))
-    }
-
-    /// Calls `each` with every item, and read access to all other matches. Entities that come
-    /// earlier in slot order have been updated already.
-    ///
-    /// ```
-    /// use ecs::prelude::*;
-    ///
-    /// #[derive(Component)]
-    /// struct Position(f32);
-    /// #[derive(Component)]
-    /// struct Follows(Entity);
-    ///
-    /// world! { struct Game { components: [Position, Follows] } }
-    ///
-    /// fn follow(mut all: Query<(&mut Position, Option<&Follows>)>) {
-    ///     all.for_each_split(|(position, follows), rest| {
-    ///         if let Some((leader, _)) = follows.and_then(|follows| rest.get(follows.0)) {
-    ///             position.0 = leader.0 - 1.0;
-    ///         }
-    ///     });
-    /// }
-    ///
-    /// let mut game = Game::new();
-    /// let leader = game.spawn(Position(10.0));
-    /// let dog = game.spawn((Position(0.0), Follows(leader)));
-    /// game.run(follow);
-    /// assert_eq!(game.get::<Position>(dog).unwrap().0, 9.0);
-    /// ```
-    pub fn for_each_split(&mut self, mut each: impl FnMut(D::Item<'_>, Rest<'_, D, F>)) {
-        self.for_each_with_others(|item, others| each(item, Rest(others)));
-    }
-}
-
-impl<D: QueryData, F: QueryFilter> Rest<'_, D, F> {
-    /// The item of another entity, if it is alive and matches.
-    #[inline]
-    pub fn get(&self, entity: Entity) -> Option<ReadItem<'_, D>> {
-        self.0.get(entity)
-    }
-
-    /// The items of all other entities, in slot order.
-    pub fn iter(&self) -> impl Iterator<Item = ReadItem<'_, D>> {
-        self.0.iter()
-    }
-}
-
-impl<D: QueryData, F: QueryFilter> fmt::Debug for Rest<'_, D, F> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Rest").field("count", &self.0.count()).finish()
-    }
-}
-
-/// The runs of consecutive matches of a query, each as slices of one length from 1 to 64.
-#[must_use = "iterators are lazy"]
-pub struct Slices<'w, D: SliceData, F: QueryFilter = ()> {
-    items: QueryIter<'w, D, F>,
-    proof: Sliceable<D>,
-}
-
-impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
-    /// The matches as shared slices, for a GPU upload, say. No slice covers an absent slot.
-    pub fn slices(&self) -> Slices<'_, D::ReadOnly, F>
-    where
-        D::ReadOnly: SliceData,
-    {
-        Slices { items: self.iter(), proof: const { Sliceable::require() } }
-    }
-
-    /// The matches as slices, for hand-written SIMD, say. No slice covers an absent slot.
-    ///
-    /// ```
-    /// use ecs::prelude::*;
-    ///
-    /// #[derive(Component)]
-    /// #[component(soa)]
-    /// struct Body {
-    ///     x: f32,
-    ///     speed: f32,
-    /// }
-    ///
-    /// world! { struct Game { components: [Body] } }
-    ///
-    /// let mut game = Game::new();
-    /// game.spawn_batch((0..100).map(|_| Body { x: 0.0, speed: 2.0 }));
-    /// for bodies in game.query::<BodyMut>().slices_mut() {
-    ///     let (xs, speeds): (&mut [f32], &mut [f32]) = (bodies.x, bodies.speed);
-    ///     xs.copy_from_slice(speeds);
-    /// }
-    /// assert_eq!(game.query::<BodyRef>().iter().map(|body| body.x).sum::<f32>(), 200.0);
-    /// ```
-    pub fn slices_mut(&mut self) -> Slices<'_, D, F>
-    where
-        D: SliceData,
-    {
-        Slices { items: self.iter_mut(), proof: const { Sliceable::require() } }
-    }
-}
-
-impl<'w, D: SliceData, F: QueryFilter> Iterator for Slices<'w, D, F> {
-    type Item = D::Slices<'w>;
-
-    #[inline]
-    fn next(&mut self) -> Option<Self::Item> {
-        self.items.next_run(&self.proof)
-    }
-}
-
-impl<D: SliceData, F: QueryFilter> FusedIterator for Slices<'_, D, F> {}
-
-impl<D: SliceData, F: QueryFilter> fmt::Debug for Slices<'_, D, F> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Slices").finish_non_exhaustive()
     }
 }
